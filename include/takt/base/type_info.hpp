@@ -1,0 +1,116 @@
+#pragma once
+
+#include <takt/base/describe.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace takt {
+
+struct type_info;
+
+/// How a value is laid out, as far as a tool that has only its address needs to know.
+enum class type_kind : std::uint8_t {
+    opaque, ///< Not described: it can be stored and copied, but not looked into.
+    boolean,
+    signed_integer,   ///< Of 1, 2, 4 or 8 bytes. An enum has the kind of its underlying type.
+    unsigned_integer, ///< Plain `char` too, on every platform.
+    floating,         ///< Of 4 or 8 bytes.
+    entity,
+    string,    ///< A resizable run of `char`.
+    array,     ///< `T[N]` or `std::array`.
+    vector,    ///< A resizable, contiguous run of elements.
+    optional,  ///< A resizable run of no or one element.
+    structure, ///< Described fields. A tag has none.
+};
+
+/// One described field of a structure.
+struct field_info {
+    const char* name;
+    const type_info& (*type)() noexcept;
+    void* (*address_in)(void* object) noexcept;
+
+    [[nodiscard]] void* of(void* object) const noexcept { return address_in(object); }
+    [[nodiscard]] const void* of(const void* object) const noexcept { return address_in(const_cast<void*>(object)); }
+};
+
+/// One name from TAKT_DESCRIBE_ENUM.
+struct enumerator_info {
+    const char* name;
+    std::int64_t value;
+};
+
+/// The elements of a string, array, vector or optional. They lie `element().size` bytes apart.
+struct sequence_info {
+    const type_info& (*element)() noexcept;
+    std::size_t (*size)(const void* object) noexcept;
+    void* (*data)(const void* object) noexcept;
+    void (*resize)(void* object, std::size_t size); ///< Null for arrays, and where elements have no default value.
+};
+
+namespace detail {
+
+/// A template argument in a stable name: a type, or else a number.
+struct name_argument {
+    const type_info& (*type)() noexcept;
+    std::int64_t value;
+};
+
+/// Operations on raw storage. `copy`, `move` and `destroy` are null for a trivial type, whose bytes can be copied.
+struct lifetime {
+    void (*construct)(void* at); ///< Null without a default constructor.
+    void (*copy)(void* at, const void* from);
+    void (*assign)(void* to, const void* from); ///< Null also where the type has no copy assignment.
+    void (*move)(void* at, void* from);
+    void (*destroy)(void* at) noexcept;
+    bool trivial;
+    bool copyable;
+    bool empty;
+};
+
+struct identity {
+    const char* name;                    ///< As written in the description; null without one.
+    const char* (*signature)() noexcept; ///< Holds the compiler's spelling. For messages only.
+    const void* module;                  ///< Differs between shared libraries.
+    std::span<const name_argument> arguments;
+};
+
+} // namespace detail
+
+/// A type at run time. `takt::type_of<T>()` gives it; it lives as long as the module that asked.
+struct type_info {
+    type_kind kind;
+    trait traits;
+    std::uint32_t size;
+    std::uint32_t alignment;
+    std::span<const field_info> fields;
+    std::span<const enumerator_info> enumerators;
+    const sequence_info* sequence; ///< Null unless the kind is string, array, vector or optional.
+    /// \cond
+    detail::lifetime life;
+    detail::identity id;
+    /// \endcond
+
+    /// The name in files and across shared libraries, such as "position", "f32" or "vector<range<i32>>".
+    /// Empty for a type that has none.
+    [[nodiscard]] std::string stable_name() const;
+
+    /// The stable name, or else the compiler's spelling. For messages.
+    [[nodiscard]] std::string display_name() const;
+};
+
+namespace detail {
+
+/// Empty if everything inside `type` is described. Otherwise a sentence that names the part that is not.
+[[nodiscard]] std::string undescribed_part(const type_info& type);
+
+/// Whether two infos mean one type: the same info, or the same stable name and layout in different modules.
+[[nodiscard]] bool same_type(const type_info& a, const type_info& b);
+
+/// Compares by described fields, bit for bit, except that all NaNs are one value. Opaque parts count as equal.
+[[nodiscard]] bool equal_values(const type_info& type, const void* a, const void* b) noexcept;
+
+} // namespace detail
+} // namespace takt

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <takt/base/detail/copyable.hpp>
+#include <takt/base/type_info.hpp>
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace takt {
+
+class entity;
+
+template <class T>
+constexpr const type_info& type_of() noexcept;
+
+namespace detail {
+
+TAKT_DETAIL_MODULE_LOCAL inline constexpr char module_marker = 0;
+
+template <class T>
+const char* signature_of() noexcept {
+    return TAKT_DETAIL_FUNCTION_NAME;
+}
+
+template <class T>
+concept contiguous = requires(T& run) {
+    typename T::value_type;
+    requires std::is_same_v<decltype(run.data()), typename T::value_type*>;
+    run.size();
+};
+
+template <class T>
+constexpr type_kind kind_of() noexcept {
+    if constexpr (std::is_same_v<T, entity>) {
+        return type_kind::entity;
+    } else if constexpr (std::is_enum_v<T>) {
+        return kind_of<std::underlying_type_t<T>>();
+    } else if constexpr (described<T>) {
+        return type_kind::structure;
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return type_kind::boolean;
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+        return std::is_signed_v<T> && !std::is_same_v<T, char> ? type_kind::signed_integer
+                                                               : type_kind::unsigned_integer;
+    } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+        return type_kind::floating;
+    } else if constexpr (requires { typename stored_as<T>::type; }) {
+        static_assert(sizeof(T) == sizeof(typename stored_as<T>::type) && std::is_trivially_destructible_v<T>,
+                      "takt::stored_as is for a class that is exactly one number in memory");
+        return kind_of<typename stored_as<T>::type>();
+    } else if constexpr (std::is_bounded_array_v<T> || (contiguous<T> && requires(T& run) { run.fill(run[0]); })) {
+        return type_kind::array;
+    } else if constexpr (contiguous<T> && requires(T& run) { run.resize(0); }) {
+        constexpr bool text = std::is_same_v<typename T::value_type, char> && requires(T& run) { run.c_str(); };
+        return text ? type_kind::string : type_kind::vector;
+    } else if constexpr (requires(T& maybe) { maybe.has_value(), maybe.reset(), *maybe; }) {
+        return type_kind::optional;
+    } else {
+        return type_kind::opaque;
+    }
+}
+
+template <class T, bool Optional = kind_of<T>() == type_kind::optional>
+struct sequence_of {
+    static constexpr auto* first(T& run) noexcept {
+        if constexpr (std::is_array_v<T>)
+            return &run[0];
+        else if constexpr (Optional)
+            return run.has_value() ? __builtin_addressof(*run) : nullptr;
+        else
+            return run.data();
+    }
+    using element = std::remove_pointer_t<decltype(first(std::declval<T&>()))>;
+
+    static void* data(const void* object) noexcept { return first(*static_cast<T*>(const_cast<void*>(object))); }
+    static std::size_t size([[maybe_unused]] const void* object) noexcept {
+        if constexpr (std::is_array_v<T>)
+            return std::extent_v<T>;
+        else if constexpr (Optional)
+            return static_cast<const T*>(object)->has_value() ? 1 : 0;
+        else
+            return static_cast<const T*>(object)->size();
+    }
+    static constexpr auto resizer() noexcept -> void (*)(void*, std::size_t) {
+        if constexpr (kind_of<T>() == type_kind::array || !std::is_default_constructible_v<element>) {
+            return nullptr;
+        } else {
+            return [](void* object, std::size_t count) {
+                T& run = *static_cast<T*>(object);
+                if constexpr (!Optional)
+                    run.resize(count);
+                else if (count == 0)
+                    run.reset();
+                else if (!run.has_value())
+                    run.emplace();
+            };
+        }
+    }
+    static constexpr sequence_info value{&type_of<element>, &size, &data, resizer()};
+};
+
+template <class T, auto Member>
+void* member_address(void* object) noexcept {
+    return const_cast<void*>(static_cast<const void*>(__builtin_addressof(static_cast<T*>(object)->*Member)));
+}
+
+template <class Item, std::size_t Count>
+struct item_table {
+    Item items[Count + 1];
+    [[nodiscard]] constexpr std::span<const Item> view() const noexcept { return {items, Count}; }
+};
+
+template <class T, auto... Members>
+constexpr auto make_members(const description<Members...>& from) noexcept {
+    [[maybe_unused]] std::size_t index = 0;
+    if constexpr (std::is_enum_v<T>)
+        return item_table<enumerator_info, sizeof...(Members)>{
+            {{from.member_names[index++], static_cast<std::int64_t>(Members)}..., {}}};
+    else
+        return item_table<field_info, sizeof...(Members)>{
+            {{from.member_names[index++], &type_of<std::remove_cvref_t<decltype(std::declval<T&>().*Members)>>,
+              &member_address<T, Members>}...,
+             {}}};
+}
+
+template <class T>
+inline constexpr auto members_of = make_members<T>(description_of<T>);
+
+template <class T>
+inline constexpr item_table<name_argument, 0> arguments_of{};
+template <template <class...> class Template, class... Args>
+inline constexpr item_table<name_argument, sizeof...(Args)> arguments_of<Template<Args...>>{
+    {{&type_of<Args>, 0}..., {}}};
+template <template <auto, auto...> class Template, auto First, auto... Values>
+inline constexpr item_table<name_argument, sizeof...(Values) + 1> arguments_of<Template<First, Values...>>{
+    {{nullptr, static_cast<std::int64_t>(First)}, {nullptr, static_cast<std::int64_t>(Values)}..., {}}};
+template <template <class, auto, auto...> class Template, class Arg, auto First, auto... Values>
+inline constexpr item_table<name_argument, sizeof...(Values) + 2> arguments_of<Template<Arg, First, Values...>>{
+    {{&type_of<Arg>, 0},
+     {nullptr, static_cast<std::int64_t>(First)},
+     {nullptr, static_cast<std::int64_t>(Values)}...,
+     {}}};
+
+template <class T>
+constexpr lifetime lifetime_of() noexcept {
+    lifetime life{};
+    life.copyable = is_copyable<T>();
+    life.trivial = std::is_trivially_copyable_v<T>;
+    life.empty = std::is_empty_v<T> && std::is_trivial_v<T>;
+    if constexpr (!std::is_array_v<T> && std::is_destructible_v<T>) {
+        if constexpr (std::is_default_constructible_v<T>) life.construct = [](void* at) { ::new (at) T(); };
+        if constexpr (!std::is_trivially_copyable_v<T>) {
+            life.destroy = [](void* at) noexcept { static_cast<T*>(at)->~T(); };
+            if constexpr (std::is_move_constructible_v<T>)
+                life.move = [](void* at, void* from) { ::new (at) T(std::move(*static_cast<T*>(from))); };
+            if constexpr (is_copyable<T>()) {
+                life.copy = [](void* at, const void* from) { ::new (at) T(*static_cast<const T*>(from)); };
+                if constexpr (std::is_copy_assignable_v<T>)
+                    life.assign = [](void* to, const void* from) {
+                        *static_cast<T*>(to) = *static_cast<const T*>(from);
+                    };
+            }
+        }
+    }
+    return life;
+}
+
+constexpr bool names_a_template(const char* name) noexcept {
+    while (*name != '\0' && *name != '<') ++name;
+    return *name == '<';
+}
+
+template <class T>
+constexpr type_info make_type_info() noexcept {
+    constexpr type_kind kind = kind_of<T>();
+    type_info info{kind, traits_of<T>(), sizeof(T), alignof(T), {}, {}, nullptr, lifetime_of<T>(), {}};
+    info.id.signature = &signature_of<T>;
+    info.id.module = &module_marker;
+    if constexpr (described<T>) {
+        info.id.name = description_of<T>.name;
+        if constexpr (names_a_template(description_of<T>.name)) info.id.arguments = arguments_of<T>.view();
+        if constexpr (std::is_enum_v<T>)
+            info.enumerators = members_of<T>.view();
+        else
+            info.fields = members_of<T>.view();
+    } else if constexpr (std::is_arithmetic_v<T> || kind == type_kind::entity) {
+        info.id.name = ""; // named by kind and size
+    } else if constexpr (kind >= type_kind::string && kind <= type_kind::optional) {
+        info.id.name = "";
+        info.sequence = &sequence_of<T>::value;
+    }
+    return info;
+}
+
+template <class T>
+inline constexpr type_info type_info_of = make_type_info<T>();
+
+} // namespace detail
+
+/// The run-time description of `T`. Every complete object type has one; see `type_kind::opaque`.
+template <class T>
+constexpr const type_info& type_of() noexcept {
+    return detail::type_info_of<std::remove_cv_t<T>>;
+}
+
+} // namespace takt

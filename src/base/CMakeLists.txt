@@ -1,0 +1,1 @@
+target_sources(takt_takt PRIVATE precondition.cpp result.cpp type_info.cpp)

@@ -1,0 +1,1 @@
+takt_add_test(base SOURCES describe.cpp errors.cpp function_ref.cpp)
