@@ -13,3 +13,4 @@ else()
 endif()
 
 add_subdirectory(base)
+add_subdirectory(assets)

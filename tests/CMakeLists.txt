@@ -12,3 +12,4 @@ function(takt_add_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(assets)

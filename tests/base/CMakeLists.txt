@@ -1,1 +1,1 @@
-takt_add_test(base SOURCES describe.cpp errors.cpp function_ref.cpp)
+takt_add_test(base SOURCES describe.cpp errors.cpp file.cpp function_ref.cpp text.cpp)

@@ -1,0 +1,198 @@
+// The only file of takt::assets that includes nlohmann/json, which is slow to compile.
+
+#include "json_tree.hpp"
+
+#include <takt/base/detail/file.hpp>
+#include <takt/base/detail/text.hpp>
+
+// The lexer asserts that strtod took a whole number, which fails where the locale's decimal point is several bytes.
+#define JSON_ASSERT(condition) static_cast<void>(0)
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <iterator>
+#include <limits>
+
+namespace takt::detail {
+namespace {
+
+/// Feeds the parser and tells how far it has read, which its events do not.
+struct watched_iterator {
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = const char&;
+
+    const char* at;
+    const char** last_read;
+
+    reference operator*() const noexcept { return *(*last_read = at); }
+    watched_iterator& operator++() noexcept {
+        ++at;
+        return *this;
+    }
+    bool operator==(const watched_iterator& other) const noexcept { return at == other.at; }
+};
+
+class tree_builder {
+public:
+    tree_builder(json_tree& tree, std::string_view text, const json_limits& limits) noexcept
+        : tree_(tree), text_(text), limits_(limits), last_read_(text.data()), counted_(text.data()) {}
+
+    bool run() {
+        return nlohmann::json::sax_parse(watched_iterator{text_.data(), &last_read_},
+                                         watched_iterator{text_.data() + text_.size(), &last_read_}, this);
+    }
+
+    bool null() { return add(json_kind::null); }
+    bool boolean(bool value) { return add(json_kind::boolean) && set_integer(value ? 1 : 0); }
+    bool number_integer(std::int64_t value) { return add(json_kind::number) && set_integer(value); }
+    bool number_unsigned(std::uint64_t value) {
+        if (std::in_range<std::int64_t>(value)) return number_integer(static_cast<std::int64_t>(value));
+        return add_real(static_cast<double>(value));
+    }
+    bool number_float(double value, [[maybe_unused]] std::string token) {
+#ifdef __cpp_lib_to_chars
+        // `value` came from strtod, and `token` has the first byte of the locale's decimal point.
+        if (const std::size_t point = token.find_first_not_of("+-0123456789eE"); point != std::string::npos)
+            token[point] = '.';
+        std::from_chars(token.data(), token.data() + token.size(), value); // Leaves `value` on underflow.
+#endif
+        return add_real(value);
+    }
+    bool string(const std::string& value) {
+        if (!add(json_kind::string)) return false;
+        tree_.nodes.back().text = keep(value);
+        return true;
+    }
+    static bool binary(nlohmann::json::binary_t& /*never in text*/) noexcept { return false; }
+    bool key(const std::string& name) {
+        key_ = keep(name);
+        return true;
+    }
+    bool start_object(std::size_t /*unknown*/) { return open(json_kind::object); }
+    bool start_array(std::size_t /*unknown*/) { return open(json_kind::array); }
+    bool end_object() { return close(); }
+    bool end_array() { return close(); }
+
+    bool parse_error(std::size_t offset, const std::string& /*token*/, const nlohmann::json::exception& failure) {
+        constexpr int number_overflow = 406;
+        if (failure.id == number_overflow) return fail("the number is too large");
+        if (offset > text_.size()) return fail("not valid JSON: the text ends too soon");
+        // The parser words it "[id] parse error at ...: syntax error while parsing ... - CAUSE; last read: ...".
+        std::string_view cause = failure.what();
+        if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
+        cause = cause.substr(0, cause.find("; last read"));
+        return fail("not valid JSON: " + std::string{cause} + ", near " + in_quotes(surroundings()));
+    }
+
+private:
+    [[nodiscard]] std::string_view surroundings() const noexcept {
+        const auto at = static_cast<std::size_t>(last_read_ - text_.data());
+        const auto inside_character = [&](std::size_t i) { return (static_cast<unsigned char>(text_[i]) >> 6U) == 2; };
+        const auto line_end = [&](std::size_t i) { return text_[i] == '\n' || text_[i] == '\r'; };
+        std::size_t first = at;
+        std::size_t last = at;
+        while (first > 0 && !line_end(first - 1) && (at - first < 24 || inside_character(first))) --first;
+        while (last < text_.size() && !line_end(last) && (last - at < 12 || inside_character(last))) ++last;
+        while (first < last && (text_[first] == ' ' || text_[first] == '\t')) ++first;
+        return text_.substr(first, last - first);
+    }
+
+    std::uint32_t line() noexcept {
+        line_ += static_cast<std::uint32_t>(std::count(counted_, last_read_, '\n'));
+        counted_ = last_read_;
+        return line_;
+    }
+
+    bool fail(std::string cause) {
+        tree_.fault = error{tree_.file, "line " + std::to_string(line()), std::move(cause)};
+        return false;
+    }
+
+    json_text keep(const std::string& text) {
+        const json_text kept{static_cast<std::uint32_t>(tree_.strings.size()), static_cast<std::uint32_t>(text.size())};
+        tree_.strings += text;
+        return kept;
+    }
+
+    bool add(json_kind kind) {
+        if (tree_.nodes.size() >= limits_.values)
+            return fail("holds more than the limit of " + std::to_string(limits_.values) + " values");
+        if (!open_.empty()) ++tree_.nodes[open_.back()].children;
+        json_node& node = tree_.nodes.emplace_back();
+        node.kind = kind;
+        node.line = line();
+        node.end = static_cast<std::uint32_t>(tree_.nodes.size());
+        node.key = std::exchange(key_, {});
+        return true;
+    }
+
+    bool set_integer(std::int64_t value) noexcept {
+        tree_.nodes.back().exact = true;
+        tree_.nodes.back().integer = value;
+        return true;
+    }
+
+    bool add_real(double value) {
+        if (!add(json_kind::number)) return false;
+        if (std::abs(value) <= 0x1p53 && std::trunc(value) == value)
+            return set_integer(static_cast<std::int64_t>(value));
+        tree_.nodes.back().real = value;
+        return true;
+    }
+
+    bool open(json_kind kind) {
+        if (open_.size() >= limits_.depth)
+            return fail("is nested deeper than the limit of " + std::to_string(limits_.depth) + " levels");
+        if (!add(kind)) return false;
+        open_.push_back(tree_.nodes.size() - 1);
+        return true;
+    }
+
+    bool close() {
+        tree_.nodes[open_.back()].end = static_cast<std::uint32_t>(tree_.nodes.size());
+        open_.pop_back();
+        return true;
+    }
+
+    json_tree& tree_;
+    std::string_view text_;
+    json_limits limits_;
+    const char* last_read_;
+    const char* counted_;
+    std::uint32_t line_ = 1;
+    json_text key_;
+    std::vector<std::size_t> open_;
+};
+
+} // namespace
+
+result<json_document> parse_json(std::string_view bytes, std::string_view file, const json_limits& limits) {
+    require(limits.bytes <= std::size_t{1} << 30U, "the size limit of a JSON text is at most 1 GiB");
+    if (bytes.size() > limits.bytes) return error{std::string{file}, {}, too_large(limits.bytes)};
+    const result<std::string> text = decode_text(bytes, file);
+    if (!text) return text.error();
+    if (text->find_first_not_of(" \t\r\n") == std::string::npos)
+        return error{std::string{file}, {}, "is empty: expected JSON"};
+
+    auto tree = std::make_shared<json_tree>();
+    tree->file = file;
+    if (!tree_builder{*tree, *text, limits}.run()) return tree->fault.value_or(error{tree->file, {}, "not valid JSON"});
+    return json_document{std::move(tree)};
+}
+
+result<json_document> read_json(std::string_view path, const json_limits& limits) {
+    const result<std::string> bytes = read_file(path, limits.bytes);
+    if (!bytes) return bytes.error();
+    return parse_json(*bytes, path, limits);
+}
+
+std::string json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+} // namespace takt::detail

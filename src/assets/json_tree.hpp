@@ -1,0 +1,43 @@
+#pragma once
+
+#include <takt/assets/detail/json.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace takt::detail {
+
+struct json_text {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+};
+
+struct json_node {
+    json_kind kind = json_kind::null;
+    bool exact = false; ///< A number that is held in `integer`.
+    std::uint32_t line = 0;
+    std::uint32_t end = 0; ///< The node after this one and all that it holds.
+    std::uint32_t children = 0;
+    json_text key;
+    union {
+        std::int64_t integer = 0; ///< Also a boolean.
+        double real;
+        json_text text;
+    };
+};
+
+/// Values in the order written, so that nothing that walks or frees them recurses.
+struct json_tree {
+    std::vector<json_node> nodes;
+    std::string strings;
+    std::string file;
+    std::optional<error> fault;
+
+    [[nodiscard]] std::string_view view(json_text text) const noexcept {
+        return {strings.data() + text.offset, text.size};
+    }
+};
+
+} // namespace takt::detail

@@ -1,0 +1,56 @@
+#include "file_system.hpp"
+
+#include <takt/base/detail/file.hpp>
+
+namespace takt::detail {
+namespace {
+
+const char* fault_of_path(std::string_view path) noexcept {
+    if (path.empty()) return "the file name is empty";
+    if (path.find('\0') != std::string_view::npos) return "the file name holds a null character";
+    return nullptr;
+}
+
+} // namespace
+
+result<std::string> read_file(std::string_view path, std::size_t limit) {
+    if (const char* fault = fault_of_path(path)) return error{{}, {}, fault};
+    const std::string name{path};
+    result<std::string> bytes = file_system::read(name, limit);
+    if (!bytes) return error{name, {}, bytes.error().cause};
+    return bytes;
+}
+
+result<> replace_file(std::string_view path, std::string_view bytes) {
+    if (const char* fault = fault_of_path(path)) return error{{}, {}, fault};
+    const std::string name{path};
+    if (const result<> done = file_system::replace(name, bytes); !done)
+        return error{name, {}, "cannot be written: " + done.error().cause};
+    return {};
+}
+
+bool is_file(std::string_view path) {
+    return fault_of_path(path) == nullptr && file_system::is_file(std::string{path});
+}
+
+std::string_view folder_of(std::string_view path) noexcept {
+#ifdef _WIN32
+    const std::size_t last = path.find_last_of("/\\:");
+#else
+    const std::size_t last = path.rfind('/');
+#endif
+    return path.substr(0, last == std::string_view::npos ? 0 : last + 1);
+}
+
+std::string too_large(std::size_t limit) {
+    constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+    const bool round = limit != 0 && limit % mebibyte == 0;
+    return "is larger than the limit of " + std::to_string(round ? limit / mebibyte : limit) +
+           (round ? " MiB" : " bytes");
+}
+
+std::string file_system::temporary_name(unsigned long process, unsigned attempt) {
+    return ".takt-" + std::to_string(process) + "-" + std::to_string(attempt) + ".tmp";
+}
+
+} // namespace takt::detail

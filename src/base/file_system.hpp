@@ -1,0 +1,21 @@
+#pragma once
+
+#include <takt/base/result.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// What each operating system supplies to file.cpp. Errors come without a file name.
+namespace takt::detail::file_system {
+
+result<std::string> read(const std::string& path, std::size_t limit);
+result<> replace(const std::string& path, std::string_view bytes);
+bool is_file(const std::string& path);
+
+/// A file name that another process or attempt is unlikely to choose. Exclusive creation settles the rest.
+std::string temporary_name(unsigned long process, unsigned attempt);
+
+inline constexpr unsigned temporary_attempts = 1000;
+
+} // namespace takt::detail::file_system

@@ -1,0 +1,1 @@
+takt_add_test(assets SOURCES json.cpp LIBRARIES takt::assets)
