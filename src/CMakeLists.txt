@@ -13,4 +13,5 @@ else()
 endif()
 
 add_subdirectory(base)
+add_subdirectory(events)
 add_subdirectory(assets)

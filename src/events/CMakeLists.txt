@@ -1,0 +1,1 @@
+target_sources(takt_takt PRIVATE slot_list.cpp)
