@@ -1,15 +1,9 @@
-find_package(GTest REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/testing/unit_tests.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/testing/compile_fail.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/testing/doc_blocks.cmake)
 
-# takt_add_test(name SOURCES ... [LIBRARIES ...]) makes the program test_<name> from GoogleTest sources.
-function(takt_add_test name)
-    cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
-    add_executable(test_${name} ${arg_SOURCES})
-    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(test_${name} PRIVATE takt::takt GTest::gtest_main ${arg_LIBRARIES})
-    takt_own_code(test_${name})
-    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    add_test(NAME ${name} COMMAND test_${name})
-endfunction()
+takt_add_compile_fail_tests()
+takt_add_doc_tests()
 
 add_subdirectory(base)
 add_subdirectory(assets)

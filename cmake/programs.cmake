@@ -1,0 +1,81 @@
+# Small programs that show the library in use: the examples and the code blocks of the manual.
+
+# Sets `result` to the optional takt:: libraries whose headers `code` includes.
+function(takt_libraries_included result code)
+    string(REGEX MATCHALL "#include <takt/(state|assets|ext/[a-z0-9_]+)" libraries "${code}")
+    list(TRANSFORM libraries REPLACE ".*/" "takt::")
+    list(REMOVE_DUPLICATES libraries)
+    set(${result} "${libraries}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to whether every library is there. If one is not, CTest lists the test `name` as skipped.
+function(takt_can_test result name)
+    set(${result} ON PARENT_SCOPE)
+    foreach(library IN LISTS ARGN)
+        if(library MATCHES "^takt::" AND NOT TARGET ${library})
+            if(TAKT_REQUIRE_ALL)
+                message(SEND_ERROR "${name} needs ${library}, which is not built")
+            endif()
+            add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${library} is not built")
+            set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+            set(${result} OFF PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+endfunction()
+
+function(takt_unoptimised_program target)
+    target_link_libraries(${target} PRIVATE takt::takt)
+    takt_own_code(${target})
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -O0)
+    endif()
+endfunction()
+
+# Only a program that includes <takt/takt.hpp> gets it precompiled, so a missing include still fails.
+function(takt_share_precompiled_header target)
+    if(NOT TARGET takt_precompiled)
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "int main() {}\n")
+        add_executable(takt_precompiled EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
+        takt_unoptimised_program(takt_precompiled)
+        target_precompile_headers(takt_precompiled PRIVATE <takt/takt.hpp>)
+        set_target_properties(takt_precompiled PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    endif()
+    target_precompile_headers(${target} REUSE_FROM takt_precompiled)
+endfunction()
+
+# takt_add_sample(name label source expected notes) builds a program and tests that it succeeds and prints the file
+# `expected`. `notes` is text that may hold "build only" and "libraries: <takt:: targets or dependency keys>".
+function(takt_add_sample name label source expected notes)
+    file(READ ${source} code)
+    takt_libraries_included(libraries "${code}")
+    if(notes MATCHES "libraries: ([a-z0-9_: ]*[a-z0-9_])")
+        string(REPLACE " " ";" keys "${CMAKE_MATCH_1}")
+        set(named ${keys})
+        list(FILTER named INCLUDE REGEX "::")
+        list(FILTER keys EXCLUDE REGEX "::")
+        takt_find_dependencies(found missing ${keys})
+        list(TRANSFORM missing PREPEND "takt::")
+        list(APPEND libraries ${named} ${found} ${missing})
+    endif()
+    takt_can_test(possible ${name} ${libraries})
+    if(NOT possible)
+        return()
+    endif()
+
+    add_executable(${name} ${source})
+    takt_unoptimised_program(${name})
+    target_link_libraries(${name} PRIVATE ${libraries})
+    # Other libraries bring definitions of their own, which a precompiled header cannot be reused with.
+    list(REMOVE_ITEM libraries takt::state takt::assets)
+    if(code MATCHES "#include <takt/takt.hpp>" AND NOT libraries)
+        takt_share_precompiled_header(${name})
+    endif()
+    add_dependencies(takt_${label} ${name})
+
+    if(TAKT_BUILD_TESTS AND NOT notes MATCHES "build only")
+        add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${name}> -DEXPECTED=${expected}
+            -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/run/${name} -P ${PROJECT_SOURCE_DIR}/cmake/testing/expect_output.cmake)
+        set_tests_properties(${name} PROPERTIES LABELS ${label})
+    endif()
+endfunction()
