@@ -13,5 +13,6 @@ else()
 endif()
 
 add_subdirectory(base)
+add_subdirectory(jobs)
 add_subdirectory(events)
 add_subdirectory(assets)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <thread>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
+namespace takt::detail {
+
+/// Two lines of 64 bytes: x86 fetches them in pairs, and Apple's cores have lines of this size.
+inline constexpr std::size_t cache_line = 128;
+
+/// Time only ever decides which thread does what, never a result.
+using nanoseconds = std::int64_t;
+
+inline nanoseconds clock_now() noexcept {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+inline void relax_core() noexcept {
+#if defined(_MSC_VER) && (defined(_M_X64) || defined(_M_IX86))
+    _mm_pause();
+#elif defined(_MSC_VER)
+    __yield();
+#elif defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+/// Paces a thread that has nothing to do, and says when it should sleep instead.
+class backoff {
+public:
+    /// About ten wakes' worth: long enough to bridge the serial parts of a tick.
+    static constexpr nanoseconds spin_time = 200'000;
+
+    /// Waits a moment. False once `spin_time` has passed.
+    bool spin() noexcept {
+        relax_core();
+        if (++rounds_ % 64 != 0) return true;
+        const nanoseconds now = clock_now();
+        if (rounds_ == 64) started_ = yielded_ = now;
+        if (now - yielded_ > yield_interval) {
+            // The thread that we wait for may be queued on this very core.
+            std::this_thread::yield();
+            yielded_ = now;
+        }
+        return now - started_ < spin_time;
+    }
+
+    /// Looking at other threads' cells takes cache lines from them, so most rounds leave them alone.
+    [[nodiscard]] bool time_to_steal() const noexcept { return rounds_ % 8 == 7; }
+
+    void reset() noexcept { rounds_ = 0; }
+
+private:
+    static constexpr nanoseconds yield_interval = 10'000;
+
+    unsigned rounds_ = 0;
+    nanoseconds started_ = 0;
+    nanoseconds yielded_ = 0;
+};
+
+} // namespace takt::detail

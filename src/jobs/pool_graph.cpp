@@ -1,0 +1,142 @@
+#include "graph_state.hpp"
+#include "pool_state.hpp"
+
+#include <takt/base/detail/scope_guard.hpp>
+
+#include <utility>
+
+namespace takt::detail {
+
+namespace {
+
+/// A graph that takes less than this runs faster on the caller alone than with tasks passed between cores.
+nanoseconds cost_of_sharing(const graph_state& graph) noexcept {
+    return 3'000 + (200 * static_cast<nanoseconds>(graph.nodes.size()));
+}
+
+/// How long a graph stays shared after it proved too long for the caller alone.
+constexpr unsigned runs_between_trials = 32;
+
+} // namespace
+
+bool pool_state::helper::has_pinned_task() const noexcept {
+    return own_graph != nullptr && !own_graph->ready_pinned.empty();
+}
+
+void pool_state::run_graph(graph_state& graph) {
+    const bool alone = graph.shared_runs_due == 0 && graph.last_duration < cost_of_sharing(graph);
+    const nanoseconds start = clock_now();
+    if (alone) {
+        graph.run_serially();
+    } else {
+        share_graph(graph);
+    }
+    const nanoseconds end = clock_now();
+    graph.last_duration = end - start;
+
+    if (alone) {
+        if (graph.last_duration >= cost_of_sharing(graph)) graph.shared_runs_due = runs_between_trials;
+        return;
+    }
+    if (graph.shared_runs_due != 0) --graph.shared_runs_due;
+    if (regulars_.any() && graph.last_duration < worth_a_wake) note_work(start, end, 0);
+}
+
+void pool_state::share_graph(graph_state& graph) {
+    helper caller = open_call();
+    if (caller.own == nullptr) {
+        graph.run_serially();
+        return;
+    }
+    caller.own_graph = &graph;
+    call_slot& slot = *caller.own;
+    const scope_guard close([&slot] { close_call(slot); });
+
+    graph.ready.reset();
+    graph.ready_pinned.reset();
+    for (graph_state::node& node : graph.nodes) node.waiting_for.store(node.predecessors, std::memory_order_relaxed);
+
+    std::uint32_t first = no_task;
+    std::uint32_t offered = 0;
+    const auto roots = graph.level_order().first(graph.root_count());
+    const bool caller_is_free = !graph.nodes[roots.back()].pinned;
+    for (const std::uint32_t task : roots) {
+        if (graph.nodes[task].pinned) {
+            graph.ready_pinned.push(task);
+        } else if (first == no_task && caller_is_free) {
+            first = task;
+        } else {
+            graph.ready.push(task);
+            ++offered;
+        }
+    }
+
+    cell& share = slot.cells[graph_lane(caller)];
+    share.graph = &graph;
+    share.unfinished.store(static_cast<std::uint32_t>(graph.nodes.size()), std::memory_order_relaxed);
+    share.unclaimed.store(offer::of_graph(caller.self.call), std::memory_order_release);
+    if (offered != 0) offer_tasks(share, offered);
+
+    if (first != no_task) run_chain(caller, slot, share, first);
+    wait_for_call(caller);
+    graph.failure.rethrow();
+}
+
+/// Lets other threads claim `count` tasks that were just put in the ready queue.
+void pool_state::offer_tasks(cell& share, std::uint32_t count) {
+    offer seen = share.unclaimed.load(std::memory_order_relaxed);
+    while (!share.unclaimed.compare_exchange_weak(seen, seen.with_work(seen.work + count))) {}
+    wake_waiters();
+    if (regulars_.any() && share.graph->last_duration >= worth_a_wake) regulars_.wake(count);
+}
+
+bool pool_state::take_task(const helper& who, call_slot& slot, cell& share) {
+    offer seen = share.unclaimed.load(std::memory_order_relaxed);
+    do {
+        if (!seen.suits(who.self.call) || !seen.is_graph()) return false;
+    } while (!share.unclaimed.compare_exchange_weak(seen, seen.with_work(seen.work - 1)));
+    run_chain(who, slot, share, share.graph->ready.pop());
+    return true;
+}
+
+void pool_state::run_pinned_task(const helper& caller) {
+    run_chain(caller, *caller.own, caller.own->cells[graph_lane(caller)], caller.own_graph->ready_pinned.pop());
+}
+
+/// Runs a task and then, without a trip through the queue, one of those it makes ready, and so on.
+void pool_state::run_chain(const helper& who, call_slot& slot, cell& share, std::uint32_t task) {
+    graph_state& graph = *share.graph;
+    const seated inside(who.self, share.unclaimed.load(std::memory_order_relaxed).call());
+    std::uint32_t done = 0;
+    while (task != no_task) {
+        graph.attempt(task);
+        ++done;
+
+        std::uint32_t kept = no_task;
+        std::uint32_t offered = 0;
+        const auto give_away = [&](std::uint32_t other) {
+            graph.ready.push(other);
+            ++offered;
+        };
+        graph.for_each_successor(task, [&](std::uint32_t next) {
+            graph_state::node& node = graph.nodes[next];
+            if (node.predecessors != 1 && node.waiting_for.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+            if (node.pinned) {
+                graph.ready_pinned.push(next);
+                slot.wake_owner();
+                return;
+            }
+            if (kept == no_task || next < kept) std::swap(kept, next);
+            if (next != no_task) give_away(next);
+        });
+        // Any thread can run the kept task, but only this one can run its pinned tasks or return from its call.
+        if (kept != no_task && (who.own == &slot ? who.has_pinned_task() : who.is_needed_back())) {
+            give_away(std::exchange(kept, no_task));
+        }
+        if (offered != 0) offer_tasks(share, offered);
+        task = kept;
+    }
+    slot.report(share, done);
+}
+
+} // namespace takt::detail
