@@ -6,4 +6,5 @@ takt_add_compile_fail_tests()
 takt_add_doc_tests()
 
 add_subdirectory(base)
+add_subdirectory(track)
 add_subdirectory(assets)

@@ -88,6 +88,13 @@ TEST(describe, lists_kinds_enumerators_and_traits) {
     EXPECT_EQ(takt::type_of<node>().traits, takt::trait::boxed | takt::trait::tracked);
 }
 
+TEST(describe, knows_the_unit_of_a_duration) {
+    const takt::unit_info unit = takt::type_of<std::chrono::milliseconds>().unit();
+    EXPECT_EQ(unit.powers[2], 1);
+    EXPECT_EQ(unit.denominator / unit.numerator, 1000);
+    EXPECT_EQ(takt::type_of<double>().unit, nullptr);
+}
+
 TEST(describe, names_the_part_that_is_not_described) {
     EXPECT_EQ(takt::detail::undescribed_part(takt::type_of<node>()), "");
     EXPECT_EQ(takt::detail::undescribed_part(takt::type_of<holder>()),

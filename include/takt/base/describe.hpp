@@ -71,6 +71,7 @@ constexpr trait operator|(trait a, trait b) noexcept {
 
 /// Specialise with `using type = double;` (or another number) for a class that is exactly one such number in memory,
 /// such as a quantity with a unit. It is then hashed and saved as that number. `std::chrono` durations are built in.
+/// With `static takt::unit_info unit();` as well, track files state its unit and convert from others.
 template <class T>
 struct stored_as {};
 

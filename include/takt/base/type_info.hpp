@@ -42,6 +42,13 @@ struct enumerator_info {
     std::int64_t value;
 };
 
+/// The unit of a number: `numerator / denominator` times a product of powers of the SI base units.
+struct unit_info {
+    std::int8_t powers[9]; ///< Of m, kg, s, A, K, mol, cd, rad and sr.
+    double numerator;
+    double denominator;
+};
+
 /// The elements of a string, array, vector or optional. They lie `element().size` bytes apart.
 struct sequence_info {
     const type_info& (*element)() noexcept;
@@ -92,6 +99,7 @@ struct type_info {
     detail::lifetime life;
     detail::identity id;
     /// \endcond
+    unit_info (*unit)() = nullptr; ///< Null unless the type is a number with a unit; see `takt::stored_as`.
 
     /// The name in files and across shared libraries, such as "position", "f32" or "vector<range<i32>>".
     /// Empty for a type that has none.

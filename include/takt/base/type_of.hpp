@@ -189,6 +189,12 @@ constexpr type_info make_type_info() noexcept {
     } else if constexpr (kind >= type_kind::string && kind <= type_kind::optional) {
         info.id.name = "";
         info.sequence = &sequence_of<T>::value;
+    } else if constexpr (requires { stored_as<T>::unit(); }) {
+        info.unit = &stored_as<T>::unit;
+    } else if constexpr (requires { T::period::den; }) {
+        info.unit = [] {
+            return unit_info{{0, 0, 1}, static_cast<double>(T::period::num), static_cast<double>(T::period::den)};
+        };
     }
     return info;
 }

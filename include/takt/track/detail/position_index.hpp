@@ -1,0 +1,112 @@
+#pragma once
+
+#include <takt/base/function_ref.hpp>
+#include <takt/track/cursor.hpp>
+#include <takt/track/detail/arithmetic.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace takt::detail {
+
+/// The indices below `count`, stably sorted by `before`.
+std::vector<std::uint32_t> stable_order(std::size_t count, function_ref<bool(std::uint32_t, std::uint32_t)> before);
+
+/// The length of the prefix of `items` for which `in_prefix` holds. No branch depends on the data, so searches do not
+/// mispredict and several can overlap.
+template <class T, class Predicate>
+TAKT_DETAIL_INLINE std::size_t prefix_length(const T* items, std::size_t count, Predicate in_prefix) {
+    if (count == 0) return 0;
+    std::size_t first = 0;
+    while (count > 1) {
+        const std::size_t half = count / 2;
+        first = in_prefix(items[first + half]) ? first + half : first;
+        count -= half;
+    }
+    return first + static_cast<std::size_t>(in_prefix(items[first]));
+}
+
+/// A property list's positions in its order of travel, and everything that needs no values.
+/// A *rank* is a place between entries: the number of entries before it.
+template <class Position>
+struct position_index {
+    std::vector<Position> positions;
+    direction order = direction::forward;
+
+    [[nodiscard]] bool before(const Position& a, const Position& b) const {
+        return order == direction::forward ? a < b : b < a;
+    }
+
+    [[nodiscard]] static direction heading(const Position& from, const Position& to, direction at_rest) {
+        if (from < to) return direction::forward;
+        return to < from ? direction::backward : at_rest;
+    }
+
+    /// The rank just before the entries at `position`.
+    [[nodiscard]] std::size_t rank_before(Position position) const {
+        require_position(position);
+        if (order == direction::forward)
+            return prefix_length(positions.data(), positions.size(), [&](const Position& p) { return p < position; });
+        return prefix_length(positions.data(), positions.size(), [&](const Position& p) { return position < p; });
+    }
+
+    /// The rank just after the entries at `position`.
+    [[nodiscard]] std::size_t rank_after(Position position) const {
+        require_position(position);
+        if (order == direction::forward)
+            return prefix_length(positions.data(), positions.size(), [&](const Position& p) { return p <= position; });
+        return prefix_length(positions.data(), positions.size(), [&](const Position& p) { return position <= p; });
+    }
+
+    /// The rank of a traveller who has reached `position`, and so has passed the entries there.
+    [[nodiscard]] std::size_t rank_reached(const Position& position, direction way) const {
+        return way == order ? rank_after(position) : rank_before(position);
+    }
+
+    struct ranks {
+        std::size_t first, last;
+    };
+
+    /// The entries from `from` up to but without `to`, whichever is greater.
+    [[nodiscard]] ranks between(const Position& from, const Position& to) const {
+        if (before(to, from)) return {rank_after(to), rank_after(from)};
+        return {rank_before(from), rank_before(to)};
+    }
+
+    /// Whether `rank` is still right for `position`. The list may have changed since it was found.
+    [[nodiscard]] bool fits(std::size_t rank, const Position& position) const {
+        return rank <= positions.size() && (rank == 0 || !before(position, positions[rank - 1])) &&
+               (rank == positions.size() || !before(positions[rank], position));
+    }
+
+    /// `rank_reached`, in O(1) when the answer is close to `guess`, which may be anything.
+    [[nodiscard]] TAKT_DETAIL_INLINE std::size_t rank_near(std::size_t guess, const Position& position,
+                                                           direction way) const {
+        const std::size_t count = positions.size();
+        // Unsigned: false for a guess of 0 too. Both comparisons are false for NaN, which the slow path refuses.
+        if (guess - 1 < count && guess < count && before(positions[guess - 1], position) &&
+            before(position, positions[guess])) [[likely]]
+            return guess;
+        return walk_from(guess, position, way);
+    }
+
+    [[nodiscard]] std::size_t walk_from(std::size_t rank, const Position& position, direction way) const {
+        require_position(position);
+        const auto passed = [&](const Position& p) {
+            return way == order ? !before(position, p) : before(p, position);
+        };
+        constexpr int steps_before_searching = 8;
+        for (int step = 0; step < steps_before_searching && rank <= positions.size(); ++step) {
+            if (rank < positions.size() && passed(positions[rank]))
+                ++rank;
+            else if (rank > 0 && !passed(positions[rank - 1]))
+                --rank;
+            else
+                return rank;
+        }
+        return rank_reached(position, way);
+    }
+};
+
+} // namespace takt::detail
