@@ -12,6 +12,15 @@ function(takt_own_code target)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
 endfunction()
 
+# takt_exact_floats(sources...) marks sources of the core whose arithmetic decides results. A project that builds Takt
+# inside its own tree may have -ffast-math among its global flags; these come last and win.
+function(takt_exact_floats)
+    if(NOT MSVC)
+        set_source_files_properties(${ARGN} TARGET_DIRECTORY takt_takt
+                                    PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off;-fno-lto")
+    endif()
+endfunction()
+
 # takt_add_library(name sources...) makes takt_<name>, known to users as takt::<name>.
 # `INTERFACE` in place of the sources makes a library of headers alone.
 function(takt_add_library name)

@@ -13,6 +13,7 @@ else()
 endif()
 
 add_subdirectory(base)
+add_subdirectory(math)
 add_subdirectory(jobs)
 add_subdirectory(events)
 add_subdirectory(track)

@@ -7,4 +7,5 @@ takt_add_doc_tests()
 
 add_subdirectory(base)
 add_subdirectory(track)
+add_subdirectory(math)
 add_subdirectory(assets)
