@@ -1,0 +1,53 @@
+#pragma once
+
+#include <takt/math/curve.hpp>
+#include <takt/time/detail/timeline.hpp>
+#include <takt/time/interpolate.hpp>
+
+#include <chrono>
+#include <cstdint>
+
+namespace takt {
+
+/// For `repeat`: play again without end.
+inline constexpr std::int32_t endless = -1;
+
+/// A value as a pure function of time. It is plain data and every setting is valid.
+///
+///     takt::tween<float> fade{.start = 1, .end = 0, .duration = 300ms, .curve = takt::ease::out_quad};
+///     float alpha = fade.at(120ms);
+template <class T, curve_like Curve = curve>
+struct tween {
+    using value_type = T;
+
+    T start{};
+    T end{};
+    /// Of one play. With zero or less, the tween finishes as soon as its delay is over, even an endless one.
+    std::chrono::nanoseconds duration{};
+    Curve curve{};
+    /// Before the first play only. A negative delay starts part of the way in.
+    std::chrono::nanoseconds delay{};
+    /// Plays after the first, or `takt::endless`.
+    std::int32_t repeat = 0;
+    /// Every second play runs backwards in time.
+    bool yoyo = false;
+
+    /// Exactly `start` until the delay is over, and exactly `end` from the finish on (`start`, if the last play ran
+    /// backwards), whatever the curve.
+    [[nodiscard]] T at(std::chrono::nanoseconds time) const {
+        const std::chrono::nanoseconds position = detail::timeline{duration, delay, repeat, yoyo}.position(time);
+        if (position.count() <= 0) return start;
+        if (position >= duration) return end;
+        return takt::interpolate(start, end, static_cast<float>(curve(detail::progress(position, duration))));
+    }
+
+    /// The delay plus all plays; `nanoseconds::max()` for an endless tween.
+    [[nodiscard]] std::chrono::nanoseconds finish_time() const noexcept {
+        return detail::timeline{duration, delay, repeat, yoyo}.finish_time();
+    }
+};
+
+template <class T, class Curve>
+TAKT_DESCRIBE_AS((tween<T, Curve>), "takt::tween<>", start, end, duration, curve, delay, repeat, yoyo);
+
+} // namespace takt
