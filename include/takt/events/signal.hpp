@@ -84,15 +84,7 @@ public:
     /// and `collect` returns true.
     template <class Collector>
     bool collect(Collector&& collector, Args... args) const {
-        static_assert(!std::is_void_v<R>, "signal::collect needs a signal whose slots return a value");
-        return list_.visit_until([&](detail::slot_node& node) {
-            if constexpr (std::is_void_v<std::invoke_result_t<Collector&, R>>) {
-                collector(slot::call(node, args...));
-                return false;
-            } else {
-                return static_cast<bool>(collector(slot::call(node, args...)));
-            }
-        });
+        return slot::collect(list_, collector, args...);
     }
 
 private:

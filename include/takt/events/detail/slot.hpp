@@ -168,6 +168,19 @@ struct slot_type<R(Args...)> {
             return false;
         });
     }
+
+    template <class Collector>
+    static bool collect(const slot_list& list, Collector& collector, slot_parameter<Args>... args) {
+        static_assert(!std::is_void_v<R>, "collect needs a signature that returns a value");
+        return list.visit_until([&](slot_node& node) {
+            if constexpr (std::is_void_v<std::invoke_result_t<Collector&, R>>) {
+                collector(call(node, args...));
+                return false;
+            } else {
+                return static_cast<bool>(collector(call(node, args...)));
+            }
+        });
+    }
 };
 
 } // namespace takt::detail

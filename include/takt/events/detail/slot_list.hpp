@@ -104,6 +104,8 @@ public:
     void disconnect_all() noexcept;
 
     [[nodiscard]] std::size_t size() const noexcept { return pool_ != nullptr ? pool_->size : 0; }
+    /// Slots that are connected later have a greater serial number.
+    [[nodiscard]] std::uint64_t last_serial() const noexcept { return pool_ != nullptr ? pool_->last_serial : 0; }
     [[nodiscard]] bool owns(const slot_node& node) const noexcept { return node.pool == pool_; }
 
     /// Visits the nodes that were connected at the start and can be called when their turn comes, until `visit`
