@@ -53,8 +53,9 @@ public:
         return now - started_ < spin_time;
     }
 
-    /// Looking at other threads' cells takes cache lines from them, so most rounds leave them alone.
-    [[nodiscard]] bool time_to_steal() const noexcept { return rounds_ % 8 == 7; }
+    /// Looking at other threads' cells takes cache lines from them, and stealing their last items takes their data.
+    /// So a thread steals only after waiting for about a microsecond.
+    [[nodiscard]] bool time_to_steal() const noexcept { return rounds_ % 32 == 31; }
 
     void reset() noexcept { rounds_ = 0; }
 

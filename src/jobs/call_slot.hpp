@@ -2,6 +2,7 @@
 
 #include "backoff.hpp"
 #include "first_failure.hpp"
+#include "float_mode.hpp"
 
 #include <takt/jobs/executor.hpp>
 
@@ -44,6 +45,9 @@ struct alignas(8) offer {
     [[nodiscard]] std::uint32_t end() const noexcept { return work & most_units; }
     [[nodiscard]] std::uint32_t size() const noexcept { return is_graph() ? work : end() - begin(); }
 
+    /// Whether the thread of the cell's lane has begun on it.
+    [[nodiscard]] bool attended() const noexcept { return !is_graph() && begin() != 0; }
+
     [[nodiscard]] offer with_work(std::uint32_t left) const noexcept {
         return {.work = left, .root = root, .depth_and_kind = depth_and_kind};
     }
@@ -70,6 +74,7 @@ struct alignas(cache_line) cell {
     // Written before the offer; to be read only after a claim.
     std::uint16_t units = 0;
     std::uint8_t unit_shift = 0; // a unit is 2^unit_shift indices
+    float_mode mode{};
     std::size_t begin = 0;
     std::size_t end = 0;
     executor::range_body body{no_body};

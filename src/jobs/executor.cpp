@@ -1,6 +1,7 @@
 #include <takt/jobs/executor.hpp>
 
 #include "first_failure.hpp"
+#include "float_mode.hpp"
 #include "graph_state.hpp"
 
 #include <takt/base/detail/scope_guard.hpp>
@@ -34,7 +35,9 @@ void executor::execute(task_graph& graph) {
 void executor::run_throwing(std::size_t count, range_body body) {
     if (count == 0) return;
     detail::first_failure failure;
+    const detail::float_mode callers_mode = detail::current_float_mode();
     run(count, [&](std::size_t begin, std::size_t end) {
+        const detail::borrowed_float_mode mode(callers_mode);
         if (begin != end) failure.attempt(begin, [&] { body(begin, end); });
     });
     failure.rethrow();
@@ -51,9 +54,7 @@ void executor::run_graph(detail::graph_state& graph) {
         auto pinned = std::find_if(first, last, [&](auto index) { return graph.nodes[index].pinned; });
         if (pinned - first <= 1) pinned = first;
         if (const std::span shared(first, pinned); !shared.empty()) {
-            run(shared.size(), [&](std::size_t begin, std::size_t end) {
-                for (const std::uint32_t index : shared.subspan(begin, end - begin)) graph.attempt(index);
-            });
+            parallel_for(shared.size(), [&](std::size_t at) { graph.attempt(shared[at]); });
         }
         for (const std::uint32_t index : std::span(pinned, last)) graph.attempt(index);
         first = last;

@@ -73,9 +73,14 @@ void pool_state::share_graph(graph_state& graph) {
 
     cell& share = slot.cells[graph_lane(caller)];
     share.graph = &graph;
+    share.mode = current_float_mode();
     share.unfinished.store(static_cast<std::uint32_t>(graph.nodes.size()), std::memory_order_relaxed);
     share.unclaimed.store(offer::of_graph(caller.self.call), std::memory_order_release);
-    if (offered != 0) offer_tasks(share, offered);
+    if (offered != 0) {
+        offer_tasks(share, offered);
+    } else if (regulars_.any() && graph.last_duration >= worth_a_wake) {
+        regulars_.wake(1); // for the loops inside the first task, or the tasks after it
+    }
 
     if (first != no_task) run_chain(caller, slot, share, first);
     wait_for_call(caller);
@@ -107,6 +112,7 @@ void pool_state::run_pinned_task(const helper& caller) {
 void pool_state::run_chain(const helper& who, call_slot& slot, cell& share, std::uint32_t task) {
     graph_state& graph = *share.graph;
     const seated inside(who.self, share.unclaimed.load(std::memory_order_relaxed).call());
+    const borrowed_float_mode mode(share.mode);
     std::uint32_t done = 0;
     while (task != no_task) {
         graph.attempt(task);

@@ -22,7 +22,8 @@ public:
         unit_time_ = static_cast<float>(std::max<nanoseconds>(took, 1)) / static_cast<float>(units);
         least_ = units_in(shortest_claim);
         // Cheap work says nothing about what follows it, hence the bounds that ignore time.
-        most_ = std::min({units_in(longest_claim), units * 8, (cell_units + 7) / 8});
+        const std::uint32_t fraction = std::clamp(units_in(2 * shortest_claim), (cell_units + 7) / 8, (cell_units + 3) / 4);
+        most_ = std::min({units_in(longest_claim), units * 8, fraction});
     }
 
     [[nodiscard]] nanoseconds time_for(std::uint64_t units) const noexcept {
@@ -30,7 +31,7 @@ public:
     }
 
 private:
-    static constexpr float shortest_claim = 1'000;
+    static constexpr float shortest_claim = 1'250;
     static constexpr float longest_claim = 40'000;
 
     [[nodiscard]] std::uint32_t units_in(float time) const noexcept {
@@ -45,6 +46,7 @@ private:
 void run_units(call_slot& slot, const cell& share, std::uint32_t first, std::uint32_t last) noexcept {
     const std::size_t begin = share.begin + (std::size_t{first} << share.unit_shift);
     const std::size_t end = last == share.units ? share.end : share.begin + (std::size_t{last} << share.unit_shift);
+    const borrowed_float_mode mode(share.mode);
     slot.failure.attempt(begin, [&] { share.body(begin, end); });
 }
 
@@ -77,6 +79,7 @@ void pool_state::offer_loop(const helper& caller, std::size_t count, executor::r
     const std::size_t longer = count % parts;
     const auto shift = static_cast<std::uint8_t>(std::bit_width(size / (offer::most_units - 1U)));
 
+    const float_mode mode = current_float_mode();
     std::size_t begin = 0;
     for (std::size_t part = 0; part != parts; ++part) {
         const std::size_t items = size + (part < longer ? 1 : 0);
@@ -88,6 +91,7 @@ void pool_state::offer_loop(const helper& caller, std::size_t count, executor::r
         begin += items;
         share.end = begin;
         share.body = body;
+        share.mode = mode;
         share.unfinished.store(units, std::memory_order_relaxed);
         share.unclaimed.store(offer::of_loop(caller.self.call, units), std::memory_order_release);
     }

@@ -70,6 +70,7 @@ sleepers::sight pool_state::look(bool for_spares) {
         const bool unchanged =
             std::exchange(for_spares ? slot.seen_by_spares : slot.seen_by_regulars, sequence) == sequence;
         sight.calls_made = sight.calls_made || !unchanged || is_taken(sequence);
+        sight.calls_open = sight.calls_open || is_taken(sequence);
         if (is_taken(sequence) && (unchanged || !for_spares)) wanted += slot.unclaimed();
     }
     sight.threads_wanted = static_cast<unsigned>(std::min<std::uint64_t>(wanted, UINT32_MAX));
@@ -143,17 +144,18 @@ bool pool_state::help(const helper& who, bool steal) {
     for (call_slot& slot : used_slots()) {
         if (help_with(who, slot, who.self.lane)) return true;
     }
-    if (who.own != nullptr && steal_from(who, *who.own)) return true;
+    if (who.own != nullptr && steal_from(who, *who.own, !steal)) return true;
     if (!steal) return false;
     return std::ranges::any_of(used_slots(), [&](call_slot& slot) {
-        return is_taken(slot.sequence.load(std::memory_order_relaxed)) && steal_from(who, slot);
+        return is_taken(slot.sequence.load(std::memory_order_relaxed)) && steal_from(who, slot, false);
     });
 }
 
-bool pool_state::steal_from(const helper& who, call_slot& slot) {
+bool pool_state::steal_from(const helper& who, call_slot& slot, bool unattended_only) {
     for (unsigned step = 1; step != lanes_; ++step) {
-        const unsigned lane = who.self.lane + step;
-        if (help_with(who, slot, lane < lanes_ ? lane : lane - lanes_)) return true;
+        const unsigned lane = (who.self.lane + step) % lanes_;
+        if (unattended_only && slot.cells[lane].unclaimed.load(std::memory_order_relaxed).attended()) continue;
+        if (help_with(who, slot, lane)) return true;
     }
     return false;
 }
@@ -162,14 +164,16 @@ bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
     cell& share = slot.cells[lane];
     const offer seen = share.unclaimed.load(std::memory_order_relaxed);
     if (!seen.suits(who.self.call)) return false;
-    return seen.is_graph() ? take_task(who, slot, share) : drain_loop(who, slot, share, lane == who.self.lane);
+    if (seen.is_graph()) return take_task(who, slot, share);
+    // Memory is read faster forwards, so a cell whose thread is likely asleep is taken from the front too.
+    return drain_loop(who, slot, share, lane == who.self.lane || (regulars_.any() && !seen.attended()));
 }
 
 /// Records work done while workers slept, and wakes them once it, with the work that lies `ahead`, is worth it. Calls
 /// that follow each other closely count as one.
 void pool_state::note_work(nanoseconds start, nanoseconds end, nanoseconds ahead) {
     // The first microseconds after a pause run on cold caches and say little about the rest.
-    constexpr nanoseconds enough_to_judge = 10'000;
+    constexpr nanoseconds enough_to_judge = 30'000;
 
     const bool unbroken = start - streak_end_.load(std::memory_order_relaxed) < backoff::spin_time / 2;
     nanoseconds done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);

@@ -31,7 +31,7 @@ public:
 
 private:
     /// Work shorter than this is over before a woken worker has repaid the wake.
-    static constexpr nanoseconds worth_a_wake = 100'000;
+    static constexpr nanoseconds worth_a_wake = 250'000;
 
     /// A thread's place in a pool.
     struct seat {
@@ -80,7 +80,7 @@ private:
     bool sleep_in_call(const helper& caller);
     bool help(const helper& who, bool steal);
     bool help_with(const helper& who, call_slot& slot, unsigned lane);
-    bool steal_from(const helper& who, call_slot& slot);
+    bool steal_from(const helper& who, call_slot& slot, bool unattended_only);
     void wake_waiters();
     void note_work(nanoseconds start, nanoseconds end, nanoseconds ahead);
     [[nodiscard]] std::span<call_slot> used_slots() noexcept {

@@ -25,12 +25,17 @@ void sleepers::watch(std::unique_lock<std::mutex>& lock, function_ref<sight()> l
     watched_ = true;
     const auto called = [&] { return closing_ || granted_ != 0; };
     unsigned quiet_looks = 0;
-    while (!watcher_bell_.wait_for(lock, watch_interval, called)) {
+    std::chrono::milliseconds interval = watch_interval;
+    while (!watcher_bell_.wait_for(lock, interval, called)) {
         if (++quiet_looks == looks_before_dormant) dormant_.store(true);
         const sight seen = look();
         grant(seen.threads_wanted);
+        interval = seen.calls_open ? watch_interval : std::min(2 * interval, longest_interval);
         if (!seen.calls_made && quiet_looks < looks_before_dormant) continue;
-        if (!seen.calls_made) watcher_bell_.wait(lock, [&] { return called() || !dormant_.load(); });
+        if (!seen.calls_made) {
+            watcher_bell_.wait(lock, [&] { return called() || !dormant_.load(); });
+            interval = watch_interval;
+        }
         if (dormant_.load()) dormant_.store(false);
         quiet_looks = 0;
     }

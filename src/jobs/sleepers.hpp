@@ -15,7 +15,7 @@ namespace takt::detail {
 /// Where a group of workers sleeps.
 ///
 /// Callers put off waking anyone until work has proved long, and cannot do it from inside a task that turns out long.
-/// So one sleeper keeps watch: it looks for work every `watch_interval`. When no call has been made for a while it
+/// So one sleeper keeps watch: it looks for work after `watch_interval`, and then less and less often. When no call has been made for a while it
 /// stops, an idle pool costs nothing, and the next call starts it again.
 class alignas(cache_line) sleepers {
 public:
@@ -24,6 +24,7 @@ public:
     /// What the watcher saw.
     struct sight {
         bool calls_made = false; // since the last look, or still going on
+        bool calls_open = false;
         unsigned threads_wanted = 0;
     };
 
@@ -44,7 +45,8 @@ public:
     }
 
 private:
-    static constexpr unsigned looks_before_dormant = 32;
+    static constexpr unsigned looks_before_dormant = 6;
+    static constexpr std::chrono::milliseconds longest_interval{32};
 
     void watch(std::unique_lock<std::mutex>& lock, function_ref<sight()> look);
     void resume_watch();
