@@ -1,0 +1,28 @@
+#pragma once
+
+#include <harness/bench.hpp>
+
+#include <chrono>
+#include <thread>
+
+namespace jobs_bench {
+
+/// Every side of every row gets this many, the caller included.
+inline constexpr int threads = 2;
+
+/// Lets the workers of the side before stop spinning.
+inline void settle() { std::this_thread::sleep_for(std::chrono::milliseconds(15)); }
+
+/// Times `samples` batches of calls made back to back, after a tenth as many to warm up.
+template <class Call>
+void time_calls(bench::trial& trial, int samples, int batch, const Call& call) {
+    settle();
+    for (int i = 0; i < samples * batch / 10; ++i) call();
+    for (int sample = 0; sample < samples; ++sample) {
+        trial.time(batch, [&] {
+            for (int i = 0; i < batch; ++i) call();
+        });
+    }
+}
+
+} // namespace jobs_bench

@@ -1,0 +1,1 @@
+takt_add_test(tbb SOURCES executor.cpp LIBRARIES takt::tbb)
