@@ -34,6 +34,7 @@ function(takt_add_library name)
     endif()
     set_target_properties(takt_${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON
+        DEFINE_SYMBOL ""
         WINDOWS_EXPORT_ALL_SYMBOLS ON
         VERSION ${PROJECT_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -72,6 +73,10 @@ function(takt_add_optional_library name)
         message(${level} "takt::${name} is left out. To get it, install (Debian's names): ${packages}")
         return()
     endif()
+
+    # Once the library is built, its users have no need of a private dependency that is only headers.
+    list(TRANSFORM private REPLACE "^nlohmann_json::.*" "$<BUILD_INTERFACE:\\0>")
+    list(REMOVE_ITEM arg_PRIVATE json)
 
     if(arg_SOURCES)
         takt_add_library(${name} ${arg_SOURCES})

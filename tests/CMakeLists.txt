@@ -4,6 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/testing/doc_blocks.cmake)
 
 takt_add_compile_fail_tests()
 takt_add_doc_tests()
+add_subdirectory(tooling)
 
 add_subdirectory(base)
 add_subdirectory(jobs)

@@ -1,4 +1,4 @@
-find_package(GTest)
+find_package(GTest QUIET)
 if(NOT GTest_FOUND)
     message(FATAL_ERROR "The tests need GoogleTest: install libgtest-dev, or configure with -DTAKT_BUILD_TESTS=OFF")
 endif()
