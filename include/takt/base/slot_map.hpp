@@ -28,6 +28,7 @@ namespace detail {
 template <class T, class Key = std::pair<unsigned, unsigned>, template <class...> class Container = std::vector>
 class slot_map {
     using key_table = detail::slot_keys<Key, Container>;
+    static constexpr bool nothrow_swap = std::is_nothrow_swappable_v<Container<T>>;
 
 public:
     using key_type = Key;
@@ -211,7 +212,6 @@ protected:
 
 private:
     static constexpr std::size_t none = key_table::none;
-    static constexpr bool nothrow_swap = std::is_nothrow_swappable_v<container_type>;
 
     template <class Values>
     static auto find_in(Values& values, std::size_t position) {
