@@ -1,1 +1,7 @@
-takt_add_test(assets SOURCES json.cpp LIBRARIES takt::assets)
+takt_add_test(assets SOURCES json.cpp sheet_public_files.cpp sheet_reading.cpp sheet_tags.cpp LIBRARIES takt::assets)
+
+if(TARGET takt-sheet)
+    add_test(NAME sheet_program WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/samples
+        COMMAND ${CMAKE_COMMAND} "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:takt-sheet>"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/sheet_program.cmake)
+endif()

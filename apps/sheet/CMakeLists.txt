@@ -1,0 +1,8 @@
+if(TARGET takt::assets)
+    add_executable(takt-sheet main.cpp report.cpp)
+    target_link_libraries(takt-sheet PRIVATE takt::assets)
+    takt_own_code(takt-sheet)
+    if(MINGW)
+        target_link_options(takt-sheet PRIVATE -municode)
+    endif()
+endif()

@@ -1,0 +1,93 @@
+#include "report.hpp"
+
+#include <takt/assets/read_sprite_sheet.hpp>
+#include <takt/base/detail/text.hpp>
+
+#include <charconv>
+#include <iostream>
+#include <optional>
+#include <vector>
+
+namespace {
+
+constexpr std::string_view usage = R"(Usage: takt-sheet [--json] [--fps RATE] FILE
+
+Lists the frames and animations of a sprite sheet: the JSON of Aseprite or TexturePacker.
+
+  --json      print JSON instead of tables
+  --fps RATE  frames per second, for frames that give no duration (default 10)
+  --help      print this text
+
+The exit status is 0 for a good sheet, 1 for a bad one and 2 for a bad command line.
+)";
+
+int bad_usage(const std::string& cause) {
+    std::cerr << "takt-sheet: " << cause << "\n\n" << usage;
+    return 2;
+}
+
+std::optional<double> rate_in(std::string_view text) {
+    double rate = 0;
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), rate);
+    if (fault == std::errc{} && end == text.data() + text.size() && rate >= 0.001 && rate <= 1e6) return rate;
+    return std::nullopt;
+}
+
+int list(const std::string& file, const takt::sprite_sheet_options& options, bool json) {
+    const takt::result<takt::sprite_sheet> sheet = takt::read_sprite_sheet(file, options);
+    if (!sheet) {
+        std::cerr << "takt-sheet: " << sheet.error().message() << '\n';
+        return 1;
+    }
+    for (const takt::error& warning : sheet->warnings())
+        std::cerr << "takt-sheet: warning: " << warning.message() << '\n';
+    if (std::cout << (json ? json_report(*sheet) : text_report(*sheet)) << std::flush) return 0;
+    std::cerr << "takt-sheet: cannot write the output\n";
+    return 1;
+}
+
+int run(const std::vector<std::string>& arguments) {
+    std::vector<std::string> files;
+    takt::sprite_sheet_options options;
+    bool json = false;
+    bool options_ended = false;
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+        const std::string& argument = arguments[i];
+        if (options_ended || !argument.starts_with('-')) {
+            files.push_back(argument);
+        } else if (argument == "--") {
+            options_ended = true;
+        } else if (argument == "--json") {
+            json = true;
+        } else if (argument == "--help" || argument == "-h") {
+            std::cout << usage;
+            return 0;
+        } else if (argument == "--fps") {
+            const std::optional<double> rate = ++i < arguments.size() ? rate_in(arguments[i]) : std::nullopt;
+            if (!rate) return bad_usage("--fps needs a number from 0.001 to 1000000");
+            options.frames_per_second = *rate;
+        } else {
+            return bad_usage("unknown option " + takt::detail::in_quotes(argument));
+        }
+    }
+    if (files.size() != 1) return bad_usage("expected one file, got " + std::to_string(files.size()));
+    return list(files.front(), options, json);
+}
+
+} // namespace
+
+#ifdef _WIN32
+// The narrow arguments are in the system's code page, which cannot spell every file name.
+int wmain(int count, wchar_t** wide) {
+    std::vector<std::string> arguments;
+    for (int i = 0; i < count; ++i) {
+        const std::wstring marked = L"\uFEFF" + std::wstring{wide[i]};
+        const auto text = takt::detail::decode_text({reinterpret_cast<const char*>(marked.data()), marked.size() * 2});
+        if (!text) return bad_usage("an argument is " + text.error().cause);
+        arguments.push_back(*text);
+    }
+    return run(arguments);
+}
+#else
+int main(int count, char** arguments) { return run({arguments, arguments + count}); }
+#endif

@@ -1,0 +1,1 @@
+takt_add_test(gfx SOURCES playback.cpp player.cpp)
