@@ -172,8 +172,9 @@ bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
 /// Records work done while workers slept, and wakes them once it, with the work that lies `ahead`, is worth it. Calls
 /// that follow each other closely count as one.
 void pool_state::note_work(nanoseconds start, nanoseconds end, nanoseconds ahead) {
-    // The first microseconds after a pause run on cold caches and say little about the rest.
-    constexpr nanoseconds enough_to_judge = 30'000;
+    // The first microseconds after a pause run on cold caches, and even those after them overstate the rest.
+    constexpr nanoseconds enough_to_judge = 50'000;
+    ahead /= 2;
 
     const bool unbroken = start - streak_end_.load(std::memory_order_relaxed) < backoff::spin_time / 2;
     nanoseconds done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);
