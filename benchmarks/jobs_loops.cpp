@@ -144,7 +144,8 @@ const bench::add cold_row{{.name = "jobs.cold",
                            .statistic = bench::statistic::median,
                            .takt = cold<on_takt>,
                            .baselines = {{"serial", cold<on_one_thread>}},
-                           .others = {{"oneTBB", BENCH_IF(TBB, cold<on_tbb_auto>)}}}};
+                           .others = {{"oneTBB", BENCH_IF(TBB, cold<on_tbb_auto>)}},
+                           .seconds = 2}};
 
 const bench::add idle_row{{.name = "jobs.idle",
                            .unit = "us",
@@ -152,7 +153,8 @@ const bench::add idle_row{{.name = "jobs.idle",
                            .statistic = bench::statistic::median,
                            .takt = idle<on_takt>,
                            .baselines = {{"oneTBB", BENCH_IF(TBB, idle<on_tbb_auto>)}},
-                           .others = {{"serial", idle<on_one_thread>}}}};
+                           .others = {{"serial", idle<on_one_thread>}},
+                           .seconds = 2}};
 
 } // namespace
 } // namespace jobs_bench

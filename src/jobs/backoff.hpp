@@ -36,7 +36,7 @@ inline void relax_core() noexcept {
 /// Paces a thread that has nothing to do, and says when it should sleep instead.
 class backoff {
 public:
-    /// About ten wakes' worth: long enough to bridge the serial parts of a tick.
+    /// A few wakes' worth: long enough to bridge the serial parts of a tick.
     static constexpr nanoseconds spin_time = 200'000;
 
     /// Waits a moment. False once `spin_time` has passed.

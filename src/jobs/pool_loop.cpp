@@ -22,7 +22,8 @@ public:
         unit_time_ = static_cast<float>(std::max<nanoseconds>(took, 1)) / static_cast<float>(units);
         least_ = units_in(shortest_claim);
         // Cheap work says nothing about what follows it, hence the bounds that ignore time.
-        const std::uint32_t fraction = std::clamp(units_in(2 * shortest_claim), (cell_units + 7) / 8, (cell_units + 3) / 4);
+        const std::uint32_t fraction =
+            std::clamp(units_in(2 * shortest_claim), (cell_units + 7) / 8, (cell_units + 3) / 4);
         most_ = std::min({units_in(longest_claim), units * 8, fraction});
     }
 

@@ -169,17 +169,17 @@ bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
     return drain_loop(who, slot, share, lane == who.self.lane || (regulars_.any() && !seen.attended()));
 }
 
-/// Records work done while workers slept, and wakes them once it, with the work that lies `ahead`, is worth it. Calls
-/// that follow each other closely count as one.
+/// Records work done while workers slept. Wakes them when enough of it lies `ahead`, or when enough lies behind in
+/// calls that followed each other closely, since more are then likely to come.
 void pool_state::note_work(nanoseconds start, nanoseconds end, nanoseconds ahead) {
-    // The first microseconds after a pause run on cold caches, and even those after them overstate the rest.
+    // The first microseconds after a pause run on cold caches. Even those after them can overstate the rest twofold.
     constexpr nanoseconds enough_to_judge = 50'000;
-    ahead /= 2;
+    constexpr nanoseconds convincing = 2 * worth_a_wake;
 
     const bool unbroken = start - streak_end_.load(std::memory_order_relaxed) < backoff::spin_time / 2;
     nanoseconds done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);
-    if (done >= enough_to_judge && done + ahead >= worth_a_wake) {
-        regulars_.wake(static_cast<unsigned>(std::min<nanoseconds>(4 * (done + ahead) / worth_a_wake, cores_)));
+    if (const nanoseconds expected = std::max(done, ahead); done >= enough_to_judge && expected >= convincing) {
+        regulars_.wake(static_cast<unsigned>(std::min<nanoseconds>(2 * expected / worth_a_wake, cores_)));
         done = 0;
     }
     streak_work_.store(done, std::memory_order_relaxed);

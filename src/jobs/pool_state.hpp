@@ -31,7 +31,7 @@ public:
 
 private:
     /// Work shorter than this is over before a woken worker has repaid the wake.
-    static constexpr nanoseconds worth_a_wake = 250'000;
+    static constexpr nanoseconds worth_a_wake = 200'000;
 
     /// A thread's place in a pool.
     struct seat {

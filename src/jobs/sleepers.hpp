@@ -15,8 +15,8 @@ namespace takt::detail {
 /// Where a group of workers sleeps.
 ///
 /// Callers put off waking anyone until work has proved long, and cannot do it from inside a task that turns out long.
-/// So one sleeper keeps watch: it looks for work after `watch_interval`, and then less and less often. When no call has been made for a while it
-/// stops, an idle pool costs nothing, and the next call starts it again.
+/// So one sleeper keeps watch: it looks for work after `watch_interval`, and then less and less often. When no call has
+/// been made for a while it stops, an idle pool costs nothing, and the next call starts it again.
 class alignas(cache_line) sleepers {
 public:
     static constexpr std::chrono::milliseconds watch_interval{4};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <jobs/pool_state.hpp>
 #include <takt/jobs/thread_pool.hpp>
 
 #include <gtest/gtest.h>
@@ -32,12 +33,31 @@ private:
     static inline thread_local bool inside = false;
 };
 
+/// The pool as it is set up on a machine with this many cores, whatever the tests run on.
+class larger_machine final : public takt::executor {
+public:
+    larger_machine(unsigned threads, unsigned cores) : threads_(threads), state_(threads, cores) {}
+    [[nodiscard]] unsigned thread_count() const noexcept override { return threads_; }
+    void run(std::size_t count, range_body body) override { state_.run_loop(count, body); }
+
+private:
+    void run_graph(takt::detail::graph_state& graph) override { state_.run_graph(graph); }
+
+    unsigned threads_;
+    takt::detail::pool_state state_;
+};
+
 template <class Test>
 void on_every_executor(const Test& test) {
     for (const unsigned threads : {1U, 2U, 3U, 8U}) {
         SCOPED_TRACE(std::to_string(threads) + " threads");
         takt::thread_pool pool(threads);
         test(static_cast<takt::executor&>(pool));
+    }
+    {
+        SCOPED_TRACE("7 threads on 5 cores");
+        larger_machine machine(7, 5);
+        test(static_cast<takt::executor&>(machine));
     }
     SCOPED_TRACE("a host's executor");
     awkward_host host;

@@ -55,6 +55,20 @@ TEST(thread_pool, every_thread_joins_tasks_that_block_even_beyond_the_cores) {
     }
 }
 
+TEST(thread_pool, every_thread_of_a_large_machine_wakes_for_a_loop_and_for_a_graph) {
+    for (const unsigned cores : {6U, 70U}) {
+        larger_machine machine(cores, cores);
+        std::this_thread::sleep_for(milliseconds(5));
+        meeting in_loop(static_cast<int>(cores));
+        machine.parallel_for(cores, [&](std::size_t) { in_loop.attend(); });
+
+        meeting in_graph(static_cast<int>(cores));
+        takt::task_graph graph;
+        for (unsigned task = 0; task != cores; ++task) graph.add([&] { in_graph.attend(); });
+        machine.execute(graph);
+    }
+}
+
 TEST(thread_pool, others_take_over_from_a_stuck_caller_however_long_they_slept) {
     takt::thread_pool pool(2);
     for (const int pause : {0, 5, 300}) {
