@@ -11,6 +11,12 @@
 
 namespace takt::detail {
 
+TAKT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
 struct deadline_entry {
     std::uint64_t deadline;
     std::uint64_t order;
@@ -55,7 +61,7 @@ public:
     }
 
     /// Appends the next run of entries up to `limit` to `out`, unsorted, or returns false if there is none. Every entry
-    /// left is later than every one taken. `keep(entry)` drops stale entries on the way.
+    /// left is later than every one taken. `keep(entry, due_soon)` may drop entries on the way.
     template <class Keep>
     bool take_earliest(std::uint64_t limit, std::vector<deadline_entry>& out, Keep keep) {
         while (levels_ != 0) {
@@ -70,14 +76,19 @@ public:
                 base_ = start;
                 size_ -= count;
                 drain(level, digit, [&](const deadline_entry& entry) {
-                    if (keep(entry)) out.push_back(entry);
+                    if (keep(entry, false)) out.push_back(entry);
                 });
                 return true;
             }
             // Allocating first means that running out of memory cannot lose entries in the middle of a move.
             while (spare_count_ < std::min<std::size_t>(count, 64 * std::size_t{level})) grow();
             base_ = start;
-            drain(level, digit, [&](const deadline_entry& entry) { place(entry); });
+            drain(level, digit, [&, soon = count <= warm_length](const deadline_entry& entry) {
+                if (keep(entry, soon))
+                    place(entry);
+                else
+                    --size_;
+            });
         }
         return false;
     }
@@ -103,6 +114,8 @@ private:
     static constexpr std::size_t block_length = 32;
     /// A bucket of up to this many entries is sorted rather than spread over the level below.
     static constexpr std::size_t run_length = 16;
+    /// The timers of a bucket of up to this many fit the cache, and are fetched while it is spread.
+    static constexpr std::size_t warm_length = 1024;
 
     struct block {
         block* next;
@@ -130,6 +143,7 @@ private:
             block* fresh = spare_;
             spare_ = fresh->next;
             --spare_count_;
+            if (spare_ != nullptr && size_ > warm_length) prefetch_block(spare_);
             (to.count == 0 ? to.first : to.last->next) = fresh;
             to.last = fresh;
             occupied_[level] |= std::uint64_t{1} << digit;
@@ -153,10 +167,17 @@ private:
             block* current = next;
             const std::size_t count = std::min(left, block_length);
             left -= count;
-            if (left != 0) next = current->next;
+            if (left != 0) {
+                next = current->next;
+                prefetch_block(next);
+            }
             release(current);
             for (std::size_t i = 0; i < count; ++i) visit(deadline_entry{current->entries[i]});
         }
+    }
+
+    TAKT_DETAIL_INLINE static void prefetch_block(const block* soon) noexcept {
+        for (std::size_t at = 0; at < sizeof(block); at += 64) prefetch(reinterpret_cast<const char*>(soon) + at);
     }
 
     void release(block* unused) noexcept {

@@ -35,19 +35,17 @@ public:
         std::uint64_t order = 0;
     };
 
-    timer_id insert(nanoseconds interval, bool repeats, bool trivial, stored_callback&& callback) {
+    timer_wheel::opening insert(nanoseconds interval, bool repeats, bool trivial) {
         reserve_entry();
         const std::uint32_t index = claim();
         body& timer = body_of(index);
-        std::construct_at(&timer.callback,
-                          std::move(callback)); // the old one is empty or trivial, and need not be read
         timer.interval = std::max(interval, nanoseconds{0});
         timer.order = created_++;
         tags_[index].repeats = repeats;
         tags_[index].trivial = trivial;
         ++size;
         schedule(index, timer.interval, timer.order);
-        return {index, tags_[index].generation};
+        return {{index, tags_[index].generation}, &timer.callback};
     }
 
     [[nodiscard]] phase phase_of(timer_id timer) const noexcept {
@@ -126,32 +124,47 @@ private:
     static constexpr std::uint32_t page_length = 64;
 
     static std::uint64_t as_key(nanoseconds time) noexcept { return static_cast<std::uint64_t>(time.count()); }
-    static bool fires_later(const deadline_entry& a, const deadline_entry& b) noexcept {
+    static constexpr auto fires_later = [](const deadline_entry& a, const deadline_entry& b) noexcept {
         return a.deadline != b.deadline ? a.deadline > b.deadline : a.order > b.order;
-    }
+    };
 
     body& body_of(std::uint32_t index) noexcept { return pages_[index / page_length][index % page_length]; }
+
+    TAKT_DETAIL_INLINE void warm(std::uint32_t index) noexcept {
+        prefetch(&tags_[index]);
+        prefetch(&body_of(index));
+    }
 
     [[nodiscard]] bool is_current(const deadline_entry& entry) const noexcept {
         return tags_[entry.index].stamp == entry.stamp;
     }
 
+    // Filling one page at a time keeps new timers together in memory, in whatever order the old ones ended.
     std::uint32_t claim() {
-        if (unused_.empty()) [[unlikely]]
+        if (open_pages_.empty()) [[unlikely]]
             add_page();
-        const std::uint32_t index = unused_.back();
-        unused_.pop_back();
-        return index;
+        const std::uint32_t page = open_pages_.back();
+        const std::uint64_t holes = holes_[page];
+        holes_[page] = holes & (holes - 1);
+        if (holes_[page] == 0) open_pages_.pop_back();
+        const auto slot = static_cast<std::uint32_t>(std::countr_zero(holes));
+        if (open_pages_.size() > 1) {
+            const std::uint32_t upcoming = open_pages_[open_pages_.size() - 2] * page_length + slot;
+            warm(upcoming);
+            prefetch(&times_[upcoming]);
+        }
+        return page * page_length + slot;
     }
 
     TAKT_DETAIL_NOINLINE void add_page() {
-        const std::size_t total = (pages_.size() + 1) * page_length;
-        require(total < none, "a timer_wheel holds fewer than 2^32 timers");
-        if (total > unused_.capacity()) unused_.reserve(2 * total); // so that recycling never allocates
-        tags_.resize(total);
-        times_.resize(total);
+        const std::size_t count = pages_.size() + 1;
+        require(count < none / page_length, "a timer_wheel holds fewer than 2^32 timers");
+        if (count > open_pages_.capacity()) open_pages_.reserve(2 * count); // so that recycling never allocates
+        tags_.resize(count * page_length);
+        times_.resize(count * page_length);
+        holes_.resize(count, UINT64_MAX);
         pages_.push_back(std::make_unique<body[]>(page_length));
-        for (std::size_t i = 1; i <= page_length; ++i) unused_.push_back(static_cast<std::uint32_t>(total - i));
+        open_pages_.push_back(static_cast<std::uint32_t>(count - 1));
     }
 
     void retire(std::uint32_t index) noexcept {
@@ -161,10 +174,15 @@ private:
     }
 
     void recycle(std::uint32_t index) noexcept {
-        stored_callback last; // destroyed when all is in order, since its captures may use the wheel as they end
-        if (!tags_[index].trivial) last = std::move(body_of(index).callback);
-        if (tags_[index].generation != none) unused_.push_back(index);
+        if (!tags_[index].trivial) destroy_callback(index);
+        if (tags_[index].generation == none) return; // worn out: another use would revive old ids
+        std::uint64_t& holes = holes_[index / page_length];
+        if (holes == 0) open_pages_.push_back(index / page_length);
+        holes |= std::uint64_t{1} << (index % page_length);
     }
+
+    // Its captures may use the wheel as they end. The timer is already stale, and its place not yet free.
+    TAKT_DETAIL_NOINLINE void destroy_callback(std::uint32_t index) noexcept { body_of(index).callback = nullptr; }
 
     /// After this, `schedule` does not allocate.
     void reserve_entry() {
@@ -208,7 +226,12 @@ private:
         if (!due_.empty() && wheel_.lower_bound() > due_.back().deadline) return true;
         const std::uint64_t limit = due_.empty() ? as_key(goal_) : due_.back().deadline;
         const std::size_t sorted = due_.size();
-        const auto keep = [this](const deadline_entry& entry) { return is_current(entry); };
+        const auto keep = [this](const deadline_entry& entry, bool due_soon) {
+            // The masks are small enough to stay in the cache, which the tags of a large wheel are not.
+            if ((holes_[entry.index / page_length] >> (entry.index % page_length) & 1U) != 0) return false;
+            if (due_soon) warm(entry.index);
+            return true;
+        };
         while (due_.size() == sorted && wheel_.take_earliest(limit, due_, keep)) {}
         const auto added = due_.begin() + static_cast<std::ptrdiff_t>(sorted);
         const bool interleaved = sorted != 0 && added != due_.end();
@@ -216,9 +239,10 @@ private:
         const auto first = interleaved ? std::partition_point(due_.begin(), added,
                                                               [&](const auto& entry) { return entry.deadline > limit; })
                                        : added;
+        if (due_.size() < 2) return !due_.empty();
         std::reverse(added, due_.end()); // entries mostly arrive in creation order
         if (!std::is_sorted(first, due_.end(), fires_later)) std::sort(first, due_.end(), fires_later);
-        return !due_.empty();
+        return true;
     }
 
     void fire(const deadline_entry& entry) {
@@ -250,7 +274,8 @@ private:
     std::vector<tag> tags_;
     std::vector<nanoseconds> times_; // the deadline, or while paused the time that remains
     std::vector<std::unique_ptr<body[]>> pages_;
-    std::vector<std::uint32_t> unused_;
+    std::vector<std::uint64_t> holes_;
+    std::vector<std::uint32_t> open_pages_;
     std::vector<deadline_entry> due_; // latest first
     std::vector<deadline_entry> held_;
     deadline_wheel wheel_;
@@ -269,8 +294,8 @@ timer_wheel::~timer_wheel() {
         delete store_;
 }
 
-timer_id timer_wheel::insert(nanoseconds interval, bool repeats, bool trivial, stored_callback&& callback) {
-    return store_->insert(interval, repeats, trivial, std::move(callback));
+timer_wheel::opening timer_wheel::insert(nanoseconds interval, bool repeats, bool trivial) {
+    return store_->insert(interval, repeats, trivial);
 }
 
 bool timer_wheel::cancel(timer_id timer) noexcept { return store_->cancel(timer); }

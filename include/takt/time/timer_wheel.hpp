@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <optional>
 #include <source_location>
 #include <type_traits>
@@ -110,13 +111,22 @@ private:
                       "a timer's callback takes a takt::timer_id or nothing");
         detail::require(!detail::is_null_callable<stored>(callback), "a timer needs a callback that is not null",
                         where);
-        return insert(interval, repeats, std::is_trivially_destructible_v<stored>,
-                      [call = stored(std::forward<F>(callback))](timer_id timer) mutable {
-                          (void)detail::invoke_prefix(call, timer);
-                      });
+        // What can throw comes before the timer exists. A trivial callback is then built in place, which saves a copy.
+        auto call = [held = stored(std::forward<F>(callback))](timer_id timer) mutable {
+            (void)detail::invoke_prefix(held, timer);
+        };
+        constexpr bool trivial = std::is_trivially_copyable_v<decltype(call)>;
+        std::conditional_t<trivial, decltype(call), stored_callback> ready = std::move(call);
+        const opening made = insert(interval, repeats, trivial);
+        ::new (made.callback) stored_callback(std::move(ready));
+        return made.id;
     }
 
-    timer_id insert(std::chrono::nanoseconds interval, bool repeats, bool trivial, stored_callback&& callback);
+    struct opening {
+        timer_id id;
+        void* callback; ///< Holds an empty or trivial callback, which need not be destroyed.
+    };
+    opening insert(std::chrono::nanoseconds interval, bool repeats, bool trivial);
 
     detail::timer_store* store_;
 };
