@@ -107,6 +107,11 @@ double json_value::number() const {
     return node.exact ? static_cast<double>(node.integer) : node.real;
 }
 
+std::string json_value::text() const {
+    if (is(json_kind::number) || is(json_kind::boolean)) return spelling_of(*tree_, tree_->nodes[index_]);
+    return std::string{string()};
+}
+
 std::int64_t json_value::whole(std::int64_t lowest, std::int64_t highest) const {
     const json_node& node = tree_->nodes[index_];
     if (is(json_kind::number) && node.exact && node.integer >= lowest && node.integer <= highest) return node.integer;

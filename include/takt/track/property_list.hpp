@@ -58,10 +58,10 @@ public:
     /// `add`, with the property made from `args`.
     template <class... Args>
     Property& emplace(Position position, Args&&... args) {
-        if constexpr (std::is_aggregate_v<Property>)
-            return add(position, Property{std::forward<Args>(args)...});
-        else
+        if constexpr (std::is_constructible_v<Property, Args...>)
             return add(position, Property(std::forward<Args>(args)...));
+        else
+            return add(position, Property{std::forward<Args>(args)...});
     }
 
     /// Makes `value` the only entry at `position`.

@@ -60,6 +60,8 @@ public:
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] std::string_view string() const;
     [[nodiscard]] double number() const; ///< Always finite.
+    /// A string, or the shortest spelling of a number or boolean.
+    [[nodiscard]] std::string text() const;
     /// Takes `5`, `5.0` and `5e0` alike. After a fault it gives the value in range that is nearest to zero.
     [[nodiscard]] std::int64_t whole(std::int64_t lowest, std::int64_t highest) const;
 
