@@ -1,0 +1,1 @@
+takt_add_optional_library(boost_units PUBLIC boost)
