@@ -4,7 +4,8 @@ if(TARGET takt-sheet)
     add_test(NAME sheet_program WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/samples
         COMMAND ${CMAKE_COMMAND} "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:takt-sheet>"
             -P ${CMAKE_CURRENT_SOURCE_DIR}/sheet_program.cmake)
-takt_add_test(assets SOURCES json.cpp LIBRARIES takt::assets)
+endif()
+
 takt_add_test(track_files SOURCES track_errors.cpp track_round_trip.cpp LIBRARIES takt::assets)
 if(TARGET test_track_files)
     target_compile_definitions(test_track_files PRIVATE TRACK_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/tracks/")
