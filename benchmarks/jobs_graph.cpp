@@ -69,7 +69,7 @@ void graph_taskflow(bench::trial& trial) {
     tf::Taskflow graph;
     layers scene;
     scene.build([&](auto work) { return graph.emplace(work); },
-                [](tf::Task before, tf::Task after) { before.precede(after); });
+                [](tf::Task before, const tf::Task& after) { before.precede(after); });
     // `corun` is for a worker, so the calling thread sleeps and one of the two workers drives.
     executor.async([&] { scene.measure(trial, [&] { executor.corun(graph); }); }).get();
 }

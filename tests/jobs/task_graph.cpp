@@ -97,7 +97,7 @@ TEST(task_graph, graphs_nest) {
         std::vector<takt::task_graph> inner(6);
         std::vector<int> values(6);
         takt::task_graph outer;
-        for (std::size_t i = 0; i != inner.size(); ++i) {
+        for (std::size_t i = 0; i != values.size(); ++i) {
             const takt::task twice = inner[i].add([&value = values[i]] { value *= 2; });
             inner[i].precede(inner[i].add([&value = values[i]] { ++value; }), twice);
             inner[i].add([] { std::this_thread::sleep_for(std::chrono::microseconds(20)); });
