@@ -10,6 +10,9 @@
 namespace takt {
 namespace {
 
+// Less progress counts as none: its fifth power would be subnormal, which some programs flush to zero.
+constexpr float least = 0x1p-25F;
+
 // Robert Penner's easings. Each family is written once, as its `in` form on [0, 1]; the others are reflections.
 
 float quad(float t) noexcept { return t * t; }
@@ -48,41 +51,49 @@ float in_out(float t) noexcept {
     return t < 0.5F ? In(2 * t) / 2 : 1 - In(2 - 2 * t) / 2;
 }
 
-float eased(ease easing, float t) noexcept {
+float linear(float t) noexcept { return t; }
+
+template <float (*Shape)(float) noexcept>
+struct shape {
+    float operator()(float t) const noexcept { return Shape(t); }
+};
+
+template <class Use>
+auto with_shape(ease easing, Use use) noexcept {
     switch (easing) {
     case ease::linear: break;
-    case ease::in_quad: return quad(t);
-    case ease::out_quad: return out<quad>(t);
-    case ease::in_out_quad: return in_out<quad>(t);
-    case ease::in_cubic: return cubic(t);
-    case ease::out_cubic: return out<cubic>(t);
-    case ease::in_out_cubic: return in_out<cubic>(t);
-    case ease::in_quart: return quart(t);
-    case ease::out_quart: return out<quart>(t);
-    case ease::in_out_quart: return in_out<quart>(t);
-    case ease::in_quint: return quint(t);
-    case ease::out_quint: return out<quint>(t);
-    case ease::in_out_quint: return in_out<quint>(t);
-    case ease::in_sine: return sine(t);
-    case ease::out_sine: return out<sine>(t);
-    case ease::in_out_sine: return in_out<sine>(t);
-    case ease::in_expo: return expo(t);
-    case ease::out_expo: return out<expo>(t);
-    case ease::in_out_expo: return in_out<expo>(t);
-    case ease::in_circ: return circ(t);
-    case ease::out_circ: return out<circ>(t);
-    case ease::in_out_circ: return in_out<circ>(t);
-    case ease::in_back: return back(t);
-    case ease::out_back: return out<back>(t);
-    case ease::in_out_back: return in_out<half_back>(t);
-    case ease::in_elastic: return elastic(t);
-    case ease::out_elastic: return out<elastic>(t);
-    case ease::in_out_elastic: return in_out<half_elastic>(t);
-    case ease::in_bounce: return bounce(t);
-    case ease::out_bounce: return out<bounce>(t);
-    case ease::in_out_bounce: return in_out<bounce>(t);
+    case ease::in_quad: return use(shape<quad>{});
+    case ease::out_quad: return use(shape<out<quad>>{});
+    case ease::in_out_quad: return use(shape<in_out<quad>>{});
+    case ease::in_cubic: return use(shape<cubic>{});
+    case ease::out_cubic: return use(shape<out<cubic>>{});
+    case ease::in_out_cubic: return use(shape<in_out<cubic>>{});
+    case ease::in_quart: return use(shape<quart>{});
+    case ease::out_quart: return use(shape<out<quart>>{});
+    case ease::in_out_quart: return use(shape<in_out<quart>>{});
+    case ease::in_quint: return use(shape<quint>{});
+    case ease::out_quint: return use(shape<out<quint>>{});
+    case ease::in_out_quint: return use(shape<in_out<quint>>{});
+    case ease::in_sine: return use(shape<sine>{});
+    case ease::out_sine: return use(shape<out<sine>>{});
+    case ease::in_out_sine: return use(shape<in_out<sine>>{});
+    case ease::in_expo: return use(shape<expo>{});
+    case ease::out_expo: return use(shape<out<expo>>{});
+    case ease::in_out_expo: return use(shape<in_out<expo>>{});
+    case ease::in_circ: return use(shape<circ>{});
+    case ease::out_circ: return use(shape<out<circ>>{});
+    case ease::in_out_circ: return use(shape<in_out<circ>>{});
+    case ease::in_back: return use(shape<back>{});
+    case ease::out_back: return use(shape<out<back>>{});
+    case ease::in_out_back: return use(shape<in_out<half_back>>{});
+    case ease::in_elastic: return use(shape<elastic>{});
+    case ease::out_elastic: return use(shape<out<elastic>>{});
+    case ease::in_out_elastic: return use(shape<in_out<half_elastic>>{});
+    case ease::in_bounce: return use(shape<bounce>{});
+    case ease::out_bounce: return use(shape<out<bounce>>{});
+    case ease::in_out_bounce: return use(shape<in_out<bounce>>{});
     }
-    return t;
+    return use(shape<linear>{});
 }
 
 /// One coordinate of a Bezier curve from 0 to 1.
@@ -149,12 +160,29 @@ curve curve::steps(int count, jump ends, std::source_location where) {
 }
 
 float curve::operator()(float progress) const noexcept {
-    // Below this, fifth powers would be subnormal, which some programs flush to zero and others do not.
-    constexpr float least = 0x1p-25F;
     if (!(progress >= least)) return form_ == form::steps ? staircase(parameters_[0], jump_, 0) : 0;
     if (progress >= 1) return 1;
-    if (form_ == form::easing) return eased(ease_, progress);
+    if (form_ == form::easing) return with_shape(ease_, [progress](auto eased) { return eased(progress); });
     return form_ == form::steps ? staircase(parameters_[0], jump_, progress) : bezier(parameters_, progress);
+}
+
+bool detail::ease_batch::run(ease easing) noexcept {
+    const bool ordinary = with_shape(easing, [this](auto eased) {
+        const auto lanes = [](bool holds) { return holds ? -1 : 0; }; // what a vector comparison gives
+        int all_inside = -1;
+        for (std::size_t i = 0; i < size; ++i) {
+            const float progress = parts[i] / wholes[i];
+            const float weight = eased(progress);
+            weights[i] = weight;
+            all_inside &= lanes(progress >= least) & lanes(progress < 1) & lanes(weight != 0) & lanes(weight != 1);
+        }
+        return all_inside != 0;
+    });
+    if (ordinary) return false;
+    for (std::size_t i = 0; i < size; ++i)
+        if (const float progress = parts[i] / wholes[i]; !(progress >= least && progress < 1))
+            weights[i] = progress >= 1 ? 1 : 0;
+    return true;
 }
 
 } // namespace takt

@@ -16,7 +16,7 @@ using takt::curve;
 using takt::ease;
 using takt::jump;
 
-static_assert(std::is_trivially_copyable_v<curve> && takt::curve_like<curve> && !takt::curve_like<ease>);
+static_assert(std::is_trivially_copyable_v<curve> && takt::curve_like<curve> && !takt::curve_like<jump>);
 
 TEST(curve, every_easing_has_exact_ends_and_clamps) {
     ASSERT_EQ(takt::type_of<ease>().enumerators.size(), 31U);
@@ -65,6 +65,25 @@ TEST(curve, easings_match_their_usual_formulas) {
     EXPECT_NEAR(curve(ease::in_out_back)(0.25F), -0.0996818, 1e-6);
     EXPECT_NEAR(curve(ease::out_bounce)(0.5F), 0.765625, 1e-6);
     EXPECT_NEAR(curve(ease::out_bounce)(2.625F / 2.75F), 0.984375, 1e-6);
+}
+
+TEST(curve, easing_a_batch_gives_the_same_bits_as_one_at_a_time) {
+    for (const auto& [name, value] : takt::type_of<ease>().enumerators) {
+        const auto easing = static_cast<ease>(value);
+        for (const float whole : {63.F, 64.1F, 200.F, 1e9F}) {
+            takt::detail::ease_batch batch{};
+            for (std::size_t i = 0; i < std::size(batch.parts); ++i) {
+                batch.parts[i] = static_cast<float>(i + 1);
+                batch.wholes[i] = whole;
+            }
+            const bool at_an_end = batch.run(easing);
+            for (std::size_t i = 0; i < std::size(batch.parts); ++i) {
+                const float alone = curve(easing)(batch.parts[i] / whole);
+                ASSERT_EQ(batch.weights[i], alone) << name;
+                ASSERT_TRUE(at_an_end || (alone != 0 && alone != 1)) << name;
+            }
+        }
+    }
 }
 
 TEST(curve, cubic_bezier_matches_a_slow_bisection) {

@@ -54,7 +54,7 @@ TEST_F(interpolation_timer, zero_duration_finishes_once) {
 }
 
 TEST_F(interpolation_timer, stepping_equals_seeking_to_the_bit) {
-    takt::interpolation_timer<float> wave{{0.1F, 7.3F, 730ms, takt::ease::out_elastic, 50ms, 9, true}};
+    takt::interpolation_timer<float> wave{{0.1F, 7.3F, 730ms, takt::ease::out_elastic, true, 9, 50ms}};
     int steps = 0;
     wave.value_changed.connect([&](float value) { EXPECT_EQ(value, wave.animation.at(++steps * 16'666'667ns)); });
     wave.start(timers);

@@ -91,7 +91,7 @@ TEST(interpolate, an_interpolator_overrides_the_default) {
 TEST(tween, endpoints_are_exact_for_every_curve) {
     ASSERT_NE(1e8F + (0.1F - 1e8F), 0.1F);
     for (const auto& [name, value] : takt::type_of<ease>().enumerators) {
-        const tween<float> fall{1e8F, 0.1F, 700ms, static_cast<ease>(value), 100ms};
+        const tween<float> fall{1e8F, 0.1F, 700ms, static_cast<ease>(value), false, 0, 100ms};
         for (const nanoseconds time : {nanoseconds::min(), 0ns, nanoseconds(100ms)}) EXPECT_EQ(fall.at(time), 1e8F);
         for (const nanoseconds time : {nanoseconds(800ms), nanoseconds::max()}) EXPECT_EQ(fall.at(time), 0.1F) << name;
     }
@@ -101,27 +101,27 @@ TEST(tween, endpoints_are_exact_for_every_curve) {
 }
 
 TEST(tween, waits_then_repeats) {
-    const tween<int> twice{.start = 0, .end = 100, .duration = 1s, .delay = 500ms, .repeat = 1};
+    const tween<int> twice{.start = 0, .end = 100, .duration = 1s, .repeat = 1, .delay = 500ms};
     EXPECT_EQ(every_quarter_second(twice, 12), (std::vector{0, 0, 0, 25, 50, 75, 0, 25, 50, 75, 100, 100}));
     EXPECT_EQ(twice.finish_time(), 2500ms);
 }
 
 TEST(tween, yoyo_runs_every_second_play_backwards) {
-    tween<int> swing{.start = 0, .end = 16, .duration = 1s, .curve = ease::in_quad, .repeat = 1, .yoyo = true};
+    tween<int> swing{.start = 0, .end = 16, .duration = 1s, .curve = ease::in_quad, .yoyo = true, .repeat = 1};
     EXPECT_EQ(every_quarter_second(swing, 10), (std::vector{0, 1, 4, 9, 16, 9, 4, 1, 0, 0}));
     swing.repeat = 2;
     EXPECT_EQ(swing.at(1h), 16);
 }
 
 TEST(tween, an_endless_one_has_not_drifted_after_a_century) {
-    const tween<float> pulse{0, 1, 300ms, ease::in_out_sine, 0s, takt::endless, true};
+    const tween<float> pulse{0, 1, 300ms, ease::in_out_sine, true, takt::endless};
     EXPECT_EQ(pulse.at(std::chrono::days(36500) + 123ms), pulse.at(123ms));
     EXPECT_EQ(pulse.finish_time(), nanoseconds::max());
 }
 
 TEST(tween, zero_duration_finishes_when_the_delay_is_over) {
     for (const std::int32_t repeat : {0, 3, takt::endless}) {
-        const tween<int> flip{.start = 1, .end = 2, .delay = 1s, .repeat = repeat};
+        const tween<int> flip{.start = 1, .end = 2, .repeat = repeat, .delay = 1s};
         EXPECT_EQ(flip.at(1s - 1ns), 1);
         EXPECT_EQ(flip.at(1s), 2);
         EXPECT_EQ(flip.finish_time(), 1s);
@@ -137,7 +137,7 @@ TEST(tween, extreme_settings_do_not_overflow) {
     for (const nanoseconds duration : times) {
         for (const nanoseconds delay : times) {
             for (const std::int32_t repeat : {INT32_MIN, 0, INT32_MAX}) {
-                const tween<int> odd{0, 9, duration, {}, delay, repeat, true};
+                const tween<int> odd{0, 9, duration, {}, true, repeat, delay};
                 EXPECT_GE(odd.finish_time(), delay);
                 for (const nanoseconds time : times) EXPECT_TRUE(odd.at(time) >= 0 && odd.at(time) <= 9);
             }
@@ -162,7 +162,7 @@ TEST(keyframes, pass_through_each_key_with_its_own_curve) {
 }
 
 TEST(keyframes, repeat_and_yoyo_as_a_whole) {
-    const takt::keyframes<int> path{0, {{10, 250ms}, {30, 500ms}}, 250ms, 1, true};
+    const takt::keyframes<int> path{0, {{10, 250ms}, {30, 500ms}}, true, 1, 250ms};
     EXPECT_EQ(every_quarter_second(path, 9), (std::vector{0, 0, 10, 20, 30, 20, 10, 0, 0}));
 }
 

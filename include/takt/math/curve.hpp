@@ -2,6 +2,7 @@
 
 #include <takt/base/describe.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <source_location>
 #include <type_traits>
@@ -34,9 +35,14 @@ enum class jump : std::uint8_t { end, start, none, both };
 TAKT_DESCRIBE_ENUM(jump, end, start, none, both);
 
 /// What can stand for a curve: anything that maps progress in [0, 1] to a weight. Write your own as a function, or,
-/// if it is to live in a component, as a described struct with a const `operator()`.
+/// if it is to live in a component, as a described struct with a const `operator()`. A bare `ease` counts too, and
+/// takes one byte.
 template <class F>
-concept curve_like = std::is_invocable_r_v<float, const F&, float>;
+concept curve_like = std::is_invocable_r_v<float, const F&, float> || std::is_same_v<F, ease>;
+
+namespace detail {
+struct curve_access;
+} // namespace detail
 
 /// An easing, a CSS `cubic-bezier` or CSS `steps`, as plain, described data. It gives the same bits everywhere.
 ///
@@ -63,6 +69,7 @@ public:
     friend constexpr bool operator==(const curve&, const curve&) noexcept = default;
 
 private:
+    friend detail::curve_access;
     enum class form : std::uint8_t { easing, cubic_bezier, steps };
 
     form form_ = form::easing;
@@ -73,4 +80,35 @@ private:
     friend TAKT_DESCRIBE_AS(curve, "takt::curve", form_, ease_, jump_, parameters_);
 };
 
+namespace detail {
+
+template <class Curve>
+float weight_of(const Curve& shape, float progress) {
+    if constexpr (std::is_same_v<Curve, ease>)
+        return curve(shape)(progress);
+    else
+        return static_cast<float>(shape(progress));
+}
+
+struct curve_access {
+    /// The easing that a curve holds. It is `linear` for one of another form.
+    static constexpr ease easing(const curve& shape) noexcept { return shape.ease_; }
+    static constexpr bool is(const curve& shape, ease easing) noexcept {
+        return shape.ease_ == easing && shape.form_ == curve::form::easing;
+    }
+};
+
+/// Many fractions that go through one easing together, with vector instructions where the easing allows.
+struct ease_batch {
+    static constexpr std::size_t size = 64;
+
+    /// Sets each weight to `curve(easing)(part / whole)`, to the bit. False if none is exactly 0 or 1.
+    bool run(ease easing) noexcept;
+
+    float parts[size];
+    float wholes[size];
+    float weights[size];
+};
+
+} // namespace detail
 } // namespace takt

@@ -31,9 +31,9 @@ struct keyframes {
 
     T start{};
     std::vector<keyframe<T, Curve>> keys{};
-    std::chrono::nanoseconds delay{};
-    std::int32_t repeat = 0;
     bool yoyo = false;
+    std::int32_t repeat = 0;
+    std::chrono::nanoseconds delay{};
 
     /// As `tween::at`.
     [[nodiscard]] T at(std::chrono::nanoseconds time) const {
@@ -43,7 +43,7 @@ struct keyframes {
         for (const auto& key : keys) {
             if (position < key.duration) {
                 if (position.count() == 0) break;
-                const auto weight = static_cast<float>(key.curve(detail::progress(position, key.duration)));
+                const float weight = detail::weight_of(key.curve, detail::progress(position, key.duration));
                 return takt::interpolate(*previous, key.value, weight);
             }
             if (key.duration.count() > 0) position -= key.duration;
@@ -65,6 +65,6 @@ private:
 };
 
 template <class T, class Curve>
-TAKT_DESCRIBE_AS((keyframes<T, Curve>), "takt::keyframes<>", start, keys, delay, repeat, yoyo);
+TAKT_DESCRIBE_AS((keyframes<T, Curve>), "takt::keyframes<>", start, keys, yoyo, repeat, delay);
 
 } // namespace takt

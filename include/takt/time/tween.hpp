@@ -25,12 +25,12 @@ struct tween {
     /// Of one play. With zero or less, the tween finishes as soon as its delay is over, even an endless one.
     std::chrono::nanoseconds duration{};
     Curve curve{};
-    /// Before the first play only. A negative delay starts part of the way in.
-    std::chrono::nanoseconds delay{};
-    /// Plays after the first, or `takt::endless`.
-    std::int32_t repeat = 0;
     /// Every second play runs backwards in time.
     bool yoyo = false;
+    /// Plays after the first, or `takt::endless`.
+    std::int32_t repeat = 0;
+    /// Before the first play only. A negative delay starts part of the way in.
+    std::chrono::nanoseconds delay{};
 
     /// Exactly `start` until the delay is over, and exactly `end` from the finish on (`start`, if the last play ran
     /// backwards), whatever the curve.
@@ -38,7 +38,7 @@ struct tween {
         const std::chrono::nanoseconds position = detail::timeline{duration, delay, repeat, yoyo}.position(time);
         if (position.count() <= 0) return start;
         if (position >= duration) return end;
-        return takt::interpolate(start, end, static_cast<float>(curve(detail::progress(position, duration))));
+        return takt::interpolate(start, end, detail::weight_of(curve, detail::progress(position, duration)));
     }
 
     /// The delay plus all plays; `nanoseconds::max()` for an endless tween.
@@ -48,6 +48,6 @@ struct tween {
 };
 
 template <class T, class Curve>
-TAKT_DESCRIBE_AS((tween<T, Curve>), "takt::tween<>", start, end, duration, curve, delay, repeat, yoyo);
+TAKT_DESCRIBE_AS((tween<T, Curve>), "takt::tween<>", start, end, duration, curve, yoyo, repeat, delay);
 
 } // namespace takt
