@@ -165,7 +165,7 @@ private:
     const char* last_read_;
     const char* counted_;
     std::uint32_t line_ = 1;
-    json_text key_;
+    json_text key_{};
     std::vector<std::size_t> open_;
 };
 

@@ -9,9 +9,10 @@
 
 namespace takt::detail {
 
+/// Without initialisers, which GCC does not accept in a member of a union.
 struct json_text {
-    std::uint32_t offset = 0;
-    std::uint32_t size = 0;
+    std::uint32_t offset;
+    std::uint32_t size;
 };
 
 struct json_node {
@@ -20,7 +21,7 @@ struct json_node {
     std::uint32_t line = 0;
     std::uint32_t end = 0; ///< The node after this one and all that it holds.
     std::uint32_t children = 0;
-    json_text key;
+    json_text key{};
     union {
         std::int64_t integer = 0; ///< Also a boolean.
         double real;
