@@ -158,10 +158,8 @@ public:
     /// Moves `cursor` to `position`, either way, and returns the property in force there, or null.
     /// O(1) for a short move and O(log n) for a jump.
     const Property* follow(track_cursor<Position>& cursor, Position position) const {
-        const direction heading = index_.heading(cursor.position, position, cursor.heading);
-        const std::size_t rank = index_.rank_near(cursor.index, position, heading);
-        cursor = {position, heading, static_cast<std::uint32_t>(rank)};
-        return in_force(rank);
+        cursor = index_.moved(cursor, position);
+        return in_force(cursor.index);
     }
 
     /// The same, and calls `passed(position, property)` for each entry that the cursor reaches, in the order met.
@@ -173,8 +171,8 @@ public:
         std::size_t rank = cursor.index;
         if (!index_.fits(rank, cursor.position)) // new, or the list has changed
             rank = index_.rank_reached(cursor.position, rank == UINT32_MAX ? opposite(heading) : cursor.heading);
-        const std::size_t target = index_.rank_near(rank, position, heading);
-        cursor = {position, heading, static_cast<std::uint32_t>(target)};
+        cursor = index_.moved({cursor.position, cursor.heading, static_cast<std::uint32_t>(rank)}, position);
+        const std::size_t target = cursor.index;
         for (const std::size_t count = size(); rank != target;) {
             const std::size_t crossed = rank < target ? rank++ : --rank;
             passed(Position(index_.positions[crossed]), values_[crossed]);

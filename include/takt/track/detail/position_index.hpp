@@ -19,6 +19,13 @@ template <class T, class Predicate>
 TAKT_DETAIL_INLINE std::size_t prefix_length(const T* items, std::size_t count, Predicate in_prefix) {
     if (count == 0) return 0;
     std::size_t first = 0;
+    while (count >= 4) { // three loads that do not wait for each other do the work of two that do
+        const std::size_t quarter = count / 4;
+        const T* probe = items + first + quarter;
+        first += quarter * (std::size_t{in_prefix(probe[0])} + std::size_t{in_prefix(probe[quarter])} +
+                            std::size_t{in_prefix(probe[2 * quarter])});
+        count -= 3 * quarter;
+    }
     while (count > 1) {
         const std::size_t half = count / 2;
         first = in_prefix(items[first + half]) ? first + half : first;
@@ -80,18 +87,37 @@ struct position_index {
                (rank == positions.size() || !before(positions[rank], position));
     }
 
-    /// `rank_reached`, in O(1) when the answer is close to `guess`, which may be anything.
-    [[nodiscard]] TAKT_DETAIL_INLINE std::size_t rank_near(std::size_t guess, const Position& position,
-                                                           direction way) const {
-        const std::size_t count = positions.size();
-        // Unsigned: false for a guess of 0 too. Both comparisons are false for NaN, which the slow path refuses.
-        if (guess - 1 < count && guess < count && before(positions[guess - 1], position) &&
-            before(position, positions[guess])) [[likely]]
-            return guess;
-        return walk_from(guess, position, way);
+    /// `cursor` at `position`. The commonest move is inline: onwards, in the same stretch or into the next.
+    [[nodiscard]] TAKT_DETAIL_INLINE track_cursor<Position> moved(track_cursor<Position> cursor,
+                                                                  Position position) const {
+        const std::uint32_t rank = cursor.index;
+        if (rank != 0 && std::size_t{rank} + 1 < positions.size()) [[likely]] {
+            // NaN fails every comparison, and the walk refuses it.
+            const Position* ahead = positions.data() + rank;
+            // Branches, since adding a comparison's result would make each call wait for the one before.
+            if (order == direction::forward) [[likely]] {
+                if (cursor.position < position) [[likely]] {
+                    if (position < ahead[0]) [[likely]] {
+                        if (ahead[-1] < position) [[likely]]
+                            return {position, direction::forward, rank};
+                    } else if (position < ahead[1]) {
+                        return {position, direction::forward, rank + 1};
+                    }
+                }
+            } else if (position < cursor.position) {
+                if (ahead[0] < position) {
+                    if (position < ahead[-1]) return {position, direction::backward, rank};
+                } else if (ahead[1] < position) {
+                    return {position, direction::backward, rank + 1};
+                }
+            }
+        }
+        const direction way = heading(cursor.position, position, cursor.heading);
+        return {position, way, static_cast<std::uint32_t>(rank_near(rank, position, way))};
     }
 
-    [[nodiscard]] std::size_t walk_from(std::size_t rank, const Position& position, direction way) const {
+    /// `rank_reached`, in O(1) when the answer is close to `rank`, which may be anything.
+    [[nodiscard]] TAKT_DETAIL_NOINLINE std::size_t rank_near(std::size_t rank, Position position, direction way) const {
         require_position(position);
         const auto passed = [&](const Position& p) {
             return way == order ? !before(position, p) : before(p, position);
