@@ -1,1 +1,3 @@
-target_sources(takt_takt PRIVATE sprite_playback.cpp sprite_player.cpp sprite_sheet.cpp)
+target_sources(takt_takt PRIVATE
+    camera.cpp picture_builder.cpp recording_renderer.cpp renderer.cpp sprite_atlas.cpp sprite_font.cpp
+    sprite_playback.cpp sprite_player.cpp sprite_sheet.cpp)

@@ -1,0 +1,171 @@
+#include "devices.hpp"
+
+#include <SDL.h>
+
+#include <thread>
+
+namespace takt::sdl2 {
+namespace {
+
+using detail::last_error;
+
+constexpr const char* data_name = "takt::sdl2::window";
+
+/// SDL counts its users, so a host that has started it too is not disturbed.
+class subsystem {
+public:
+    explicit subsystem(Uint32 flag) noexcept : flag_(SDL_InitSubSystem(flag) == 0 ? flag : 0) {}
+    subsystem(const subsystem&) = delete;
+    subsystem& operator=(const subsystem&) = delete;
+    ~subsystem() {
+        if (started()) SDL_QuitSubSystem(flag_);
+    }
+
+    [[nodiscard]] bool started() const noexcept { return flag_ != 0; }
+
+private:
+    Uint32 flag_;
+};
+
+struct native_window {
+    native_window() = default;
+    native_window(const native_window&) = delete;
+    native_window& operator=(const native_window&) = delete;
+    ~native_window() {
+        if (handle != nullptr) SDL_DestroyWindow(handle);
+    }
+
+    subsystem video{SDL_INIT_VIDEO};
+    SDL_Window* handle = nullptr;
+};
+
+/// When SDL finds no display it falls back on a driver whose windows nobody sees.
+bool fell_back_on_no_display() {
+    const std::string_view driver = SDL_GetCurrentVideoDriver();
+    const char* wanted = SDL_GetHint("SDL_VIDEODRIVER");
+    return (driver == "offscreen" || driver == "dummy") && (wanted == nullptr || *wanted == '\0');
+}
+
+Uint32 window_id_of(const SDL_Event& event) noexcept {
+    switch (event.type) {
+    case SDL_WINDOWEVENT:
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+    case SDL_TEXTEDITING:
+    case SDL_TEXTINPUT:
+    case SDL_MOUSEMOTION:
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+    case SDL_MOUSEWHEEL: return event.window.windowID; // These events all start alike.
+    default: return 0;
+    }
+}
+
+} // namespace
+
+struct window::state : std::enable_shared_from_this<state> {
+    state(std::shared_ptr<native_window> opened, sdl2::renderer made)
+        : native(std::move(opened)), drawing(std::move(made)) {
+        SDL_SetWindowData(native->handle, data_name, this);
+    }
+    state(const state&) = delete;
+    state& operator=(const state&) = delete;
+    ~state() { SDL_SetWindowData(native->handle, data_name, nullptr); }
+
+    void handle(const SDL_Event& event) {
+        const bool kept = devices.on.raw_event.collect([](bool keeps) { return keeps; }, event);
+        if (kept && detail::devices::can_be_kept(event)) return;
+        if (event.type == SDL_WINDOWEVENT) {
+            handle(event.window);
+        } else if (event.type == SDL_QUIT) {
+            // Closing the last window sends this as well, and one request should not be two.
+            if (!std::exchange(close_reported, false)) devices.on.close_requested();
+        } else if (event.type == SDL_RENDER_DEVICE_RESET) {
+            drawing.refresh(true);
+        } else {
+            devices.handle(event);
+        }
+    }
+
+    void handle(const SDL_WindowEvent& event) {
+        if (event.event == SDL_WINDOWEVENT_CLOSE) {
+            close_reported = true;
+            devices.on.close_requested();
+        } else if (event.event == SDL_WINDOWEVENT_SIZE_CHANGED) {
+            drawing.refresh(false);
+            devices.on.resized(drawing.size());
+        } else if (event.event == SDL_WINDOWEVENT_FOCUS_GAINED || event.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+            devices.on.focus_changed(event.event == SDL_WINDOWEVENT_FOCUS_GAINED);
+        }
+    }
+
+    std::shared_ptr<native_window> native;
+    subsystem gamepads{SDL_INIT_GAMECONTROLLER}; ///< If it does not start, there are none.
+    sdl2::renderer drawing;
+    detail::devices devices;
+    std::thread::id thread = std::this_thread::get_id();
+    bool close_reported = false;
+};
+
+result<window> window::open(const window_options& options) {
+    if (options.size.w < 1 || options.size.h < 1)
+        return error{{}, {}, "cannot open a window: its size must be above zero"};
+    SDL_SetMainReady();
+    auto native = std::make_shared<native_window>();
+    if (!native->video.started()) return last_error("cannot open a window");
+    if (fell_back_on_no_display()) return error{{}, {}, "cannot open a window: there is no display"};
+
+    // These are defaults, which the host and the environment can override. Naming a driver turns SDL's batching off,
+    // and a software renderer would otherwise be shown through a graphics driver.
+    SDL_SetHintWithPriority(SDL_HINT_RENDER_BATCHING, "1", SDL_HINT_DEFAULT);
+    if (options.software && std::string_view{SDL_GetCurrentVideoDriver()} == "x11")
+        SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0", SDL_HINT_DEFAULT);
+
+    native->handle =
+        SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.w,
+                         options.size.h, options.resizable ? Uint32{SDL_WINDOW_RESIZABLE} : 0U);
+    if (native->handle == nullptr) return last_error("cannot open a window");
+    const Uint32 kind = options.software ? Uint32{SDL_RENDERER_SOFTWARE} : 0U;
+    SDL_Renderer* drawing =
+        options.vsync ? SDL_CreateRenderer(native->handle, -1, kind | SDL_RENDERER_PRESENTVSYNC) : nullptr;
+    if (drawing == nullptr) drawing = SDL_CreateRenderer(native->handle, -1, kind);
+    if (drawing == nullptr) return last_error("cannot draw to the window");
+    return window{std::make_shared<state>(native, sdl2::renderer{drawing, native, true, options.drawing})};
+}
+
+window::state& window::own() const {
+    detail::require(state_ != nullptr, "a window that has been moved from cannot be used");
+    detail::require(state_->thread == std::this_thread::get_id(),
+                    "a window can be used only on the thread that opened it");
+    return *state_;
+}
+
+void window::poll() {
+    const std::shared_ptr<state> self = own().shared_from_this();
+    // When this is the last owner, a slot has destroyed the window.
+    for (SDL_Event event; self.use_count() > 1 && SDL_PollEvent(&event) != 0;) {
+        state* target = self.get();
+        if (const Uint32 id = window_id_of(event); id != 0) {
+            SDL_Window* source = SDL_GetWindowFromID(id);
+            target = source != nullptr ? static_cast<state*>(SDL_GetWindowData(source, data_name)) : nullptr;
+        }
+        if (target != nullptr)
+            target->shared_from_this()->handle(event);
+        else // It is for a window of the host's, or one that has been closed.
+            self->devices.on.raw_event(event);
+    }
+    self->close_reported = false;
+}
+
+input_state window::take_input() {
+    const input_state taken = input();
+    own().devices.next_tick();
+    return taken;
+}
+
+const input_state& window::input() const { return own().devices.input; }
+renderer& window::renderer() const { return own().drawing; }
+window_signals& window::on() const { return own().devices.on; }
+SDL_Window* window::native() const { return own().native->handle; }
+
+} // namespace takt::sdl2

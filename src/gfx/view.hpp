@@ -1,0 +1,28 @@
+#pragma once
+
+#include <takt/gfx/camera.hpp>
+#include <takt/math/functions.hpp>
+
+namespace takt::detail {
+
+/// A camera with its trigonometry done.
+struct view {
+    view(const camera& from, pixel_size screen) noexcept
+        : center(from.center), middle{static_cast<float>(screen.w) / 2, static_cast<float>(screen.h) / 2},
+          cos(math::cos(from.rotation) * from.zoom), sin(math::sin(from.rotation) * from.zoom) {}
+
+    [[nodiscard]] vec2 direction(vec2 d) const noexcept { return {d.x * cos + d.y * sin, d.y * cos - d.x * sin}; }
+
+    [[nodiscard]] vec2 place(vec2 world) const noexcept {
+        // Subtracting first keeps the precision of things near a camera that is far from the origin.
+        const vec2 d = direction({world.x - center.x, world.y - center.y});
+        return {d.x + middle.x, d.y + middle.y};
+    }
+
+    vec2 center;
+    vec2 middle;
+    float cos;
+    float sin;
+};
+
+} // namespace takt::detail
