@@ -10,7 +10,7 @@
 namespace takt::detail {
 
 inline constexpr json_limits track_limits{.bytes = std::size_t{64} << 20U, .depth = 64, .values = 4'000'000};
-inline constexpr std::string_view track_format_name = "takt-track";
+inline constexpr const char* track_format_name = "takt-track";
 inline constexpr int track_format_version = 1;
 
 /// The key of a property's field in an entry, where "at" is the position.

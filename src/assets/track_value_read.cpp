@@ -22,7 +22,7 @@ std::optional<reading> split_and_convert(json_value from, std::string_view text,
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     reading read;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), read.value);
-    read.digits = {text.data(), end};
+    read.digits = text.substr(0, static_cast<std::size_t>(end - text.data()));
     const std::string_view symbol = trimmed(text.substr(read.digits.size()));
     if (problem == std::errc::result_out_of_range) from.fail(in_quotes(text) + " is out of range");
     if (problem != std::errc{}) from.expected("a number");
@@ -53,10 +53,10 @@ std::optional<reading> split_and_convert(json_value from, std::string_view text,
 template <class Number>
 void store(json_value from, const reading& read, Number& number) {
     using limits = std::numeric_limits<Number>;
-    const char* last = read.digits.data() + read.digits.size();
     if (!read.digits.empty()) { // straight from the digits, so that nothing is rounded twice
-        const auto [end, problem] = std::from_chars(read.digits.data(), last, number);
-        if (problem == std::errc{} && end == last) return;
+        const auto [end, problem] =
+            std::from_chars(read.digits.data(), read.digits.data() + read.digits.size(), number);
+        if (problem == std::errc{} && end == read.digits.data() + read.digits.size()) return;
     }
     if constexpr (std::is_floating_point_v<Number>) {
         if (std::isfinite(read.value) && std::abs(read.value) > static_cast<double>(limits::max()))

@@ -14,7 +14,7 @@ class xml_printer final : pugi::xml_writer {
 public:
     result<std::string> print(json_value root) {
         pugi::xml_document document;
-        pugi::xml_node track = document.append_child(track_format_name.data());
+        pugi::xml_node track = document.append_child(track_format_name);
         succeeded(track.append_attribute("version").set_value(track_format_version));
         for (const json_value list : root["lists"]) {
             pugi::xml_node list_node = element(track, "list");

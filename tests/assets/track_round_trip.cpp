@@ -125,7 +125,7 @@ TEST(track_file, saves_in_the_format_that_the_name_says) {
     }
     EXPECT_EQ(takt::detail::read_file(folder.path("line.json"), 999)->front(), '{');
     EXPECT_FALSE(takt::save_track(line, folder.path("line.txt")));
-    line.properties<cue>().emplace(0ms, "\xFF");
+    line.properties<cue>().emplace(0ms).label = "\xFF";
     EXPECT_EQ(takt::save_track(line, folder.path("new.xml")).error().cause, "a text is not valid UTF-8");
     EXPECT_EQ(folder.entries(), 2);
 }

@@ -50,6 +50,16 @@ TEST(track, keeps_one_list_for_each_type_and_never_moves_it) {
     EXPECT_EQ(first, &line.properties<gradient>());
 }
 
+TEST(track, finds_a_described_property_through_another_module_s_description) {
+    takt::track<double> line = sample();
+    const char other_module = 0;
+    takt::type_info type = takt::type_of<gradient>();
+    type.id.module = &other_module;
+    takt::detail::property_type property = takt::detail::property_type_of<double, gradient>;
+    property.type = &type;
+    EXPECT_EQ(takt::detail::track_access::table(line).find(property), &line.properties<gradient>());
+}
+
 TEST(track, a_copy_has_its_own_lists) {
     const takt::track<double> line = sample();
     takt::track<double> copy = line;

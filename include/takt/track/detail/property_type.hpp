@@ -77,6 +77,9 @@ struct property_operations {
             return all;
     }
 
+    static void* create() { return new lists(); }
+    static void* clone(const void* all) { return new lists(*static_cast<const lists*>(all)); }
+
     static raw_list view(const void* all, direction way) noexcept {
         const auto& list = list_in(*static_cast<const lists*>(all), way);
         return {list.positions().data(), list.values().data(), list.size()};
@@ -106,14 +109,13 @@ struct property_operations {
         property_type made{&type_of<Property>(),
                            0,
                            is_per_direction<Property>(),
-                           []() -> void* { return new lists(); },
+                           &create,
                            nullptr,
                            [](void* all) noexcept { delete static_cast<lists*>(all); },
                            &view,
                            &reversal_problem,
                            &reverse};
-        if constexpr (is_copyable<Property>())
-            made.clone = [](const void* all) -> void* { return new lists(*static_cast<const lists*>(all)); };
+        if constexpr (is_copyable<Property>()) made.clone = &clone;
         if constexpr (described<Property>) { // by name, so that another shared library finds the same list
             for (const char* c = description_of<Property>.name; *c != '\0' && *c != '<'; ++c)
                 made.name_hash = (made.name_hash ^ static_cast<unsigned char>(*c)) * 0x100000001B3U;
