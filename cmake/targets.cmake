@@ -3,6 +3,10 @@
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 
 set(TAKT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # At -O3, GCC 12 sees an overlap that is not there in `"x" + std::string(...)`.
+    list(APPEND TAKT_WARNINGS -Wno-restrict)
+endif()
 
 # Warnings for the project's own code. They are never passed on to users.
 function(takt_own_code target)
