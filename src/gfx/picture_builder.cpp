@@ -1,6 +1,7 @@
 #include "view.hpp"
 
 #include <takt/gfx/detail/picture_builder.hpp>
+#include <takt/jobs/executor.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,90 +10,124 @@ namespace takt::detail {
 namespace {
 
 /// False also for a quad that is not finite, or whose corners might not be.
-bool touches_screen(const quad& q, vec2 middle) noexcept {
-    const float width = std::abs(q.across.x) + std::abs(q.down.x);
-    const float height = std::abs(q.across.y) + std::abs(q.down.y);
+bool touches_screen(vec2 origin, vec2 across, vec2 down, vec2 middle) noexcept {
+    const float width = std::abs(across.x) + std::abs(down.x);
+    const float height = std::abs(across.y) + std::abs(down.y);
     // Twice the distance between the centres, against the sum of the sizes.
-    const float apart_x = std::abs(2 * (q.origin.x - middle.x) + q.across.x + q.down.x);
-    const float apart_y = std::abs(2 * (q.origin.y - middle.y) + q.across.y + q.down.y);
+    const float apart_x = std::abs(2 * (origin.x - middle.x) + across.x + down.x);
+    const float apart_y = std::abs(2 * (origin.y - middle.y) + across.y + down.y);
     return apart_x < width + 2 * middle.x && apart_y < height + 2 * middle.y && width + height < 1e30f;
 }
 
 } // namespace
 
-std::span<const batch> picture_builder::build(std::span<const std::span<const draw_command>> runs, const camera& from,
-                                              pixel_size screen) {
-    lay_out(runs);
-    distribute(runs, from, screen);
+std::span<const draw_batch> picture_builder::build(run_list runs, const camera& from, pixel_size screen,
+                                                   executor* pool) {
+    const std::size_t parts = cut(runs, pool != nullptr ? pool->thread_count() : 1);
+    const auto for_each_part = [&](const auto& work) {
+        if (parts == 1)
+            work(0);
+        else
+            pool->parallel_for(parts, work);
+    };
+    for_each_part([&](std::size_t i) { count(parts_[i]); });
+    lay_out(parts);
+    for_each_part([&](std::size_t i) { distribute(parts_[i], from, screen); });
     make_batches();
     return batches_;
 }
 
-void picture_builder::lay_out(std::span<const std::span<const draw_command>> runs) {
-    slots_.resize(std::size_t{1} << 16U);
-    for (const std::uint16_t rank : ranks_) slots_[rank] = 0;
-    ranks_.clear();
-    std::uint32_t* const slots = slots_.data();
-    for (const std::span<const draw_command> run : runs) {
+std::size_t picture_builder::cut(run_list runs, unsigned threads) {
+    constexpr std::size_t smallest_part = 4096;
+    constexpr std::size_t most_parts = 16;
+    std::size_t total = 0;
+    for (const std::span<const draw_command> run : runs) total += run.size();
+    require(total <= UINT32_MAX, "a picture can have 4,294,967,295 quads at most");
+    if (quads_.size() < total) quads_.resize(total);
+    if (materials_.size() < total) materials_.resize(total);
+
+    const std::size_t wanted = threads == 1 ? 1 : std::min(std::size_t{4} * threads, most_parts);
+    const std::size_t parts = std::clamp(total / smallest_part, std::size_t{1}, wanted);
+    if (parts_.size() < parts) parts_.resize(parts);
+    std::size_t given = 0;
+    for (std::size_t i = 0; i < parts; ++i) {
+        const std::size_t goal = i + 1 == parts ? total : total / parts * (i + 1);
+        std::size_t taken = 0;
+        while (given < goal) given += runs[taken++].size();
+        parts_[i].runs = runs.first(taken);
+        runs = runs.subspan(taken);
+    }
+    return parts;
+}
+
+void picture_builder::count(part& of) {
+    of.slots.resize(std::size_t{1} << 16U);
+    std::uint32_t* const slots = of.slots.data();
+    for (const std::uint16_t rank : of.ranks) slots[rank] = 0;
+    of.ranks.clear();
+    for (const std::span<const draw_command> run : of.runs) {
         for (const draw_command& command : run) {
             if (slots[command.rank] == 0) [[unlikely]]
-                ranks_.push_back(command.rank);
+                of.ranks.push_back(command.rank);
             ++slots[command.rank];
         }
     }
-    std::sort(ranks_.begin(), ranks_.end());
-
-    layers_.clear();
-    std::size_t total = 0;
-    for (const std::uint16_t rank : ranks_) {
-        layers_.push_back({total, total});
-        total += slots[rank];
-        slots[rank] = static_cast<std::uint32_t>(layers_.size() - 1);
-    }
-    if (quads_.size() < total) quads_.resize(total);
-    if (materials_.size() < total) materials_.resize(total);
 }
 
-void picture_builder::distribute(std::span<const std::span<const draw_command>> runs, const camera& from,
-                                 pixel_size screen) {
+void picture_builder::lay_out(std::size_t parts) {
+    segments_.clear();
+    for (std::size_t i = 0; i < parts; ++i)
+        for (const std::uint16_t rank : parts_[i].ranks) segments_.push_back({rank, static_cast<std::uint16_t>(i), 0});
+    std::sort(segments_.begin(), segments_.end(),
+              [](const segment& a, const segment& b) { return a.rank != b.rank ? a.rank < b.rank : a.part < b.part; });
+    std::uint32_t total = 0;
+    for (segment& each : segments_) {
+        each.begin = total;
+        total += std::exchange(parts_[each.part].slots[each.rank], each.begin);
+    }
+}
+
+void picture_builder::distribute(part& of, const camera& from, pixel_size screen) {
     const view world{from, screen};
-    const std::uint32_t* const slots = slots_.data();
-    layer* const layers = layers_.data();
+    std::uint32_t* const slots = of.slots.data();
     quad* const quads = quads_.data();
     std::uint32_t* const materials = materials_.data();
-    for (const std::span<const draw_command> run : runs) {
+    for (const std::span<const draw_command> run : of.runs) {
         for (const draw_command& command : run) {
-            quad shape = command.shape;
-            if (!command.on_screen) {
-                shape.origin = world.place(shape.origin);
-                shape.across = world.direction(shape.across);
-                shape.down = world.direction(shape.down);
-            }
-            // Written either way and kept by the count, as a branch on visibility is often mispredicted.
-            std::size_t& end = layers[slots[command.rank]].end;
-            const std::size_t at = end;
-            quads[at] = shape;
+            const quad& given = command.shape;
+            const vec2 origin = command.on_screen ? given.origin : world.place(given.origin);
+            const vec2 across = command.on_screen ? given.across : world.direction(given.across);
+            const vec2 down = command.on_screen ? given.down : world.direction(given.down);
+            if (!touches_screen(origin, across, down, world.middle)) continue;
+            const std::size_t at = slots[command.rank]++;
+            // Field by field: building a quad and copying it stalls on the stores that built it.
+            quad& shape = quads[at];
+            shape.origin = origin;
+            shape.across = across;
+            shape.down = down;
+            shape.source = given.source;
+            shape.tint = given.tint;
             materials[at] = (command.texture_id << 1U) | static_cast<std::uint32_t>(command.blend);
-            end = at + (touches_screen(shape, world.middle) ? 1 : 0);
         }
     }
 }
 
 void picture_builder::make_batches() {
-    // Quads that were off the screen left gaps between the layers, which a batch could not span.
-    std::size_t count = 0;
-    for (const layer& each : layers_) {
-        if (each.begin != count) {
-            std::copy(quads_.data() + each.begin, quads_.data() + each.end, quads_.data() + count);
-            std::copy(materials_.data() + each.begin, materials_.data() + each.end, materials_.data() + count);
+    // Quads that were off the screen left gaps between the segments, which a batch could not span.
+    std::size_t kept = 0;
+    for (const segment& each : segments_) {
+        const std::uint32_t end = parts_[each.part].slots[each.rank];
+        if (each.begin != kept) {
+            std::copy(quads_.data() + each.begin, quads_.data() + end, quads_.data() + kept);
+            std::copy(materials_.data() + each.begin, materials_.data() + end, materials_.data() + kept);
         }
-        count += each.end - each.begin;
+        kept += end - each.begin;
     }
 
     batches_.clear();
-    for (std::size_t first = 0, last = 0; first < count; first = last) {
+    for (std::size_t first = 0, last = 0; first < kept; first = last) {
         const std::uint32_t material = materials_[first];
-        while (last < count && materials_[last] == material) ++last;
+        while (last < kept && materials_[last] == material) ++last;
         batches_.push_back(
             {material >> 1U, static_cast<blend_mode>(material & 1U), {quads_.data() + first, last - first}});
     }

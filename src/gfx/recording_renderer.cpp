@@ -48,7 +48,7 @@ void recording_renderer::destroy_texture(texture unused) {
 void recording_renderer::show(const picture& frame) {
     quads_.clear();
     batches_ = 0;
-    for (const batch& each : frame.batches) {
+    for (const draw_batch& each : frame.batches) {
         if (each.texture_id != 0 && (each.texture_id > alive_.size() || !alive_[each.texture_id - 1])) continue;
         ++batches_;
         for (const quad& shape : each.quads) quads_.push_back({shape, each.texture_id, each.blend});

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Wdangling-pointer" // A call takes itself off the list, or finds the player gone.
+#endif
+
 namespace takt {
 
 /// Lets `advance` find the player again after a slot has moved it, or learn that it is gone.

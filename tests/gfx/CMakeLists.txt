@@ -1,1 +1,1 @@
-takt_add_test(gfx SOURCES atlas.cpp playback.cpp player.cpp)
+takt_add_test(gfx SOURCES atlas.cpp drawing.cpp playback.cpp player.cpp)

@@ -38,7 +38,7 @@ struct quad {
 };
 
 /// Quads in screen pixels, to be drawn in order with one texture and one way of blending.
-struct batch {
+struct draw_batch {
     std::uint32_t texture_id = 0; ///< Zero fills the quads with their tint. A destroyed texture draws nothing.
     blend_mode blend = blend_mode::alpha;
     std::span<const quad> quads{};
@@ -47,7 +47,7 @@ struct batch {
 /// One frame, back to front. Every quad is finite, and its bounding box touches the screen.
 struct picture {
     color background{};
-    std::span<const batch> batches{};
+    std::span<const draw_batch> batches{};
 };
 
 } // namespace takt

@@ -9,8 +9,8 @@
 
 namespace takt {
 
-/// The graphics service: it holds textures and shows pictures. Systems draw through `takt::draw_list`, and
-/// `takt::present` hands the result to this. A back end implements the five functions.
+/// The graphics service: it holds textures and shows pictures. Systems draw through `takt::draw_list`, and the
+/// app shows the result here at the end of each frame. A back end implements the five functions.
 ///
 /// Call them on the thread that made the renderer. Any frame system that has the service may set the two fields.
 class renderer {

@@ -67,7 +67,7 @@ void painter::begin(color background, pixel_size screen) {
           SDL_RenderClear(renderer_) == 0);
 }
 
-void painter::draw(const batch& quads, stored_texture* image) {
+void painter::draw(const draw_batch& quads, stored_texture* image) {
     image_ = image;
     blend_ = quads.blend == blend_mode::additive ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND;
     check(SDL_SetRenderDrawBlendMode(renderer_, blend_) == 0);

@@ -18,7 +18,7 @@ public:
 
     void begin(color background, pixel_size screen);
     /// `image` is null for plain colour.
-    void draw(const batch& quads, stored_texture* image);
+    void draw(const draw_batch& quads, stored_texture* image);
     /// The first failure since `begin`.
     [[nodiscard]] const std::optional<error>& failure() const noexcept { return failure_; }
 

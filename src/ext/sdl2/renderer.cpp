@@ -114,7 +114,7 @@ void renderer::show(const picture& frame) {
     state& self = own();
     const std::shared_ptr<state> alive = state_; // A slot may destroy this renderer.
     self.painter.begin(frame.background, self.size);
-    for (const batch& each : frame.batches) {
+    for (const draw_batch& each : frame.batches) {
         stored_texture* image = self.find(each.texture_id);
         if (image != nullptr || each.texture_id == 0) self.painter.draw(each, image);
     }

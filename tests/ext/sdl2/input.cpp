@@ -156,7 +156,7 @@ TEST_F(sdl2_window, asks_once_to_close_and_may_be_destroyed_by_a_slot) {
 TEST_F(sdl2_window, keeps_its_textures_through_a_reset_of_the_device) {
     const takt::color red[] = {{255, 0, 0, 255}};
     const takt::quad cover[] = {{{0, 0}, {9, 0}, {0, 9}, {0, 0, 1, 1}}};
-    const takt::batch batches[] = {
+    const takt::draw_batch batches[] = {
         {window->renderer().create_texture({1, 1}, red)->id, takt::blend_mode::alpha, cover}};
     SDL_Event reset{};
     reset.type = SDL_RENDER_DEVICE_RESET;

@@ -7,32 +7,46 @@
 #include <span>
 #include <vector>
 
+namespace takt {
+class executor;
+}
+
 namespace takt::detail {
 
 /// Sorts commands by layer, keeping their order within one, in time that is linear in their number.
 /// It keeps its memory from one picture to the next.
 class picture_builder {
 public:
-    /// `runs` are in serial order. The result is valid until the next call.
-    std::span<const batch> build(std::span<const std::span<const draw_command>> runs, const camera& from,
-                                 pixel_size screen);
+    using run_list = std::span<const std::span<const draw_command>>;
+
+    /// `runs` are in serial order. The result is valid until the next call, and is the same with any `pool` or none.
+    std::span<const draw_batch> build(run_list runs, const camera& from, pixel_size screen, executor* pool = nullptr);
 
 private:
-    struct layer {
-        std::size_t begin = 0;
-        std::size_t end = 0;
+    /// Consecutive runs, which one thread counts and then distributes.
+    struct part {
+        run_list runs;
+        std::vector<std::uint32_t> slots; ///< By rank: a count, and then where that rank's next quad goes.
+        std::vector<std::uint16_t> ranks; ///< Those in use. All other slots are zero.
+    };
+    /// The room for one part's quads of one layer.
+    struct segment {
+        std::uint16_t rank;
+        std::uint16_t part;
+        std::uint32_t begin;
     };
 
-    void lay_out(std::span<const std::span<const draw_command>> runs);
-    void distribute(std::span<const std::span<const draw_command>> runs, const camera& from, pixel_size screen);
+    std::size_t cut(run_list runs, unsigned threads);
+    static void count(part& of);
+    void lay_out(std::size_t parts);
+    void distribute(part& of, const camera& from, pixel_size screen);
     void make_batches();
 
-    std::vector<std::uint32_t> slots_; ///< By rank: a count while laying out, then an index into `layers_`.
-    std::vector<std::uint16_t> ranks_; ///< Those in use. All other slots are zero.
-    std::vector<layer> layers_;
+    std::vector<part> parts_;
+    std::vector<segment> segments_;
     std::vector<quad> quads_;
     std::vector<std::uint32_t> materials_; ///< Of each quad: texture and blending.
-    std::vector<batch> batches_;
+    std::vector<draw_batch> batches_;
 };
 
 } // namespace takt::detail
