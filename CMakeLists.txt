@@ -21,6 +21,8 @@ if(TAKT_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+# Programs are not written to be joined; the unit tests are, and say so themselves.
+set(CMAKE_UNITY_BUILD OFF)
 if(TAKT_INSTALL)
     include(cmake/install.cmake)
 endif()
