@@ -1,3 +1,4 @@
+#include <takt/base/precondition.hpp>
 #include <takt/base/type_info.hpp>
 
 #include <algorithm>
@@ -9,13 +10,7 @@
 namespace takt {
 namespace {
 
-std::string compiler_spelling(const type_info& type) {
-    std::string_view text = type.id.signature();
-    if (const auto start = text.find("T = "); start != std::string_view::npos)
-        return std::string(text.substr(start + 4, text.rfind(']') - start - 4));
-    text.remove_prefix(text.find('<') + 1);
-    return std::string(text.substr(0, text.rfind('>')));
-}
+std::string compiler_spelling(const type_info& type) { return detail::spelling_in(type.id.signature()); }
 
 std::string built_in_name(const type_info& type) {
     const std::string bits = std::to_string(type.size * 8);
@@ -110,10 +105,25 @@ std::string detail::undescribed_part(const type_info& type) {
 
 bool detail::same_type(const type_info& a, const type_info& b) {
     if (&a == &b) return true;
-    if (a.id.module == b.id.module) return false;
+    if (a.id.module == b.id.module || a.id.name == nullptr || b.id.name == nullptr ||
+        std::strcmp(a.id.name, b.id.name) != 0)
+        return false;
     const std::string name = a.stable_name();
     type_path seen;
     return !name.empty() && name == b.stable_name() && same_layout(a, b, seen);
+}
+
+std::string detail::spelling_in(std::string_view text) {
+    if (const auto start = text.find("T = "); start != std::string_view::npos)
+        return std::string(text.substr(start + 4, text.rfind(']') - start - 4));
+    text.remove_prefix(text.find('<') + 1);
+    return std::string(text.substr(0, text.rfind('>')));
+}
+
+void detail::refuse_same_name(const type_info& a, const type_info& b) {
+    if (const std::string name = a.stable_name(); !name.empty() && name == b.stable_name())
+        fail("two different types are described under the name '" + name +
+             "': give one another name with TAKT_DESCRIBE_AS, or build all modules with the same definition");
 }
 
 bool detail::equal_values(const type_info& type, const void* a, const void* b) noexcept {

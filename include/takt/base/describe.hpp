@@ -63,6 +63,7 @@ enum class trait : std::uint8_t {
     boxed = 1,     ///< Each value is allocated on its own: for large or rare components.
     tracked = 2,   ///< `added<T>`, `changed<T>` and `removed<T>` work, at the price of a second copy of each value.
     transient = 4, ///< Not state: left out of snapshots, hashes and saves.
+    dies_with_target = 8, ///< For a relation: destroying a target destroys its sources. Otherwise they are unlinked.
 };
 
 constexpr trait operator|(trait a, trait b) noexcept {

@@ -71,7 +71,9 @@ struct lifetime {
     void (*copy)(void* at, const void* from);
     void (*assign)(void* to, const void* from); ///< Null also where the type has no copy assignment.
     void (*move)(void* at, void* from);
+    void (*move_assign)(void* to, void* from); ///< Null also where the type has no move assignment.
     void (*destroy)(void* at) noexcept;
+    bool moves_without_throwing;
     bool trivial;
     bool copyable;
     bool empty;
@@ -82,6 +84,8 @@ struct identity {
     const char* (*signature)() noexcept; ///< Holds the compiler's spelling. For messages only.
     const void* module;                  ///< Differs between shared libraries.
     std::span<const name_argument> arguments;
+    std::uint32_t bucket; ///< Where hash tables look first. It varies between compilers and decides no result.
+    std::uint8_t role;    ///< Not zero for a component that only the library may change.
 };
 
 } // namespace detail
@@ -116,6 +120,12 @@ namespace detail {
 
 /// Whether two infos mean one type: the same info, or the same stable name and layout in different modules.
 [[nodiscard]] bool same_type(const type_info& a, const type_info& b);
+
+/// Given two types that are not the same, fails if they have one stable name.
+void refuse_same_name(const type_info& a, const type_info& b);
+
+/// The compiler's spelling of the type in a `signature_of`.
+[[nodiscard]] std::string spelling_in(std::string_view signature);
 
 /// Compares by described fields, bit for bit, except that all NaNs are one value. Opaque parts count as equal.
 [[nodiscard]] bool equal_values(const type_info& type, const void* a, const void* b) noexcept;

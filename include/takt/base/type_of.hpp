@@ -19,9 +19,21 @@ namespace detail {
 TAKT_DETAIL_MODULE_LOCAL inline constexpr char module_marker = 0;
 
 template <class T>
-const char* signature_of() noexcept {
+constexpr const char* signature_of() noexcept {
     return TAKT_DETAIL_FUNCTION_NAME;
 }
+
+constexpr std::uint32_t hash_text(const char* text) noexcept {
+    std::uint32_t hash = 2166136261U;
+    while (*text != '\0') hash = (hash ^ static_cast<unsigned char>(*text++)) * 16777619U;
+    return hash ^ (hash >> 15);
+}
+
+template <class T>
+inline constexpr std::uint32_t bucket_of = hash_text(signature_of<T>());
+
+template <class T>
+inline constexpr std::uint8_t role_of = 0;
 
 template <class T>
 concept contiguous = requires(T& run) {
@@ -147,6 +159,7 @@ constexpr lifetime lifetime_of() noexcept {
     lifetime life{};
     life.copyable = is_copyable<T>();
     life.trivial = std::is_trivially_copyable_v<T>;
+    life.moves_without_throwing = std::is_nothrow_move_constructible_v<T>;
     life.empty = std::is_empty_v<T> && std::is_trivial_v<T>;
     if constexpr (!std::is_array_v<T> && std::is_destructible_v<T>) {
         if constexpr (std::is_default_constructible_v<T>) life.construct = [](void* at) { ::new (at) T(); };
@@ -154,6 +167,10 @@ constexpr lifetime lifetime_of() noexcept {
             life.destroy = [](void* at) noexcept { static_cast<T*>(at)->~T(); };
             if constexpr (std::is_move_constructible_v<T>)
                 life.move = [](void* at, void* from) { ::new (at) T(std::move(*static_cast<T*>(from))); };
+            if constexpr (std::is_move_assignable_v<T>)
+                life.move_assign = [](void* to, void* from) {
+                    *static_cast<T*>(to) = std::move(*static_cast<T*>(from));
+                };
             if constexpr (is_copyable<T>()) {
                 life.copy = [](void* at, const void* from) { ::new (at) T(*static_cast<const T*>(from)); };
                 if constexpr (std::is_copy_assignable_v<T>)
@@ -177,6 +194,8 @@ constexpr type_info make_type_info() noexcept {
     type_info info{kind, traits_of<T>(), sizeof(T), alignof(T), {}, {}, nullptr, lifetime_of<T>(), {}};
     info.id.signature = &signature_of<T>;
     info.id.module = &module_marker;
+    info.id.bucket = bucket_of<T>;
+    info.id.role = role_of<T>;
     if constexpr (described<T>) {
         info.id.name = description_of<T>.name;
         if constexpr (names_a_template(description_of<T>.name)) info.id.arguments = arguments_of<T>.view();
