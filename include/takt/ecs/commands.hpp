@@ -1,0 +1,175 @@
+#pragma once
+
+#include <takt/ecs/detail/command_record.hpp>
+#include <takt/ecs/prefab.hpp>
+#include <takt/ecs/query.hpp>
+#include <takt/ecs/relation.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace takt {
+
+class commands;
+
+/// An entity that `commands::spawn` will make. Later commands of the same run of the same system can use it wherever
+/// they take an entity. Using it anywhere else is a broken precondition.
+class pending {
+public:
+    /// Stands for no entity: commands on it do nothing.
+    pending() noexcept = default;
+
+private:
+    friend commands;
+    pending(const entity* made, const detail::journal& in) noexcept : made_(made), journal_(&in), epoch_(in.epoch()) {}
+
+    const entity* made_ = nullptr;
+    const detail::journal* journal_ = nullptr;
+    std::uint64_t epoch_ = 0;
+};
+
+/// \cond
+namespace detail {
+template <class T>
+concept entity_or_pending = std::is_same_v<T, entity> || std::is_same_v<T, pending>;
+} // namespace detail
+/// \endcond
+
+/// Changes to the world, recorded now and applied at the end of the stage, in the order that one thread would have
+/// recorded them in. They work inside `par_each`. A command on an entity that has died by then does nothing.
+/// Each has the effect of the `world` member of the same name.
+class commands {
+public:
+    /// \cond
+    explicit commands(const detail::journal& to) noexcept : journal_(&to) {}
+    /// \endcond
+
+    template <class... C>
+    pending spawn(C... components) const {
+        return record_spawn([... values = std::move(components)](detail::store& world) mutable {
+            return detail::spawn(world, values...);
+        });
+    }
+
+    template <class... C>
+    pending spawn(prefab from, C... overrides) const {
+        return record_spawn(
+            [source = std::move(from), ... values = std::move(overrides)](detail::store& world) mutable {
+                return detail::spawn_prefab(world, source, false, values...);
+            });
+    }
+
+    /// Copies `original` as it is when the command is applied.
+    template <detail::entity_or_pending E, class... C>
+    pending clone(E original, C... overrides) const {
+        return record_spawn([e = keep(original), ... values = std::move(overrides)](detail::store& world) mutable {
+            return detail::spawn_prefab(world, detail::capture_prefab(world, resolve(e)), true, values...);
+        });
+    }
+
+    template <detail::entity_or_pending E>
+    void destroy(E target) const {
+        record([e = keep(target)](detail::store& world) { detail::destroy_entity(world, resolve(e)); });
+    }
+
+    template <class C, detail::entity_or_pending E>
+    void add(E target, C component) const {
+        detail::check_addable<C>();
+        record([e = keep(target), value = std::move(component)](detail::store& world) mutable {
+            detail::add(world, resolve(e), value);
+        });
+    }
+
+    template <class C, detail::entity_or_pending E>
+    void remove(E target) const {
+        detail::check_addable<C>();
+        record([e = keep(target)](detail::store& world) { detail::remove<C>(world, resolve(e)); });
+    }
+
+    /// This and the next two act on whatever matches when the command is applied.
+    template <class... Terms>
+    void destroy(query<Terms...> all) const {
+        record([all = lasting(all)](detail::store& world) { detail::destroy_all(world, all.selection()); });
+    }
+
+    template <class C, class... Terms>
+    void add(query<Terms...> all, C component) const {
+        detail::check_copied_to_many<C>();
+        record([all = lasting(all), value = std::move(component)](detail::store& world) {
+            detail::add_to_all(world, all.selection(), type_of<C>(), __builtin_addressof(value));
+        });
+    }
+
+    template <class C, class... Terms>
+    void remove(query<Terms...> all) const {
+        detail::check_addable<C>();
+        record([all = lasting(all)](detail::store& world) {
+            detail::remove_from_all(world, all.selection(), type_of<C>());
+        });
+    }
+
+    template <class Relation, detail::entity_or_pending S, detail::entity_or_pending T,
+              detail::entity_or_pending B = entity>
+    void link(S source, T target, B before = {}) const {
+        record([s = keep(source), t = keep(target), b = keep(before)](detail::store& world) {
+            detail::link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t), resolve(b));
+        });
+    }
+
+    template <class Relation, detail::entity_or_pending E>
+    void unlink(E source) const {
+        record([e = keep(source)](detail::store& world) {
+            detail::unlink(world, detail::types_of_relation<Relation>(), resolve(e));
+        });
+    }
+
+    /// Writes `value` into an entity field of the holder's `C`, if it has one by then. `field` is a pointer to a
+    /// member, or for a nested field a function from `C&` to `entity&`: `commands.assign<turret>(e, &turret::shell,
+    /// spawned)`.
+    template <class C, detail::entity_or_pending E, class Field, detail::entity_or_pending V>
+    void assign(E holder, Field field, V value) const {
+        detail::check_writable<C>();
+        record([e = keep(holder), field, v = keep(value)](detail::store& world) {
+            if (!world.alive(resolve(e))) return;
+            C* component = detail::lookup<C>(*detail::table_of<C>(world), resolve(e).index());
+            if (component == nullptr) return;
+            if constexpr (std::is_member_object_pointer_v<Field>)
+                component->*field = resolve(v);
+            else
+                field(*component) = resolve(v);
+        });
+    }
+
+private:
+    static entity keep(entity e) noexcept { return e; }
+    [[nodiscard]] const entity* keep(pending e) const {
+        detail::require(e.made_ == nullptr || (e.journal_ == journal_ && e.epoch_ == journal_->epoch()),
+                        "a pending entity can be used only with the commands that spawned it, before they are applied");
+        return e.made_;
+    }
+    static entity resolve(entity e) noexcept { return e; }
+    static entity resolve(const entity* e) noexcept { return e != nullptr ? *e : entity{}; }
+
+    template <class... Terms>
+    static query<Terms...> lasting(query<Terms...> all) noexcept {
+        static_assert(!(detail::term_of<Terms>::info.is_mark() || ...),
+                      "added<T> and changed<T> are spent by the time commands apply: record a command for each entity");
+        return all;
+    }
+
+    template <class Action>
+    TAKT_DETAIL_INLINE void record(Action action) const {
+        detail::record_command(*journal_, std::move(action));
+    }
+
+    template <class Make>
+    [[nodiscard]] pending record_spawn(Make make) const {
+        using action = detail::spawn_action<Make>;
+        std::byte* at = detail::record_command(*journal_, action{{}, std::move(make)});
+        return {&detail::command_record<action>::action_at(at)->made, *journal_};
+    }
+
+    const detail::journal* journal_;
+};
+
+} // namespace takt

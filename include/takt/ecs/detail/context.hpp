@@ -1,0 +1,126 @@
+#pragma once
+
+#include <takt/base/function_ref.hpp>
+#include <takt/ecs/detail/pages.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// What the calling thread is in the middle of: it decides what may be touched, and where recordings go.
+namespace takt {
+class executor;
+}
+
+namespace takt::detail {
+
+class journal;
+struct store;
+
+/// A piece of a journal. The records follow the header.
+struct alignas(64) chunk {
+    std::byte* cursor;
+    std::byte* end;
+    const journal* owner;
+    chunk* next;
+    chunk* head;       ///< While this is the last chunk of a lane: that lane's first.
+    chunk* next_lane;  ///< Likewise: the last chunk of another lane.
+    std::size_t order; ///< Likewise: the first item of the range that recorded it.
+
+    [[nodiscard]] std::byte* begin() noexcept { return reinterpret_cast<std::byte*>(this + 1); }
+};
+
+/// One step of a recording path: a system, or a range of a parallel loop inside one. It has a lane for each journal.
+struct path {
+    const void* root;
+    chunk* lanes = nullptr;
+    bool small = false; ///< The system has been too short to be worth sharing out.
+};
+
+/// A scope in which some uses of a world are refused. Fences nest, also across threads.
+struct fence {
+    enum class kind : std::uint8_t { system, loop, lifetime };
+
+    kind what;
+    const store* world;
+    const store* second_world = nullptr;
+    std::span<page_table* const> written = {};
+    const fence* outer = nullptr;
+};
+
+struct thread_state {
+    chunk* hot; ///< The chunk last recorded into on the current path. Never null.
+    path* current;
+    const fence* innermost;
+    std::uint64_t loop_signature; ///< Zero outside parallel loops; inside, covers the columns that they write.
+};
+
+extern constinit thread_local thread_state this_thread;
+
+/// Puts a fence around the calling thread.
+class fence_scope {
+public:
+    explicit fence_scope(const fence& what) noexcept;
+    fence_scope(const fence_scope&) = delete;
+    fence_scope& operator=(const fence_scope&) = delete;
+    ~fence_scope();
+
+private:
+    fence fence_;
+    std::uint64_t outer_signature_;
+};
+
+/// Starts a recording path. When it ends, its lanes go to their journals.
+class root_scope {
+public:
+    /// With `fresh`, the fences of whatever this thread was waiting in are set aside too.
+    root_scope(const void* root, bool small, bool fresh) noexcept;
+    root_scope(const root_scope&) = delete;
+    root_scope& operator=(const root_scope&) = delete;
+    ~root_scope();
+
+private:
+    path path_;
+    thread_state outer_;
+};
+
+// Each gives the rule that the use would break, or null. They change nothing, so a loop can keep what it has loaded.
+[[gnu::pure]] const char* rule_against_change(const store& world) noexcept;
+[[gnu::pure]] const char* rule_against_world_write(const store& world) noexcept;
+[[gnu::pure]] const char* rule_against_write(const store& world) noexcept;
+[[gnu::pure]] const char* rule_against_read(const page_table& table) noexcept;
+
+TAKT_DETAIL_INLINE void obey(const char* broken_rule, std::source_location where = std::source_location::current()) {
+    if (broken_rule != nullptr) [[unlikely]]
+        fail(broken_rule, where);
+}
+
+/// Before spawning, destroying, adding or removing.
+TAKT_DETAIL_INLINE void check_change(const store& world) {
+    if (this_thread.innermost != nullptr) [[unlikely]]
+        obey(rule_against_change(world));
+}
+
+/// Before writing through the world itself.
+TAKT_DETAIL_INLINE void check_world_write(const store& world) {
+    if (this_thread.innermost != nullptr) [[unlikely]]
+        obey(rule_against_world_write(world));
+}
+
+/// Before writing through a query, resource or local.
+TAKT_DETAIL_INLINE void check_write(const store& world) {
+    if (this_thread.loop_signature != 0) [[unlikely]]
+        obey(rule_against_write(world));
+}
+
+TAKT_DETAIL_INLINE void check_read(const page_table& table) {
+    if ((this_thread.loop_signature & table.signature) != 0) [[unlikely]]
+        obey(rule_against_read(table));
+}
+
+/// Runs ranges of `[0, count)` on `pool`, or on the caller if it is null, inside a loop fence. Whatever they record
+/// is ordered as if they had run in turn.
+void run_ordered(executor* pool, const store& world, std::span<page_table* const> written, std::size_t count,
+                 function_ref<void(std::size_t, std::size_t)> body);
+
+} // namespace takt::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <takt/ecs/detail/body_check.hpp>
+#include <takt/ecs/detail/terms.hpp>
+#include <takt/ecs/page.hpp>
+
+#include <span>
+#include <type_traits>
+#include <utility>
+
+// The loops of a query. Everything here is compiled once for each body, so it is kept short.
+namespace takt::detail {
+
+/// A term that gives the body an argument, and its place among all the terms.
+template <class Term, std::size_t Index>
+struct yielded : Term {
+    static constexpr std::size_t index = Index;
+};
+
+template <class Found, std::size_t Index, class... Terms>
+struct find_yielded {
+    using type = Found;
+};
+template <class... Found, std::size_t Index, class Term, class... Rest>
+struct find_yielded<type_list<Found...>, Index, Term, Rest...>
+    : find_yielded<
+          std::conditional_t<Term::info.yields, type_list<Found..., yielded<Term, Index>>, type_list<Found...>>,
+          Index + 1, Rest...> {};
+
+template <class>
+using data_pointer = void*;
+template <class>
+using slot_mask = std::uint64_t;
+
+inline constexpr std::uint32_t walk_ended = ~std::uint32_t{0};
+
+template <class Terms, class Indices, class Yielded>
+struct loop;
+
+template <class... Term, std::size_t... I, class... Y>
+struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
+    static constexpr term terms[sizeof...(Term) + 1] = {Term::info..., {}};
+    static constexpr bool narrowed = (Term::info.narrows() || ...);
+
+    template <class F, class... Lead>
+    static constexpr bool takes_components = std::is_invocable_v<F&, Lead..., typename Y::argument...>;
+    template <class F, class... Lead>
+    static constexpr bool accepts() noexcept {
+        if constexpr (takes_components<F, Lead...>)
+            return true;
+        else
+            return std::is_invocable_v<F&, Lead..., entity, typename Y::argument...>;
+    }
+    template <class F>
+    static constexpr bool explain() noexcept {
+        return explain_body<std::remove_cvref_t<F>, Y...>();
+    }
+
+    /// Calls `visit(page, mask, groups)` for each page with a match from index `from` on. A visit that returns anything
+    /// but `walk_ended` ends the walk, which returns the same.
+    template <bool Stamp, class Visit>
+    TAKT_DETAIL_INLINE static std::uint32_t walk(const tables& found, std::uint32_t from, std::uint32_t end_page,
+                                                 Visit&& visit) {
+        const store& world = *found.source->world;
+        std::uint32_t first = from / page_slots;
+        std::uint64_t first_slots = all_bits << (from % page_slots);
+        for (std::uint32_t base = first / group_pages * group_pages; base < end_page; base += group_pages) {
+            group* const groups[] = {&found.of[I]->group_of(base)...,
+                                     narrowed ? nullptr : &world.living->group_of(base)};
+            std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->occupied;
+            ((pages &= Term::info.narrows() ? groups[I]->occupied : all_bits), ...);
+            if (base <= first) pages &= all_bits << (first - base);
+            if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
+            if constexpr (Stamp && (Term::info.writes || ...))
+                if (pages != 0) found.stamp(base / group_pages, pages);
+            for (; pages != 0; pages &= pages - 1) {
+                const unsigned at = lowest_bit(pages);
+                std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cells[at].mask;
+                ((mask &= Term::info.narrows()                    ? groups[I]->cells[at].mask
+                          : Term::info.need == presence::excluded ? ~groups[I]->cells[at].mask
+                                                                  : all_bits),
+                 ...);
+                if constexpr (Stamp)
+                    if (base + at == first) mask &= first_slots;
+                if (mask == 0) continue;
+                const std::uint32_t resume = visit(base + at, mask, groups[Y::index]->cells[at]...);
+                if (resume != walk_ended) return resume;
+            }
+        }
+        return walk_ended;
+    }
+
+    template <class F, class... Lead>
+    TAKT_DETAIL_INLINE static void
+    call(F& body, [[maybe_unused]] std::uint32_t base, [[maybe_unused]] const std::uint32_t* generations,
+         [[maybe_unused]] std::size_t slot, data_pointer<Y>... data, slot_mask<Y>... masks, Lead&... lead) {
+        if constexpr (takes_components<F, Lead&...>)
+            body(lead..., Y::at(data, masks, slot)...);
+        else
+            body(lead..., entity_maker::make(base + static_cast<std::uint32_t>(slot), generations[slot]),
+                 Y::at(data, masks, slot)...);
+    }
+
+    /// The body may change the world. It is then looked at afresh, from the next index. For a body that cannot, the
+    /// compiler drops the test and is free to vectorise.
+    template <class F>
+    static void each(const selection& what, F& body) {
+        const store& world = *what.world;
+        const std::uint32_t end_page = world.page_end;
+        for (std::uint32_t from = 0; from != walk_ended;) {
+            const tables found(what);
+            found.check_access();
+            from = walk<true>(found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
+                const revision seen = world.changes;
+                const std::uint32_t base = number * page_slots;
+                const std::uint32_t* generations = world.generations + base;
+                if (mask == all_bits) {
+                    for (std::size_t slot = 0; slot != page_slots; ++slot) {
+                        call<F>(body, base, generations, slot, cells.data..., cells.mask...);
+                        if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
+                    }
+                    return walk_ended;
+                }
+                for (; mask != 0; mask &= mask - 1) {
+                    call<F>(body, base, generations, lowest_bit(mask), cells.data..., cells.mask...);
+                    if (world.changes != seen) return base + lowest_bit(mask) + 1;
+                }
+                return walk_ended;
+            });
+        }
+    }
+
+    /// One page of a parallel loop. The rules of such a loop are what make `__restrict` true.
+    template <class F, class... Lead>
+    static inline void run_page(F& body, std::uint32_t base, const std::uint32_t* generations, std::uint64_t mask,
+                                data_pointer<Y> __restrict... data, slot_mask<Y>... masks, Lead&... lead) {
+        if (mask == all_bits) {
+            for (std::size_t slot = 0; slot != page_slots; ++slot)
+                call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
+        } else {
+            for (; mask != 0; mask &= mask - 1)
+                call<F, Lead...>(body, base, generations, lowest_bit(mask), data..., masks..., lead...);
+        }
+    }
+
+    template <class F, class... Lead>
+    static void run_range(const tables& found, std::uint32_t first, std::uint32_t end, F& shared, Lead&... lead) {
+        // In a copy on the stack, the captures cannot alias a component and stay in registers.
+        constexpr bool cheap = std::is_trivially_copy_constructible_v<F> && sizeof(F*) * 16 >= sizeof(std::decay_t<F>);
+        std::conditional_t<cheap, F, F&> body = shared;
+        const std::uint32_t* generations = found.source->world->generations;
+        walk<false>(found, first * page_slots, end, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
+            const std::uint32_t base = number * page_slots;
+            run_page<F, Lead...>(body, base, generations + base, mask, cells.data..., cells.mask..., lead...);
+            return walk_ended;
+        });
+    }
+
+    template <class F, class... Lead>
+    static void run_one(const tables& found, std::uint32_t index, F& body, Lead&... lead) {
+        const std::uint32_t number = index / page_slots;
+        call<F, Lead...>(body, number * page_slots, found.source->world->generations + number * page_slots,
+                         index % page_slots, found.of[Y::index]->cell_of(number).data...,
+                         found.of[Y::index]->cell_of(number).mask..., lead...);
+    }
+
+    template <bool Serial, class F>
+    static std::uint32_t run_spans(const tables& found, std::uint32_t from, std::uint32_t end, F& body) {
+        static_assert(
+            ((is_plain<typename Y::component> && !is_tag<typename Y::component> && Y::info.narrows()) && ...),
+            "each_page needs required, trivially copyable components that are not boxed; use with<T> for tags");
+        const store& world = *found.source->world;
+        return walk<Serial>(found, from, end, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
+            const revision seen = world.changes;
+            body(page(mask, number * page_slots, world),
+                 std::span<typename Y::value, page_slots>(static_cast<typename Y::value*>(cells.data), page_slots)...);
+            return world.changes == seen ? walk_ended : (number + 1) * page_slots;
+        });
+    }
+
+    template <template <class...> class Row>
+    using row = Row<entity, typename Y::argument...>;
+
+    template <class Row>
+    static Row row_at(const store& world, std::uint32_t index, [[maybe_unused]] const cell* cells) noexcept {
+        return Row(world.entity_at(index), Y::at(cells[Y::index].data, cells[Y::index].mask, index % page_slots)...);
+    }
+};
+
+template <class... Terms>
+using loop_for = loop<type_list<term_of<Terms>...>, std::index_sequence_for<Terms...>,
+                      typename find_yielded<type_list<>, 0, term_of<Terms>...>::type>;
+
+} // namespace takt::detail

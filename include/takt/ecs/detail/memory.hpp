@@ -1,0 +1,103 @@
+#pragma once
+
+#include <takt/ecs/memory_ref.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <memory_resource>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+namespace takt::detail {
+
+/// Where a world and its snapshots get all their memory. Threads take turns, so the user's resource needs no lock.
+class world_memory final : public std::pmr::memory_resource {
+public:
+    static std::shared_ptr<world_memory> make(memory_ref upstream);
+    explicit world_memory(memory_ref upstream) noexcept : upstream_(upstream) {}
+
+    [[nodiscard]] memory_ref upstream() const noexcept { return upstream_; }
+
+private:
+    void* do_allocate(std::size_t size, std::size_t alignment) override;
+    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override;
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+    memory_ref upstream_;
+    std::mutex mutex_;
+};
+
+/// For the shared objects that must not be allocated from something they own.
+template <class T>
+struct ref_allocator {
+    using value_type = T;
+    memory_ref memory;
+
+    explicit ref_allocator(memory_ref from) noexcept : memory(from) {}
+    template <class U>
+    ref_allocator(const ref_allocator<U>& other) noexcept : memory(other.memory) {}
+
+    T* allocate(std::size_t n) { return static_cast<T*>(memory.allocate(n * sizeof(T), alignof(T))); }
+    void deallocate(T* block, std::size_t n) noexcept { memory.deallocate(block, n * sizeof(T), alignof(T)); }
+};
+
+template <class T>
+struct resource_delete {
+    std::pmr::memory_resource* memory;
+    void operator()(T* object) const noexcept { std::pmr::polymorphic_allocator<>(memory).delete_object(object); }
+};
+
+/// An object that lives in a memory resource.
+template <class T>
+using owned = std::unique_ptr<T, resource_delete<T>>;
+
+template <class T, class... Args>
+owned<T> make_owned(std::pmr::memory_resource& memory, Args&&... args) {
+    return {std::pmr::polymorphic_allocator<>(&memory).new_object<T>(std::forward<Args>(args)...), {&memory}};
+}
+
+/// Makes sure that `count` more elements can be added without allocating.
+template <class Vector>
+void make_room(Vector& items, std::size_t count = 1) {
+    if (items.capacity() - items.size() < count) items.reserve(2 * items.size() + count);
+}
+
+/// Blocks of one size, cut from slabs that are kept until the pool goes.
+class block_pool {
+public:
+    block_pool(std::pmr::memory_resource& memory, std::size_t size, std::size_t alignment) noexcept;
+    block_pool(const block_pool&) = delete;
+    block_pool& operator=(const block_pool&) = delete;
+    ~block_pool();
+
+    [[nodiscard]] void* take() {
+        if (free_ != nullptr) return std::exchange(free_, *static_cast<void**>(free_));
+        if (fresh_ == fresh_end_) add_slab(0);
+        return std::exchange(fresh_, fresh_ + size_);
+    }
+    void give_back(void* block) noexcept { free_ = ::new (block) void*(free_); }
+
+    /// Only while the pool is exhausted. Zero lets the pool choose.
+    void add_slab(std::size_t blocks);
+    void swap(block_pool& other) noexcept;
+
+    [[nodiscard]] bool exhausted() const noexcept { return free_ == nullptr && fresh_ == fresh_end_; }
+    [[nodiscard]] std::size_t block_size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t blocks() const noexcept { return blocks_; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return blocks_ * size_; }
+
+private:
+    struct slab; // stands after its blocks
+
+    std::pmr::memory_resource* memory_;
+    std::size_t alignment_;
+    std::size_t size_;
+    std::size_t blocks_ = 0;
+    void* free_ = nullptr;
+    std::byte* fresh_ = nullptr;
+    std::byte* fresh_end_ = nullptr;
+    slab* slabs_ = nullptr;
+};
+
+} // namespace takt::detail

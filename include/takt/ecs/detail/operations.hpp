@@ -1,0 +1,131 @@
+#pragma once
+
+#include <takt/ecs/detail/store.hpp>
+
+#include <new>
+#include <utility>
+
+// The inline fast paths. Each handles a plain component on a page that is in use, and leaves the rest to src/.
+namespace takt::detail {
+
+template <class T>
+TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::uint32_t index) noexcept {
+    group& pages = table.group_of(index / page_slots);
+    const cell& page = pages.cells[index / page_slots % group_pages];
+    if (((page.mask >> (index % page_slots)) & 1) == 0) return nullptr;
+    if constexpr (!std::is_const_v<T> && !is_tag<T>) pages.written |= bit_at(index / page_slots);
+    T* value = value_at<T>(page.data, page.mask, index % page_slots);
+#if defined(__GNUC__)
+    if (value == nullptr) __builtin_unreachable(); // spares the caller a second test
+#endif
+    return value;
+}
+
+TAKT_DETAIL_INLINE bool holds(const page_table& table, std::uint32_t index) noexcept {
+    return ((table.cell_of(index / page_slots).mask >> (index % page_slots)) & 1) != 0;
+}
+
+template <class T>
+TAKT_DETAIL_INLINE void put_plain(const page_table& table, std::uint32_t index, T& value) noexcept {
+    group& pages = table.group_of(index / page_slots);
+    cell& page = pages.cells[index / page_slots % group_pages];
+    if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + index % page_slots) T(std::move(value));
+    page.mask |= bit_at(index);
+    pages.written |= bit_at(index / page_slots);
+}
+
+/// A plain value goes to a slow path as a copy, so that the fast path can keep it in registers.
+template <class T>
+using spilled = std::conditional_t<is_plain<T> && sizeof(T) <= 64, T, T&&>;
+
+template <class T>
+TAKT_DETAIL_NOINLINE bool add_slowly(store& world, entity e, spilled<T> value) {
+    return add_value(world, e, type_info_of<T>, __builtin_addressof(value));
+}
+
+template <class T>
+TAKT_DETAIL_INLINE bool add(store& world, entity e, T& value) {
+    if constexpr (is_plain<T>) {
+        const page_table& table = *table_of<T>(world);
+        if (this_thread.innermost == nullptr && !table.watched && world.alive(e) &&
+            table.cell_of(e.index() / page_slots).mask != 0) [[likely]] {
+            put_plain(table, e.index(), value);
+            world.note_change();
+            return true;
+        }
+    }
+    return add_slowly<T>(world, e, std::move(value));
+}
+
+template <class T>
+TAKT_DETAIL_INLINE bool remove(store& world, entity e) {
+    if constexpr (is_plain<T>) {
+        const page_table& table = *table_of<T>(world);
+        if (this_thread.innermost == nullptr && !table.watched && world.alive(e)) [[likely]] {
+            group& pages = table.group_of(e.index() / page_slots);
+            cell& page = pages.cells[e.index() / page_slots % group_pages];
+            const std::uint64_t rest = page.mask & ~bit_at(e.index());
+            if (rest == page.mask) return false;
+            if (rest != 0) [[likely]] {
+                page.mask = rest;
+                pages.written |= bit_at(e.index() / page_slots);
+                world.note_change();
+                return true;
+            }
+        }
+    }
+    return remove_value(world, e, type_info_of<T>);
+}
+
+/// The address of this list is the key of the recipe. It is not const, so that no linker merges it with another.
+template <class... C>
+inline const type_info* type_pack[sizeof...(C) + 1] = {&type_info_of<C>..., nullptr};
+
+template <class... C>
+inline constexpr std::uint32_t pack_bucket = (0x9E37U + ... + (bucket_of<C> * 31U));
+
+template <class... C>
+const recipe& recipe_of(store& world) {
+    (check_addable<C>(), ...);
+    (check_named_once<C, C...>(), ...);
+    return recipe_for(world, {type_pack<C...>, sizeof...(C)}, pack_bucket<C...>);
+}
+
+template <class... C>
+TAKT_DETAIL_NOINLINE entity spawn_slowly(store& world, spilled<C>... values) {
+    void* const addresses[] = {__builtin_addressof(values)..., nullptr};
+    return spawn_one(world, recipe_of<C...>(world), addresses);
+}
+
+template <class... C>
+TAKT_DETAIL_INLINE entity spawn(store& world, C&... values) {
+    if constexpr ((is_plain<C> && ...)) {
+        const store::entry& guess = world.index[pack_bucket<C...> & world.index_mask];
+        if (guess.key == type_pack<C...> && this_thread.innermost == nullptr) [[likely]] {
+            const recipe& how = *static_cast<const recipe*>(guess.found);
+            const std::uint32_t page = *how.open_page;
+            bool ready = page != no_page;
+            for (std::size_t i = 0; i != sizeof...(C); ++i)
+                ready = ready && !how.tables[i]->watched && how.tables[i]->cell_of(page).mask != 0;
+            if (ready) [[likely]] {
+                const std::uint64_t free = world.pages[page].free;
+                const std::uint32_t index = page * page_slots + lowest_bit(free);
+                [[maybe_unused]] page_table* const* table = how.tables;
+                (put_plain(**table++, index, values), ...);
+                group& living = world.living->group_of(page);
+                living.cells[page % group_pages].mask |= bit_at(index);
+                living.written |= bit_at(page);
+                const std::uint32_t generation = world.generations[index] - dead_bit + 1;
+                world.generations[index] = generation;
+                world.pages[page].free = free & (free - 1);
+                ++world.size;
+                world.note_change();
+                if ((free & (free - 1)) == 0) page_filled(world, page);
+                return entity_maker::make(index, generation);
+            }
+        }
+    }
+    return spawn_slowly<C...>(world, std::move(values)...);
+}
+
+} // namespace takt::detail

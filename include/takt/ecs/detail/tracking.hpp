@@ -1,0 +1,24 @@
+#pragma once
+
+#include <takt/ecs/detail/registry.hpp>
+
+// Change detection: a tracked column is compared with a copy, and what differs is marked for each reader.
+namespace takt::detail {
+
+tracker& track(registry& world, column& values);
+
+/// A reader's mark column. A new one starts with every entity that has the component.
+column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state);
+
+/// Compares the pages written since the last call. It touches only this column, its copy and its marks.
+/// With `after_restore`, marks that are state are left as the restore set them.
+void compare_written(column& values, bool after_restore = false);
+
+/// Marks every entity that has the component.
+void mark_all(const column& values, column& marks);
+
+/// Makes sure that `note_removals` will not allocate.
+void prepare_removals(const tracker& readers, std::size_t count);
+void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept;
+
+} // namespace takt::detail

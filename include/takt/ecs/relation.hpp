@@ -1,0 +1,147 @@
+#pragma once
+
+#include <takt/ecs/detail/operations.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace takt {
+
+/// The hierarchy: `world.link<child_of>(child, parent)`. Children die with their parent, and cycles are refused.
+/// Any described empty struct is a relation of your own.
+struct child_of {};
+/// \cond
+TAKT_DESCRIBE_AS(child_of, "takt.child_of");
+TAKT_TRAITS(child_of, trait::dies_with_target);
+
+namespace detail {
+
+/// A source's place in its target's list.
+struct link_node {
+    entity target;
+    entity previous;
+    entity next;
+};
+TAKT_DESCRIBE_AS(link_node, "takt.link_node", target, previous, next);
+
+struct link_list {
+    entity first;
+    entity last;
+    std::uint64_t count;
+};
+TAKT_DESCRIBE_AS(link_list, "takt.link_list", first, last, count);
+
+} // namespace detail
+/// \endcond
+
+/// The component of an entity that has a target in `Relation`. The world keeps it; queries read it or filter by it:
+/// `without<linked<child_of>>` selects the roots.
+template <class Relation>
+class linked {
+public:
+    [[nodiscard]] entity target() const noexcept { return node.target; }
+
+private:
+    detail::link_node node;
+    /// \cond
+    friend TAKT_DESCRIBE_AS(linked, "takt.linked<Relation>", node);
+    /// \endcond
+};
+
+namespace detail {
+
+template <class Relation>
+struct link_sources {
+    link_list list;
+};
+template <class Relation>
+TAKT_DESCRIBE_AS(link_sources<Relation>, "takt.sources<Relation>", list);
+
+template <class Relation>
+inline constexpr std::uint8_t role_of<linked<Relation>> = link_role;
+template <class Relation>
+inline constexpr std::uint8_t role_of<link_sources<Relation>> = link_target_role;
+
+/// The two components of a relation.
+struct relation_types {
+    const type_info* node;
+    const type_info* list;
+};
+
+template <class Relation>
+constexpr relation_types types_of_relation() noexcept {
+    if constexpr (!described<Relation>) {
+        TAKT_DETAIL_MISTAKE(type_needs_TAKT_DESCRIBE, Relation, "a relation needs a name: write TAKT_DESCRIBE(R);");
+    }
+    return {&type_info_of<linked<Relation>>, &type_info_of<link_sources<Relation>>};
+}
+
+bool link(store& world, relation_types relation, entity source, entity target, entity before);
+bool unlink(store& world, relation_types relation, entity source);
+
+} // namespace detail
+
+/// The sources of one target, in order. The loop may destroy or unlink the entity that it stands on. If it takes away
+/// both that one and the next, it ends early.
+class source_range {
+public:
+    /// \cond
+    struct sentinel {};
+
+    class iterator {
+    public:
+        using value_type = entity;
+        using difference_type = std::ptrdiff_t;
+
+        iterator(const source_range& range, entity at) noexcept
+            : world_(range.world_), nodes_(range.nodes_), target_(range.target_) {
+            move_to(at);
+        }
+        entity operator*() const noexcept { return at_; }
+        iterator& operator++() noexcept {
+            const detail::link_node* here = node_of(at_);
+            move_to(here != nullptr && (here->next || !next_) ? here->next : next_);
+            return *this;
+        }
+        void operator++(int) noexcept { ++*this; }
+        friend bool operator==(const iterator& it, sentinel) noexcept { return !it.at_; }
+
+    private:
+        [[nodiscard]] const detail::link_node* node_of(entity e) const noexcept {
+            const auto* node = world_->alive(e) ? detail::lookup<const detail::link_node>(*nodes_, e.index()) : nullptr;
+            return node != nullptr && node->target == target_ ? node : nullptr;
+        }
+        void move_to(entity e) noexcept {
+            const detail::link_node* node = node_of(e);
+            at_ = node != nullptr ? e : entity{};
+            next_ = node != nullptr ? node->next : entity{};
+        }
+
+        const detail::store* world_;
+        const detail::page_table* nodes_;
+        entity target_, at_, next_;
+    };
+
+    source_range(const detail::store& world, const detail::page_table& nodes, const detail::page_table& lists,
+                 entity target) noexcept
+        : world_(&world), nodes_(&nodes), target_(target) {
+        if (const auto* list =
+                world.alive(target) ? detail::lookup<const detail::link_list>(lists, target.index()) : nullptr)
+            list_ = *list;
+    }
+    /// \endcond
+
+    [[nodiscard]] iterator begin() const noexcept { return {*this, list_.first}; }
+    [[nodiscard]] sentinel end() const noexcept { return {}; }
+    /// As of when the range was made.
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(list_.count); }
+    [[nodiscard]] bool empty() const noexcept { return list_.count == 0; }
+
+private:
+    const detail::store* world_;
+    const detail::page_table* nodes_;
+    entity target_;
+    detail::link_list list_{};
+};
+
+} // namespace takt

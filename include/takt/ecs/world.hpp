@@ -1,0 +1,261 @@
+#pragma once
+
+#include <takt/base/detail/invoke_prefix.hpp>
+#include <takt/ecs/commands.hpp>
+#include <takt/ecs/entities.hpp>
+#include <takt/ecs/memory_ref.hpp>
+#include <takt/ecs/name.hpp>
+#include <takt/ecs/prefab.hpp>
+#include <takt/ecs/query.hpp>
+#include <takt/ecs/snapshot.hpp>
+#include <takt/events/signal.hpp>
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace takt {
+
+struct world_options {
+    executor* pool = nullptr; ///< Runs parallel loops, and must outlive the world. Without one they run on the caller.
+    memory_ref memory = {};   ///< Must outlive the world and its snapshots.
+    /// Spawning past this many ids is a broken precondition. Ids are handed out by pages of 64.
+    std::size_t id_limit = 0xFFFF'F000;
+};
+
+/// \cond
+namespace detail {
+enum class moment : std::uint8_t { add, replace, remove, destroy };
+using observer_signal = signal<void(entity, world&)>;
+/// `type` is null for `moment::destroy`.
+observer_signal& observers_of(store& world, const type_info* type, moment when);
+} // namespace detail
+/// \endcond
+
+/// Entities and their components. Any movable type is a component, with no registration.
+///
+///     takt::world world;
+///     takt::entity ball = world.spawn(position{0, 10}, velocity{1, 0});
+///     world.query<position, const velocity>().each([](position& p, const velocity& v) { p.x += v.x; });
+///
+/// Components never move: a reference is valid until its component is removed, or the world is restored or shrunk.
+/// It may be written through until its system returns or, outside systems, until the next step, snapshot or hash.
+/// If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many read
+/// it.
+class world : public entities {
+public:
+    explicit world(const world_options& options = {});
+    /// Queries and observers follow the move. The source is left empty. An app's world cannot be moved.
+    world(world&& other);            // NOLINT(performance-noexcept-move-constructor): the source gets fresh storage
+    world& operator=(world&& other); // NOLINT(performance-noexcept-move-constructor)
+    ~world();
+
+    template <class... C>
+    TAKT_DETAIL_INLINE entity spawn(C... components) {
+        return detail::spawn(*store_, components...);
+    }
+
+    /// Spawns a prefab and returns its root. The overrides replace or join the root's components.
+    template <class... C>
+    entity spawn(prefab from, C... overrides) { // NOLINT(performance-unnecessary-value-param)
+        return detail::spawn_prefab(*store_, from, false, overrides...);
+    }
+
+    /// Copies an entity and its descendants as a prefab would, under the same parent. Null if it is stale.
+    template <class... C>
+    entity clone(entity original, C... overrides) {
+        return detail::spawn_prefab(*store_, prefab(*this, original), true, overrides...);
+    }
+
+    /// Spawns `count` entities with copies of the components. They get the ids that single spawns would.
+    template <class... C>
+    void spawn_many(std::size_t count, C... components) {
+        spawn_copies(count, nullptr, components...);
+    }
+
+    /// Spawns an entity into each element of `out`.
+    template <class... C>
+    void spawn_many(std::span<entity> out, C... components) {
+        spawn_copies(out.size(), out.data(), components...);
+    }
+
+    /// Also destroys what dies with it, such as its children. False if `e` is stale.
+    bool destroy(entity e) { return detail::destroy_entity(*store_, e); }
+
+    /// Adds the component, or replaces the one that is there. False if `e` is stale.
+    template <class C>
+    TAKT_DETAIL_INLINE bool add(entity e, C component) {
+        detail::check_addable<C>();
+        return detail::add(*store_, e, component);
+    }
+
+    /// False if `e` is stale or has none.
+    template <class C>
+    TAKT_DETAIL_INLINE bool remove(entity e) {
+        detail::check_addable<C>();
+        return detail::remove<C>(*store_, e);
+    }
+
+    /// This and the next two act on all that match at the call, a page at a time, and return how many they changed.
+    template <class... Terms>
+    std::size_t destroy(takt::query<Terms...> all) {
+        return detail::destroy_all(*store_, all.selection());
+    }
+
+    template <class C, class... Terms>
+    std::size_t add(takt::query<Terms...> all, C component) {
+        detail::check_copied_to_many<C>();
+        return detail::add_to_all(*store_, all.selection(), type_of<C>(), __builtin_addressof(component));
+    }
+
+    template <class C, class... Terms>
+    std::size_t remove(takt::query<Terms...> all) {
+        detail::check_addable<C>();
+        return detail::remove_from_all(*store_, all.selection(), type_of<C>());
+    }
+
+    /// Null if `e` is stale or has none. `get<C>` counts as a write for snapshots and hashes; `get<const C>` only
+    /// reads.
+    template <class C>
+    [[nodiscard]] TAKT_DETAIL_INLINE C* get(entity e) {
+        if constexpr (std::is_const_v<C>) {
+            return std::as_const(*this).template get<C>(e);
+        } else {
+            detail::check_writable<C>();
+            detail::check_world_write(*store_);
+            return alive(e) ? detail::lookup<C>(*detail::table_of<C>(*store_), e.index()) : nullptr;
+        }
+    }
+
+    template <class C>
+    [[nodiscard]] TAKT_DETAIL_INLINE const C* get(entity e) const {
+        const detail::page_table& table = *detail::table_of<std::remove_const_t<C>>(*store_);
+        detail::check_read(table);
+        return alive(e) ? detail::lookup<const C>(table, e.index()) : nullptr;
+    }
+
+    template <class... Terms>
+    [[nodiscard]] takt::query<Terms...> query() {
+        if constexpr ((detail::term_of<Terms>::info.writes || ...)) detail::check_world_write(*store_);
+        return make_query<Terms...>();
+    }
+
+    template <class... Terms>
+    [[nodiscard]] takt::query<Terms...> query() const {
+        static_assert(!(detail::term_of<Terms>::info.writes || ...), "a query of a const world takes const components");
+        return make_query<Terms...>();
+    }
+
+    /// Calls `record(takt::commands)` and then applies the commands: the way to change a bare world from `par_each`.
+    void defer(function_ref<void(commands)> record);
+
+    /// Makes `target` the target of `source`, in place of any other. `source` goes before the sibling `before`, or
+    /// last. False, with no effect, if a handle is stale, `before` is no such sibling, or the hierarchy would have a
+    /// cycle.
+    template <class Relation>
+    bool link(entity source, entity target, entity before = {}) {
+        return detail::link(*store_, detail::types_of_relation<Relation>(), source, target, before);
+    }
+
+    /// False if `source` is stale or has no target.
+    template <class Relation>
+    bool unlink(entity source) {
+        return detail::unlink(*store_, detail::types_of_relation<Relation>(), source);
+    }
+
+    /// Sets the world's one value of type `T`.
+    template <class T>
+    T& set_resource(T value) {
+        detail::check_component<T>();
+        return *static_cast<T*>(detail::set_resource(*store_, type_of<T>(), __builtin_addressof(value)));
+    }
+
+    /// Null if it was never set. `resource<const T>` only reads.
+    template <class T>
+    [[nodiscard]] T* resource() {
+        if constexpr (std::is_const_v<T>) {
+            return std::as_const(*this).template resource<T>();
+        } else {
+            detail::check_world_write(*store_);
+            detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
+            if (slot == nullptr) return nullptr;
+            slot->written = true;
+            return static_cast<T*>(slot->value);
+        }
+    }
+
+    template <class T>
+    [[nodiscard]] const T* resource() const noexcept {
+        const detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
+        return slot != nullptr ? static_cast<const T*>(slot->value) : nullptr;
+    }
+
+    /// Observers take `(entity, const C&, world&)` or the first few of those, run in the order connected, and may
+    /// change the world. This one runs after a `C` was added, also by a spawn.
+    template <class C, class F>
+    connection on_add(F observer) {
+        return observe<C>(detail::moment::add, std::move(observer));
+    }
+
+    /// Runs after `add` replaced a `C`. Writing through a reference is no replacement: see `changed`.
+    template <class C, class F>
+    connection on_replace(F observer) {
+        return observe<C>(detail::moment::replace, std::move(observer));
+    }
+
+    /// Runs before a `C` is removed, also by `destroy`.
+    template <class C, class F>
+    connection on_remove(F observer) {
+        return observe<C>(detail::moment::remove, std::move(observer));
+    }
+
+    /// Runs with `(entity, world&)` before an entity is destroyed, while it still has its components and children.
+    template <class F>
+    connection on_destroy(F observer) {
+        return detail::observers_of(*store_, nullptr, detail::moment::destroy).connect(std::move(observer));
+    }
+
+    /// Captures all state, at the cost of what changed since the last snapshot or restore. A type that is neither
+    /// copyable nor transient is a broken precondition that names it.
+    [[nodiscard]] takt::snapshot snapshot() const;
+
+    /// Returns to a snapshot, of this world or any other; all or nothing. No observer runs.
+    void restore(const takt::snapshot& to);
+
+    /// Gives unused memory back. Unlike anything else, this moves components.
+    void shrink_to_fit();
+
+    /// \cond
+    [[nodiscard]] detail::store& storage() const noexcept { return *store_; }
+    /// \endcond
+
+private:
+    template <class... Terms>
+    [[nodiscard]] takt::query<Terms...> make_query() const noexcept {
+        static_assert(
+            !(detail::term_of<Terms>::info.is_mark() || ...),
+            "added<T> and changed<T> mean 'since this system last ran', so they work only in a system's query");
+        return takt::query<Terms...>(*store_);
+    }
+
+    template <class... C>
+    void spawn_copies(std::size_t count, entity* out, C&... components) {
+        (detail::check_copied_to_many<C>(), ...);
+        void* const values[] = {__builtin_addressof(components)..., nullptr};
+        detail::spawn_copies(*store_, detail::recipe_of<C...>(*store_), values, count, out);
+    }
+
+    template <class C, class F>
+    connection observe(detail::moment when, F observer) {
+        detail::check_addable<C>();
+        static_assert(detail::prefix_invocable<F&, entity&, const C&, world&>,
+                      "an observer takes (takt::entity, const C&, takt::world&), or the first few of those");
+        // An earlier observer may have removed the component, so each looks it up afresh.
+        return detail::observers_of(*store_, &type_of<C>(), when)
+            .connect([call = std::move(observer)](entity e, world& in) mutable {
+                if (const C* value = in.get<const C>(e)) detail::invoke_prefix(call, e, *value, in);
+            });
+    }
+};
+
+} // namespace takt

@@ -1,0 +1,279 @@
+#include <takt/ecs/detail/registry.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace takt::detail {
+namespace {
+
+// Most pages of a rare component hold one or two values, so they start with a short list.
+constexpr std::uintptr_t short_list = 3;
+
+std::uintptr_t& capacity_of(void* list) noexcept { return *static_cast<std::uintptr_t*>(list); }
+
+std::size_t value_alignment(const type_info& type, bool boxed) noexcept {
+    return boxed ? type.alignment : std::max<std::size_t>(type.alignment, 64);
+}
+
+void construct_from(const type_info& type, void* at, const value_source& from) {
+    if (from.move)
+        move_construct(type, at, const_cast<void*>(from.value));
+    else
+        copy_construct(type, at, from.value);
+}
+
+void fill_trivial(std::byte* block, std::size_t size, std::uint64_t slots, const value_source& from) noexcept {
+    if (slots == all_bits && from.full_page != nullptr)
+        std::memcpy(block, from.full_page, size * page_slots);
+    else
+        for_each_bit(slots, [&](unsigned slot) { std::memcpy(block + slot * size, from.value, size); });
+}
+
+} // namespace
+
+void copy_construct(const type_info& type, void* at, const void* from) {
+    if (type.life.trivial)
+        std::memcpy(at, from, type.size);
+    else
+        type.life.copy(at, from);
+}
+
+void move_construct(const type_info& type, void* at, void* from) {
+    if (type.life.trivial)
+        std::memcpy(at, from, type.size);
+    else
+        type.life.move(at, from);
+}
+
+void destroy_value(const type_info& type, void* at) noexcept {
+    if (!type.life.trivial) type.life.destroy(at);
+}
+
+column::column(registry& world, const type_info& of, column_kind purpose, std::string_view called, bool is_state)
+    : type(of), kind(purpose), state(is_state), boxed(has_trait(of.traits, trait::boxed) && !of.life.empty),
+      tag(of.life.empty), bits_suffice(of.life.trivial && !boxed),
+      number(static_cast<std::uint32_t>(world.columns.size())), name(called, &world.memory()), world_(world),
+      size_(of.size), directory_(&world.memory()),
+      values_(world.memory(), boxed ? size_ : size_ * page_slots, value_alignment(of, boxed)),
+      short_lists_(world.memory(), (1 + short_list) * sizeof(void*), alignof(void*)),
+      long_lists_(world.memory(), (1 + page_slots) * sizeof(void*), alignof(void*)) {
+    signature = bit_at(number % 63); // the top bit only says that a loop is running
+    reserve_groups(world.capacity / page_slots / group_pages);
+}
+
+column::~column() {
+    for (std::uint32_t g = 0; g != group_count(); ++g) free_group(g);
+}
+
+bool column::uses_group(std::uint32_t index) const noexcept { return groups[index] != &world_.empty_group; }
+
+void column::reserve_groups(std::uint32_t count) {
+    if (count > directory_.size()) directory_.resize(count, &world_.empty_group);
+    groups = directory_.data();
+}
+
+group& column::open_group(std::uint32_t index) {
+    if (!uses_group(index))
+        groups[index] =
+            ::new (world_.memory().allocate(sizeof(group), alignof(group))) group{0, 0, all_bits, 0, 0, nullptr, {}};
+    return *groups[index];
+}
+
+void column::free_group(std::uint32_t index) noexcept {
+    if (!uses_group(index)) return;
+    group* unused = std::exchange(groups[index], &world_.empty_group);
+    if (unused->hashes != nullptr)
+        world_.memory().deallocate(unused->hashes, (group_pages + 1) * sizeof(std::uint64_t), alignof(std::uint64_t));
+    world_.memory().deallocate(unused, sizeof(group), alignof(group));
+}
+
+void column::set_cell(std::uint32_t page, const cell& to) noexcept {
+    group& pages = group_of(page);
+    pages.cells[page % group_pages] = to;
+    pages.written |= bit_at(page);
+    if (((pages.occupied & bit_at(page)) != 0) == (to.mask != 0)) return;
+    pages.occupied ^= bit_at(page);
+    if (kind == column_kind::component) world_.columns_on(page)[number / 64] ^= bit_at(number);
+}
+
+void column::free_data(void* data) noexcept {
+    if (data == nullptr) return;
+    if (boxed)
+        (capacity_of(data) == short_list ? short_lists_ : long_lists_).give_back(data);
+    else
+        values_.give_back(data);
+}
+
+void* column::with_room_for_a_box(const cell& page) {
+    const auto count = static_cast<std::uintptr_t>(std::popcount(page.mask));
+    if (page.data != nullptr && count < capacity_of(page.data)) return page.data;
+    void* list = page.data == nullptr ? short_lists_.take() : long_lists_.take();
+    if (page.data != nullptr) std::memcpy(list, page.data, (1 + count) * sizeof(void*));
+    capacity_of(list) = page.data == nullptr ? short_list : page_slots;
+    free_data(page.data);
+    return list;
+}
+
+void column::insert_one(cell& page, unsigned slot, const value_source& from) {
+    if (boxed) {
+        page.data = with_room_for_a_box(page);
+        void* box = values_.take();
+        scope_guard give_back{[&] { values_.give_back(box); }};
+        construct_from(type, box, from);
+        give_back.dismiss();
+        void** place = &box_at(page.data, page.mask, slot);
+        std::memmove(static_cast<void*>(place + 1), static_cast<void*>(place),
+                     static_cast<std::size_t>(std::popcount(page.mask >> slot)) * sizeof(void*));
+        *place = box;
+    } else {
+        if (page.data == nullptr) page.data = values_.take();
+        construct_from(type, at(page, slot), from);
+    }
+    page.mask |= bit_at(slot);
+}
+
+void column::erase_one(cell& page, unsigned slot) noexcept {
+    void* value = at(page, slot);
+    page.mask &= ~bit_at(slot);
+    if (boxed) {
+        void** place = &box_at(page.data, page.mask, slot);
+        std::memmove(static_cast<void*>(place), static_cast<void*>(place + 1),
+                     static_cast<std::size_t>(std::popcount(page.mask >> slot)) * sizeof(void*));
+    }
+    destroy_value(type, value);
+    if (boxed) values_.give_back(value);
+}
+
+void column::insert(std::uint32_t page, std::uint64_t slots, const value_source& from) {
+    cell& target = open_group(page / group_pages).cells[page % group_pages];
+    if (bits_suffice) {
+        if (!tag) {
+            if (target.data == nullptr) target.data = values_.take();
+            fill_trivial(static_cast<std::byte*>(target.data), size_, slots, from);
+        }
+        set_cell(page, {target.mask | slots, target.data});
+        return;
+    }
+    const fence_scope user_code({fence::kind::lifetime, &world_});
+    scope_guard undo{[&] { erase(page, slots); }};
+    for_each_bit(slots, [&](unsigned slot) { insert_one(target, slot, from); });
+    undo.dismiss();
+    set_cell(page, target);
+}
+
+void column::replace(std::uint32_t index, const value_source& from) {
+    const std::uint32_t page = index / page_slots;
+    void* to = at(index);
+    group_of(page).written |= bit_at(page);
+    if (type.life.trivial) {
+        if (!tag) std::memcpy(to, from.value, size_);
+        return;
+    }
+    const fence_scope user_code({fence::kind::lifetime, &world_});
+    if (from.move && type.life.move_assign != nullptr) {
+        type.life.move_assign(to, const_cast<void*>(from.value));
+    } else if (type.life.assign != nullptr) {
+        type.life.assign(to, from.value);
+    } else {
+        // Without assignment the value is built anew in place. If that throws, the entity is left without one.
+        cell& target = cell_of(page);
+        scope_guard publish{[&] { erase(page, 0); }};
+        erase_one(target, index % page_slots);
+        insert_one(target, index % page_slots, from);
+    }
+}
+
+void column::erase(std::uint32_t page, std::uint64_t slots) noexcept {
+    cell& target = cell_of(page);
+    if (bits_suffice) {
+        if ((target.mask & slots) == 0) return;
+        target.mask &= ~slots;
+    } else {
+        if (target.data == nullptr) return;
+        const fence_scope user_code({fence::kind::lifetime, &world_});
+        for_each_bit(target.mask & slots, [&](unsigned slot) { erase_one(target, slot); });
+    }
+    if (target.mask == 0) free_data(std::exchange(target.data, nullptr));
+    set_cell(page, target);
+}
+
+void column::clear() noexcept {
+    for_each_page([&](std::uint32_t page) { erase(page, all_bits); });
+}
+
+cell column::build_page(std::uint64_t slots, const void* values) {
+    if (tag || slots == 0) return {slots, nullptr};
+    if (values == nullptr) return {slots, values_.take()};
+    cell page{};
+    scope_guard undo{[&] { drop_page(page); }};
+    std::size_t packed = 0;
+    for_each_bit(slots, [&](unsigned slot) {
+        insert_one(page, slot, {static_cast<const std::byte*>(values) + (boxed ? packed++ : slot) * size_});
+    });
+    undo.dismiss();
+    return page;
+}
+
+void column::drop_page(const cell& page) noexcept {
+    if (!bits_suffice)
+        for_each_bit(page.mask, [&](unsigned slot) {
+            destroy_value(type, at(page, slot));
+            if (boxed) values_.give_back(at(page, slot));
+        });
+    free_data(page.data);
+}
+
+void column::seal() noexcept {
+    for (group* pages : directory_) {
+        if (pages->written == 0) continue;
+        pages->unsaved |= pages->written;
+        pages->unhashed |= pages->written;
+        pages->uncompared |= std::exchange(pages->written, 0);
+    }
+}
+
+void column::shrink() {
+    std::size_t blocks = 0;
+    std::size_t long_count = 0;
+    std::size_t short_count = 0;
+    for (std::uint32_t g = 0; g != group_count(); ++g)
+        if (groups[g]->occupied == 0) free_group(g);
+    if (tag || !(type.life.trivial || type.life.moves_without_throwing)) return;
+    for_each_page([&](std::uint32_t page) {
+        blocks += boxed ? static_cast<std::size_t>(std::popcount(mask(page))) : 1;
+        if (boxed) ++(capacity_of(cell_of(page).data) == short_list ? short_count : long_count);
+    });
+
+    // Everything is allocated first, so that the moving cannot fail half way.
+    block_pool values(world_.memory(), values_.block_size(), value_alignment(type, boxed));
+    block_pool short_lists(world_.memory(), short_lists_.block_size(), alignof(void*));
+    block_pool long_lists(world_.memory(), long_lists_.block_size(), alignof(void*));
+    if (blocks != 0) values.add_slab(blocks);
+    if (short_count != 0) short_lists.add_slab(short_count);
+    if (long_count != 0) long_lists.add_slab(long_count);
+
+    const fence_scope user_code({fence::kind::lifetime, &world_});
+    for_each_page([&](std::uint32_t page) {
+        const cell old = cell_of(page);
+        cell moved{old.mask,
+                   !boxed ? values.take() : (capacity_of(old.data) == short_list ? short_lists : long_lists).take()};
+        if (boxed) capacity_of(moved.data) = capacity_of(old.data);
+        for_each_bit(old.mask, [&](unsigned slot) {
+            if (boxed) box_at(moved.data, moved.mask, slot) = values.take();
+            move_construct(type, at(moved, slot), at(old, slot));
+            destroy_value(type, at(old, slot));
+        });
+        cell_of(page) = moved;
+    });
+    values_.swap(values);
+    short_lists_.swap(short_lists);
+    long_lists_.swap(long_lists);
+}
+
+std::size_t column::bytes() const noexcept {
+    std::size_t total = values_.bytes() + short_lists_.bytes() + long_lists_.bytes() + group_count() * sizeof(void*);
+    for (std::uint32_t g = 0; g != group_count(); ++g) total += uses_group(g) ? sizeof(group) : 0;
+    return total;
+}
+
+} // namespace takt::detail

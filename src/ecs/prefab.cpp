@@ -1,0 +1,220 @@
+#include "edit.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace takt::detail {
+
+struct prefab_data {
+    struct part {
+        const type_info* type;
+        void* value;
+        bool has_entities;
+    };
+    struct node {
+        entity original;
+        std::size_t parts_end;
+    };
+    struct edge {
+        relation_types types;
+        std::size_t source;
+        entity target;
+        bool is_own_parent; ///< The root's link into the hierarchy outside.
+    };
+
+    prefab_data() = default;
+    prefab_data(const prefab_data&) = delete;
+    prefab_data& operator=(const prefab_data&) = delete;
+    ~prefab_data() {
+        for (const part& each : parts) destroy_value(*each.type, each.value);
+    }
+
+    /// The position of an entity among the nodes, or their count.
+    [[nodiscard]] std::size_t position_of(entity original) const noexcept {
+        const auto at = std::lower_bound(by_entity.begin(), by_entity.end(), std::pair{original, std::size_t{0}});
+        return at != by_entity.end() && at->first == original ? at->second : nodes.size();
+    }
+    [[nodiscard]] std::span<const part> parts_of(std::size_t i) const noexcept {
+        const std::size_t first = i == 0 ? 0 : nodes[i - 1].parts_end;
+        return std::span(parts).subspan(first, nodes[i].parts_end - first);
+    }
+
+    std::atomic<std::size_t> references{1};
+    std::pmr::monotonic_buffer_resource values{std::pmr::new_delete_resource()};
+    std::vector<node> nodes; ///< Level by level, siblings in order.
+    std::vector<part> parts;
+    std::vector<edge> edges;
+    std::vector<std::pair<entity, std::size_t>> by_entity;
+};
+
+void retain(prefab_data& data) noexcept { data.references.fetch_add(1, std::memory_order_relaxed); }
+
+void release(prefab_data& data) noexcept {
+    if (data.references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete &data;
+}
+
+namespace {
+
+// Calls `visit(entity&)` for each described entity field, however deep.
+template <class Visit>
+void for_each_entity_in(const type_info& type, void* value, Visit& visit) {
+    if (type.kind == type_kind::entity) return visit(*static_cast<entity*>(value));
+    for (const field_info& field : type.fields) for_each_entity_in(field.type(), field.of(value), visit);
+    if (type.sequence == nullptr) return;
+    const type_info& element = type.sequence->element();
+    if (element.kind < type_kind::entity) return;
+    auto* first = static_cast<std::byte*>(type.sequence->data(value));
+    for (std::size_t i = 0, n = type.sequence->size(value); i != n; ++i)
+        for_each_entity_in(element, first + i * element.size, visit);
+}
+
+void copy_components(registry& world, entity e, prefab_data& into) {
+    const std::size_t first = into.parts.size();
+    world.for_each_column_on(e.index() / page_slots, [&](const column& values) {
+        const type_info& type = values.type;
+        if (!holds(values, e.index()) || type.id.role == link_role || type.id.role == link_target_role) return;
+        if (!type.life.copyable)
+            fail("a prefab or clone copies every component, but '" + type.display_name() + "' cannot be copied");
+        make_room(into.parts);
+        void* value = into.values.allocate(type.size, type.alignment);
+        copy_construct(type, value, values.at(e.index()));
+        bool has_entities = false;
+        auto note = [&](entity& field) { has_entities = has_entities || into.position_of(field) != into.nodes.size(); };
+        for_each_entity_in(type, value, note);
+        into.parts.push_back({&type, value, has_entities});
+    });
+    // Observers run in this order, which must not be that of first use.
+    std::sort(into.parts.begin() + static_cast<std::ptrdiff_t>(first), into.parts.end(),
+              [&](const auto& a, const auto& b) {
+                  const column& left = *world.find_column(*a.type);
+                  const column& right = *world.find_column(*b.type);
+                  return std::tie(left.name, left.number) < std::tie(right.name, right.number);
+              });
+}
+
+void copy_links(const registry& world, const relation& kind, prefab_data& into) {
+    if (kind.nodes == nullptr || kind.lists == nullptr) return;
+    const relation_types types{&kind.nodes->type, &kind.lists->type};
+    for (std::size_t i = 0; i != into.nodes.size(); ++i) {
+        const entity e = into.nodes[i].original;
+        for (const entity source : source_range(world, *kind.nodes, *kind.lists, e))
+            if (const std::size_t at = into.position_of(source); at != into.nodes.size())
+                into.edges.push_back({types, at, e, false});
+        const auto* up = lookup<const link_node>(*kind.nodes, e.index());
+        if (up != nullptr && into.position_of(up->target) == into.nodes.size())
+            into.edges.push_back({types, i, up->target, kind.is_hierarchy});
+    }
+}
+
+class instance {
+public:
+    instance(registry& world, const prefab_data& from, std::span<const type_info* const> types, void* const* values)
+        : world_(world), from_(from), override_types_(types), override_values_(values), made_(world.entity_work) {}
+
+    entity build(bool keep_parent) {
+        scope_guard undo{[&] { take_back(); }};
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i) spawn_node(i);
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i) remap_fields(i);
+        for (const prefab_data::edge& edge : from_.edges)
+            if (keep_parent || !edge.is_own_parent)
+                link(world_, edge.types, made_[edge.source], mapped(edge.target), {});
+        undo.dismiss();
+
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i)
+            for_each_value(i, [&](column& values, const value_source&) {
+                if (values.observed) notify(world_, values.observed->on_add, made_[i]);
+            });
+        return made_[0];
+    }
+
+private:
+    [[nodiscard]] bool overridden(std::size_t node, const type_info& type) const {
+        return node == 0 && std::any_of(override_types_.begin(), override_types_.end(),
+                                        [&](const type_info* other) { return same_type(*other, type); });
+    }
+    [[nodiscard]] entity mapped(entity original) const noexcept {
+        const std::size_t at = from_.position_of(original);
+        return at != from_.nodes.size() ? made_[at] : original;
+    }
+
+    template <class Visit>
+    void for_each_value(std::size_t node, Visit visit) {
+        for (const prefab_data::part& part : from_.parts_of(node))
+            if (!overridden(node, *part.type)) visit(world_.column_for(*part.type), value_source{part.value});
+        for (std::size_t i = 0; node == 0 && i != override_types_.size(); ++i)
+            visit(world_.column_for(*override_types_[i]), value_source{override_values_[i], true});
+    }
+
+    void spawn_node(std::size_t node) {
+        const work_scope numbers(world_.number_work);
+        for_each_value(node, [&](column& values, const value_source&) {
+            if (values.state) numbers.push(values.number);
+        });
+        std::sort(numbers.items().begin(), numbers.items().end());
+        const std::uint32_t shape = world_.ids.shape_for(numbers.items());
+        make_room(world_.entity_work);
+        const page_slots_ref where = world_.ids.next_slots(shape, 1);
+        world_.ids.claim(where, shape);
+        world_.note_change();
+        made_.push(world_.entity_at(where.page * page_slots + lowest_bit(where.slots)));
+        for_each_value(
+            node, [&](column& values, const value_source& from) { insert_components(world_, values, where, from); });
+    }
+
+    void remap_fields(std::size_t node) {
+        auto remap = [&](entity& field) { field = mapped(field); };
+        for (const prefab_data::part& part : from_.parts_of(node))
+            if (part.has_entities && !overridden(node, *part.type))
+                for_each_entity_in(*part.type, world_.column_for(*part.type).at(made_[node].index()), remap);
+    }
+
+    void take_back() noexcept {
+        for (std::size_t i = made_.size(); i != 0; --i) {
+            const page_slots_ref where = slot_of(made_[i - 1]);
+            for (const relation& each : world_.relations) cut_links(world_, each, made_[i - 1]);
+            world_.for_each_column_on(where.page, [&](column& values) { undo_insert(world_, values, where); });
+            world_.ids.undo_claim(where);
+        }
+    }
+
+    registry& world_;
+    const prefab_data& from_;
+    std::span<const type_info* const> override_types_;
+    void* const* override_values_;
+    work_scope<std::pmr::vector<entity>> made_;
+};
+
+} // namespace
+
+prefab capture_prefab(const store& from, entity root) {
+    registry& world = registry_of(from);
+    if (!world.alive(root)) return {};
+    auto* data = new prefab_data;
+    prefab made(data);
+    const page_table& nodes = *table_of<linked<child_of>>(world);
+    const page_table& lists = *table_of<link_sources<child_of>>(world);
+    data->nodes.push_back({root, 0});
+    for (std::size_t i = 0; i != data->nodes.size(); ++i) {
+        const entity e = data->nodes[i].original;
+        data->by_entity.emplace_back(e, i);
+        for (const entity child : source_range(world, nodes, lists, e)) data->nodes.push_back({child, 0});
+    }
+    std::sort(data->by_entity.begin(), data->by_entity.end());
+    for (prefab_data::node& each : data->nodes) {
+        copy_components(world, each.original, *data);
+        each.parts_end = data->parts.size();
+    }
+    for (const relation& kind : world.relations) copy_links(world, kind, *data);
+    return made;
+}
+
+entity instantiate(store& world, const prefab& from, std::span<const type_info* const> override_types,
+                   void* const* override_values, bool keep_parent) {
+    check_change(world);
+    if (from.data() == nullptr) return {};
+    return instance(registry_of(world), *from.data(), override_types, override_values).build(keep_parent);
+}
+
+} // namespace takt::detail
+
+takt::prefab::prefab(const world& from, entity root) : prefab(detail::capture_prefab(from.storage(), root)) {}

@@ -1,0 +1,228 @@
+#include "name_index.hpp"
+
+#include <takt/ecs/detail/registry.hpp>
+#include <takt/jobs/executor.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+struct bit_only {};
+
+// A type's singles need keys of their own, beside that of its column.
+const void* key_of(const type_info& type, single_kind kind) noexcept {
+    return reinterpret_cast<const char*>(&type) + 1 + static_cast<int>(kind);
+}
+
+bool is_transient(const type_info& type) noexcept { return has_trait(type.traits, trait::transient); }
+
+} // namespace
+
+registry::registry(const world_options& options, world& handle)
+    : shared_memory(world_memory::make(options.memory)), front(&handle),
+      chunks(memory(), options.pool != nullptr ? options.pool->thread_count() : 1), ids(*this, options.id_limit) {
+    pool = options.pool;
+    index_.resize(64);
+    buckets_.resize(64);
+    index = index_.data();
+    index_mask = index_.size() - 1;
+    living = &add_column(type_of<bit_only>(), column_kind::living, "", true);
+    nothing = &add_column(type_of<bit_only>(), column_kind::shadow, "", false);
+    nothing->signature = 0;
+}
+
+registry::~registry() {
+    // Destructors of components may still look at the world, so it stays whole until they have run.
+    const fence_scope user_code({fence::kind::lifetime, this});
+    names.reset();
+    for (const auto& each : columns)
+        if (!each->type.life.trivial) each->clear();
+    for (std::size_t i = singles.size(); i != 0; --i) singles[i - 1]->reset();
+    snapshots.reset();
+}
+
+registry* registry::create(const world_options& options, world& front) {
+    void* place = options.memory.allocate(sizeof(registry), alignof(registry));
+    scope_guard give_back{[&] { options.memory.deallocate(place, sizeof(registry), alignof(registry)); }};
+    auto* made = ::new (place) registry(options, front);
+    give_back.dismiss();
+    return made;
+}
+
+void registry::destroy(registry* self) noexcept {
+    const memory_ref upstream = self->shared_memory->upstream();
+    self->~registry();
+    upstream.deallocate(self, sizeof(registry), alignof(registry));
+}
+
+void* registry::find_key(const void* key, std::uint32_t bucket) const noexcept {
+    std::size_t at = bucket & index_mask;
+    while (index[at].key != key && index[at].key != nullptr) at = (at + 1) & index_mask;
+    return index[at].found;
+}
+
+void registry::add_key(const void* key, std::uint32_t bucket, void* found) {
+    const auto place = [this](entry item, std::uint32_t first) {
+        std::size_t at = first & index_mask;
+        while (index[at].key != nullptr) at = (at + 1) & index_mask;
+        index[at] = item;
+        buckets_[at] = first;
+    };
+    // Inline code looks at one entry only, so the table is kept sparse, and grown further to part two that collide.
+    const bool collides = index[bucket & index_mask].key != nullptr && buckets_[bucket & index_mask] != bucket;
+    if (++key_count_ * (collides ? 64 : 4) > index_.size()) {
+        std::pmr::vector<entry> entries(2 * index_.size(), &memory());
+        std::pmr::vector<std::uint32_t> buckets(entries.size(), &memory());
+        index_.swap(entries);
+        buckets_.swap(buckets);
+        index = index_.data();
+        index_mask = index_.size() - 1;
+        for (std::size_t i = 0; i != entries.size(); ++i)
+            if (entries[i].key != nullptr) place(entries[i], buckets[i]);
+    }
+    place({key, found}, bucket);
+}
+
+void registry::widen_page_columns(std::size_t page_count, std::size_t words) {
+    const std::size_t old_words = watched_columns.size();
+    std::pmr::vector<std::uint64_t> wider(page_count * words, &memory());
+    watched_columns.reserve(words);
+    for (std::size_t page = 0; page != capacity / page_slots; ++page)
+        std::copy_n(&page_columns_[page * old_words], old_words, &wider[page * words]);
+    page_columns_.swap(wider);
+    watched_columns.resize(words);
+}
+
+void registry::set_page_count(std::size_t page_count) {
+    dying.resize(std::max(dying.size(), page_count));
+    widen_page_columns(page_count, watched_columns.size());
+}
+
+void registry::watch(column& target) noexcept {
+    target.watched = true;
+    watched_columns[target.number / 64] |= bit_at(target.number);
+}
+
+column& registry::add_column(const type_info& type, column_kind kind, std::string_view name, bool state) {
+    if (columns.size() == watched_columns.size() * 64)
+        widen_page_columns(capacity / page_slots, watched_columns.size() + 1 + watched_columns.size() / 4);
+    make_room(columns);
+    columns.push_back(make_owned<column>(memory(), *this, type, kind, name, state));
+    return *columns.back();
+}
+
+column* registry::find_column(const type_info& type) const noexcept {
+    if (void* known = find_key(&type, type.id.bucket)) return static_cast<column*>(static_cast<page_table*>(known));
+    // Another shared library may have brought the same type. This path changes nothing, so readers can share it.
+    if (type.id.name == nullptr) return nullptr;
+    for (const auto& [name, candidate] : components_by_name_)
+        if (same_type(candidate->type, type)) return candidate;
+    return nullptr;
+}
+
+column& registry::column_for(const type_info& type) {
+    if (void* known = find_key(&type, type.id.bucket)) return *static_cast<column*>(static_cast<page_table*>(known));
+    const std::string name = type.stable_name();
+    column* found = nullptr;
+    if (const auto named = components_by_name_.find(name); named != components_by_name_.end()) {
+        found = named->second;
+        if (!same_type(found->type, type)) refuse_same_name(found->type, type);
+    } else {
+        make_room(transient);
+        make_room(relations);
+        found = &add_column(type, column_kind::component, name, !is_transient(type));
+        scope_guard undo{[&] {
+            if (!name.empty()) components_by_name_.erase(name);
+            columns.pop_back();
+        }};
+        if (!name.empty()) components_by_name_.emplace(found->name, found);
+        if (type.id.role == name_role)
+            names = make_owned<name_index>(memory(), memory(), *found);
+        else if (type.id.role != ordinary_role)
+            register_relation(*found);
+        undo.dismiss();
+        if (type.id.role != ordinary_role) watch(*found);
+        if (!found->state) transient.push_back(found);
+    }
+    add_key(&type, type.id.bucket, static_cast<page_table*>(found));
+    return *found;
+}
+
+void registry::register_relation(column& made) {
+    const type_info& tag = made.type.id.arguments[0].type();
+    const std::string name = tag.stable_name();
+    auto at = std::find_if(relations.begin(), relations.end(),
+                           [&](const relation& r) { return r.tag->stable_name() >= name; });
+    if (at == relations.end() || at->tag->stable_name() != name)
+        at = relations.insert(at, {&tag, nullptr, nullptr, same_type(tag, type_of<child_of>())});
+    (made.type.id.role == link_role ? at->nodes : at->lists) = &made;
+}
+
+column* registry::find_marks(std::string_view name) const noexcept {
+    const auto known = marks_by_name_.find(name);
+    return known != marks_by_name_.end() ? known->second : nullptr;
+}
+
+column& registry::marks_named(std::string_view name, bool state) {
+    if (column* known = find_marks(name)) return *known;
+    column& made = add_column(type_of<bit_only>(), column_kind::marks, name, state);
+    scope_guard undo{[&] { columns.pop_back(); }};
+    marks_by_name_.emplace(made.name, &made);
+    undo.dismiss();
+    return made;
+}
+
+single& registry::add_single(const type_info& type, single_kind kind, std::string_view name, bool state) {
+    if (const auto named = singles_by_name_.find({kind, name}); named != singles_by_name_.end()) {
+        if (same_type(named->second->type, type)) return *named->second;
+        if (kind != single_kind::named) refuse_same_name(named->second->type, type);
+        fail("'" + std::string(name) + "' holds a " + named->second->type.display_name() + ", not a " +
+             type.display_name());
+    }
+    make_room(singles);
+    auto made =
+        make_owned<single>(memory(), memory(), type, kind, name, state, static_cast<std::uint32_t>(singles.size()));
+    if (!name.empty()) singles_by_name_.emplace(std::pair{kind, std::string_view(made->name)}, made.get());
+    singles.push_back(std::move(made));
+    return *singles.back();
+}
+
+single& registry::single_named(std::string_view name, const type_info& type, bool state) {
+    return add_single(type, single_kind::named, name, state && !is_transient(type));
+}
+
+single* registry::find_single(const type_info& type, single_kind kind) const noexcept {
+    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return static_cast<single*>(known);
+    for (const auto& candidate : singles)
+        if (candidate->kind == kind && same_type(candidate->type, type)) return candidate.get();
+    return nullptr;
+}
+
+single& registry::single_for(const type_info& type, single_kind kind) {
+    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return *static_cast<single*>(known);
+    single* found = find_single(type, kind);
+    if (found == nullptr)
+        found = &add_single(type, kind, type.stable_name(), kind == single_kind::resource && !is_transient(type));
+    add_key(key_of(type, kind), type.id.bucket + 1, found);
+    return *found;
+}
+
+page_table* find_table(const store& world, const type_info& type) noexcept {
+    column* found = registry_of(world).find_column(type);
+    return found != nullptr ? found : world.nothing;
+}
+
+value_slot* find_resource(const store& world, const type_info& type) noexcept {
+    return registry_of(world).find_single(type, single_kind::resource);
+}
+
+void* set_resource(store& world, const type_info& type, void* value) {
+    check_change(world);
+    single& target = registry_of(world).single_for(type, single_kind::resource);
+    const fence_scope user_code({fence::kind::lifetime, &world});
+    target.set(value);
+    return target.value;
+}
+
+} // namespace takt::detail

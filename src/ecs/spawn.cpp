@@ -1,0 +1,99 @@
+#include "edit.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+column& column_in(const recipe& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
+
+void undo_components(registry& world, const recipe& how, page_slots_ref where) noexcept {
+    for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where);
+}
+
+template <class Source>
+void fill_slots(registry& world, const recipe& how, page_slots_ref where, Source source_for) {
+    scope_guard undo{[&] { undo_components(world, how, where); }};
+    for (std::uint32_t i = 0; i != how.count; ++i) insert_components(world, column_in(how, i), where, source_for(i));
+    undo.dismiss();
+    world.note_change();
+    world.ids.claim(where, how.shape);
+}
+
+void announce(registry& world, const recipe& how, entity e) {
+    for (std::uint32_t i = 0; i != how.count; ++i)
+        if (const auto& observed = column_in(how, i).observed) notify(world, observed->on_add, e);
+}
+
+} // namespace
+
+const recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
+    check_change(target);
+    registry& world = registry_of(target);
+    if (void* known = world.find_key(static_cast<const void*>(types.data()), bucket))
+        return *static_cast<recipe*>(known);
+
+    std::pmr::polymorphic_allocator<> memory(&world.recipes);
+    auto* tables = memory.allocate_object<page_table*>(types.size() + 1);
+    const work_scope numbers(world.number_work);
+    for (std::size_t i = 0; i != types.size(); ++i) {
+        column& values = world.column_for(*types[i]);
+        tables[i] = &values;
+        if (values.state) numbers.push(values.number);
+    }
+    std::sort(numbers.items().begin(), numbers.items().end());
+    const std::uint32_t shape = world.ids.shape_for(numbers.items());
+    auto* made = memory.new_object<recipe>(
+        recipe{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
+    world.add_key(static_cast<const void*>(types.data()), bucket, made);
+    return *made;
+}
+
+entity spawn_one(store& target, const recipe& how, void* const* values) {
+    registry& world = registry_of(target);
+    const page_slots_ref where = world.ids.next_slots(how.shape, 1);
+    fill_slots(world, how, where, [&](std::uint32_t i) { return value_source{values[i], true}; });
+    const entity made = world.entity_at(where.page * page_slots + lowest_bit(where.slots));
+    announce(world, how, made);
+    return made;
+}
+
+void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out) {
+    registry& world = registry_of(target);
+    const bool observed = std::any_of(how.tables, how.tables + how.count, [](page_table* table) {
+        return static_cast<column*>(table)->observed != nullptr;
+    });
+    const work_scope made(world.entity_work);
+    {
+        const work_scope filled(world.page_work);
+        scope_guard undo{[&] {
+            for (std::size_t i = filled.size(); i != 0; --i) {
+                undo_components(world, how, filled[i - 1]);
+                world.ids.undo_claim(filled[i - 1]);
+            }
+        }};
+        std::uint32_t full_page = no_page;
+        while (count != 0) {
+            make_room(world.page_work);
+            const page_slots_ref where = world.ids.next_slots(how.shape, count);
+            fill_slots(world, how, where, [&](std::uint32_t i) {
+                return value_source{values[i], false,
+                                    full_page != no_page ? how.tables[i]->cell_of(full_page).data : nullptr};
+            });
+            filled.push(where);
+            if (where.slots == all_bits && full_page == no_page) full_page = where.page;
+            count -= static_cast<std::size_t>(std::popcount(where.slots));
+            if (observed) push_entities(world, where);
+        }
+        undo.dismiss();
+        for (std::size_t i = 0; out != nullptr && i != filled.size(); ++i)
+            for_each_bit(filled[i].slots, [&, base = filled[i].page * page_slots](unsigned slot) {
+                *out++ = world.entity_at(base + slot);
+            });
+    }
+    for (std::size_t i = 0; i != made.size(); ++i) announce(world, how, made[i]);
+}
+
+void page_filled(store& world, std::uint32_t page) noexcept { registry_of(world).ids.page_filled(page); }
+
+} // namespace takt::detail

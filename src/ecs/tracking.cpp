@@ -1,0 +1,110 @@
+#include <takt/ecs/detail/tracking.hpp>
+
+#include <cstring>
+
+namespace takt::detail {
+namespace {
+
+inbox<entity>& inbox_of(const subscription& reader) noexcept {
+    return *static_cast<inbox<entity>*>(reader.slot->value);
+}
+
+void set_marks(column& marks, std::uint32_t page, std::uint64_t slots) {
+    if ((slots & ~marks.mask(page)) != 0) marks.insert(page, slots, {nullptr});
+}
+
+std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept {
+    const type_info& type = values.type;
+    const std::uint64_t both = now.mask & before.mask;
+    if (values.tag) return 0;
+    if (values.bits_suffice && both == all_bits &&
+        std::memcmp(now.data, before.data, std::size_t{type.size} * page_slots) == 0)
+        return 0;
+    std::uint64_t found = 0;
+    for_each_bit(both, [&](unsigned slot) {
+        const void* a = values.at(now, slot);
+        const void* b = values.at(before, slot);
+        if (!(type.life.trivial && std::memcmp(a, b, type.size) == 0) && !equal_values(type, a, b))
+            found |= bit_at(slot);
+    });
+    return found;
+}
+
+void compare_page(const column& values, std::uint32_t page, bool after_restore) {
+    column& shadow = values.tracking->shadow;
+    const cell now = values.cell_of(page);
+    const std::uint64_t gone = shadow.mask(page) & ~now.mask;
+    const std::uint64_t fresh = now.mask & ~shadow.mask(page);
+    const std::uint64_t altered = differing(values, now, shadow.cell_of(page));
+    // Marks come first: if copying then fails, the change is found again and not lost.
+    for (const tracker::reader& reader : values.tracking->readers) {
+        if (after_restore && reader.marks->state) continue;
+        reader.marks->erase(page, gone);
+        set_marks(*reader.marks, page, reader.wants_changes ? fresh | altered : fresh);
+    }
+    shadow.erase(page, gone);
+    for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
+    for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
+}
+
+} // namespace
+
+tracker& track(registry& world, column& values) {
+    if (values.tracking) return *values.tracking;
+    if (const std::string part = undescribed_part(values.type); !part.empty())
+        fail("a tracked type is compared by its described fields, but " + part);
+    if (!values.type.life.copyable && !values.type.life.trivial)
+        fail("the tracked type '" + values.type.display_name() + "' must be copyable");
+    make_room(world.tracked);
+    column& shadow = world.add_column(values.type, column_kind::shadow, "", false);
+    values.tracking = make_owned<tracker>(world.memory(), world.memory(), shadow);
+    world.tracked.push_back(&values);
+    world.watch(values);
+    values.for_each_page([&](std::uint32_t page) { values.group_of(page).uncompared |= bit_at(page); });
+    return *values.tracking;
+}
+
+void mark_all(const column& values, column& marks) {
+    values.for_each_page([&](std::uint32_t page) { set_marks(marks, page, values.mask(page)); });
+}
+
+column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state) {
+    tracker& readers = track(world, values);
+    compare_written(values);
+    const bool restored_earlier = world.find_marks(name) != nullptr;
+    column& marks = world.marks_named(name, state);
+    readers.readers.push_back({&marks, wants_changes});
+    if (!restored_earlier) mark_all(values, marks);
+    return marks;
+}
+
+void compare_written(column& values, bool after_restore) {
+    values.seal();
+    for (std::uint32_t g = 0; g != values.group_count(); ++g)
+        for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)
+            compare_page(values, g * group_pages + lowest_bit(pages.uncompared), after_restore);
+}
+
+void prepare_removals(const tracker& readers, std::size_t count) {
+    for (const subscription& reader : readers.removals) inbox_of(reader).reserve(count);
+}
+
+void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept {
+    readers.shadow.erase(gone.page, gone.slots);
+    for (const tracker::reader& reader : readers.readers) reader.marks->erase(gone.page, gone.slots);
+    for (const subscription& reader : readers.removals) {
+        reader.slot->written = true;
+        for_each_bit(gone.slots, [&](unsigned slot) {
+            const entity e = world.entity_at(gone.page * page_slots + slot);
+            inbox_of(reader).append({&e, 1}, world.tick, *reader.backlog);
+        });
+    }
+}
+
+void registry::settle() {
+    for (column* values : tracked) compare_written(*values);
+    for (const auto& each : columns) each->seal();
+    note_change(); // a loop that is under way stamps its pages again
+}
+
+} // namespace takt::detail

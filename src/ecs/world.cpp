@@ -1,0 +1,78 @@
+#include "vault.hpp"
+
+namespace takt {
+namespace {
+
+detail::registry& movable(const world& handle) {
+    detail::registry& self = detail::registry_of(handle);
+    detail::require(self.owner == nullptr, "an app's world cannot be moved or assigned to: restore a snapshot into it");
+    detail::check_change(self);
+    return self;
+}
+
+detail::registry& at_rest(const world& handle) {
+    detail::registry& self = detail::registry_of(handle);
+    detail::check_change(self);
+    detail::require(self.observers_running == 0, "a world cannot be snapshot, restored or shrunk inside an observer");
+    if (self.owner != nullptr) self.owner->check_idle();
+    return self;
+}
+
+} // namespace
+
+world::world(const world_options& options) : entities(*detail::registry::create(options, *this)) {}
+
+world::world(world&& other) : world() { *this = std::move(other); } // NOLINT(performance-noexcept-move-constructor)
+
+world& world::operator=(world&& other) { // NOLINT(performance-noexcept-move-constructor)
+    if (this == &other) return *this;
+    detail::registry& old = movable(*this);
+    detail::registry& taken = movable(other);
+    other.store_ = detail::registry::create({}, other);
+    store_ = &taken;
+    taken.front = this;
+    detail::registry::destroy(&old);
+    return *this;
+}
+
+world::~world() { detail::registry::destroy(&detail::registry_of(*this)); }
+
+void world::defer(function_ref<void(commands)> record) {
+    detail::check_change(*store_);
+    const char root = 0;
+    detail::journal recorded(*store_, &root);
+    const detail::scope_guard drop{[&] { detail::apply_commands(recorded, nullptr); }};
+    {
+        const detail::root_scope path(&root, false, false);
+        record(commands(recorded));
+    }
+    detail::apply_commands(recorded, store_);
+}
+
+snapshot world::snapshot() const {
+    takt::snapshot made;
+    made.data_ = detail::shared(detail::capture(at_rest(*this)));
+    return made;
+}
+
+void world::restore(const takt::snapshot& to) {
+    detail::require(static_cast<bool>(to), "an empty snapshot cannot be restored");
+    const takt::snapshot kept = to; // NOLINT(performance-unnecessary-copy-initialization): state may hold `to`
+    detail::restore(at_rest(*this), *kept.data_.get());
+}
+
+void world::shrink_to_fit() {
+    detail::registry& self = at_rest(*this);
+    self.settle();
+    if (self.snapshots.use_count() == 1) self.snapshots.reset();
+    self.chunks.shrink();
+    for (const auto& values : self.columns)
+        if (values->kind != detail::column_kind::living) values->shrink();
+    self.entity_work.shrink_to_fit();
+    self.page_work.shrink_to_fit();
+    self.doomed.shrink_to_fit();
+}
+
+std::uint64_t snapshot::tick() const noexcept { return *this ? data_.get()->tick : 0; }
+
+} // namespace takt
