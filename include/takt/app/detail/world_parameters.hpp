@@ -1,0 +1,50 @@
+#pragma once
+
+#include <takt/app/detail/parameter.hpp>
+#include <takt/ecs/world.hpp>
+
+namespace takt::detail {
+
+template <class... Terms, class Runtime>
+struct parameter<query<Terms...>, Runtime> {
+    static constexpr unsigned use = (term_of<Terms>::info.writes || ...) ? changes_state : only_reads;
+
+    explicit parameter(binder& bind) : world(bind.world()) { bind.use_query(get().selection().terms, marks); }
+    query<Terms...> get() noexcept { return query<Terms...>(world, marks); }
+
+    store& world;
+    page_table* marks[(1 + ... + (term_of<Terms>::info.is_mark() ? 1 : 0))]{};
+};
+
+template <class Runtime>
+struct parameter<commands, Runtime> {
+    static constexpr unsigned use = changes_state;
+
+    explicit parameter(binder& bind) : recorded(bind.use_commands()) {}
+    [[nodiscard]] commands get() const noexcept { return commands(recorded); }
+
+    const journal& recorded;
+};
+
+template <class Runtime>
+struct parameter<entities, Runtime> {
+    static constexpr unsigned use = only_reads;
+
+    explicit parameter(binder& bind) : world(bind.world()) {}
+    [[nodiscard]] entities get() const noexcept { return entities(world); }
+
+    store& world;
+};
+
+template <class World, class Runtime>
+    requires std::is_same_v<const World, const world>
+struct parameter<World&, Runtime> {
+    static constexpr unsigned use = std::is_const_v<World> ? only_reads : changes_state;
+
+    explicit parameter(binder& bind) : whole(bind.use_whole_world(!std::is_const_v<World>)) {}
+    [[nodiscard]] World& get() const noexcept { return whole; }
+
+    world& whole;
+};
+
+} // namespace takt::detail

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <takt/app/detail/parameter.hpp>
+
+#include <type_traits>
+
+namespace takt {
+
+/// \cond
+namespace detail {
+
+template <class T>
+class value_handle {
+public:
+    value_handle(const store& world, value_slot& slot) : world_(&world), slot_(&slot) {
+        if (slot.value == nullptr) fail_absent(slot);
+    }
+
+    /// For a non-const `T` these count as a write, which a `par_each` body may not do.
+    T& operator*() const {
+        if constexpr (!std::is_const_v<T>) {
+            check_write(*world_);
+            slot_->written = true;
+        }
+        return *static_cast<T*>(slot_->value);
+    }
+    T* operator->() const { return __builtin_addressof(**this); }
+
+    /// Reads, also inside `par_each`.
+    [[nodiscard]] const T& read() const noexcept { return *static_cast<const T*>(slot_->value); }
+
+private:
+    const store* world_;
+    value_slot* slot_;
+};
+
+} // namespace detail
+/// \endcond
+
+/// System parameter: the world's one value of type `T`, used like a pointer. `resource<const T>` only reads; a
+/// writable one is read inside `par_each` through `read()`. If `world::set_resource` has not set it, a tick system
+/// gives it its default value.
+template <class T>
+class resource : public detail::value_handle<T> {
+public:
+    /// \cond
+    using detail::value_handle<T>::value_handle;
+    /// \endcond
+};
+
+/// System parameter: a value that this system alone keeps between runs, used like a `resource`. It starts as `T{}`.
+/// A tick system's is state.
+template <class T>
+class local : public detail::value_handle<T> {
+public:
+    /// \cond
+    using detail::value_handle<T>::value_handle;
+    /// \endcond
+};
+
+/// System parameter: like a `resource`, for data that is rebuilt from state, such as a spatial grid. It is not state,
+/// and a restore resets it to `T{}`.
+template <class T>
+class scratch : public detail::value_handle<T> {
+public:
+    /// \cond
+    using detail::value_handle<T>::value_handle;
+    /// \endcond
+};
+
+/// \cond
+namespace detail {
+
+template <class Handle>
+struct value_parameter {
+    [[nodiscard]] Handle get() const { return Handle(world, slot); }
+
+    const store& world;
+    value_slot& slot;
+};
+
+template <class T, class Runtime>
+struct parameter<resource<T>, Runtime> : value_parameter<resource<T>> {
+    static constexpr unsigned use = std::is_const_v<T> ? only_reads : changes_state;
+
+    explicit parameter(binder& bind)
+        : value_parameter<resource<T>>{bind.world(), bind.use_single(type_of<T>(), single_kind::resource, use != 0)} {
+        check_component<std::remove_const_t<T>>();
+    }
+};
+
+template <class T, class Runtime>
+struct parameter<scratch<T>, Runtime> : value_parameter<scratch<T>> {
+    static_assert(std::is_default_constructible_v<T>, "a scratch<T> starts as T{}, so T needs a default constructor");
+    static constexpr unsigned use = std::is_const_v<T> ? only_reads : changes_state;
+
+    explicit parameter(binder& bind)
+        : value_parameter<scratch<T>>{bind.world(), bind.use_single(type_of<T>(), single_kind::scratch, use != 0)} {}
+};
+
+template <class T, class Runtime>
+struct parameter<local<T>, Runtime> : value_parameter<local<T>> {
+    static_assert(std::is_default_constructible_v<T>, "a local<T> starts as T{}, so T needs a default constructor");
+    static constexpr unsigned use = changes_something;
+
+    explicit parameter(binder& bind) : value_parameter<local<T>>{bind.world(), bind.add_local(type_of<T>())} {}
+};
+
+} // namespace detail
+/// \endcond
+} // namespace takt

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace takt {
+
+class app_ref;
+class world;
+
+/// A hash of all state: entities and the id allocator, components, resources, and for an app its tick, locals, unread
+/// events, change marks and enabled flags. It is XXH3 over described fields, so it is the same on every platform, and
+/// padding, dead slots and the order in which types were first used never reach it. All NaNs count as one value.
+///
+/// It costs what was written since the last call. A value of a type that is neither described nor transient is a broken
+/// precondition that names the type. Like `snapshot`, it needs the world to itself.
+[[nodiscard]] std::uint64_t hash(const world& of);
+[[nodiscard]] std::uint64_t hash(const app_ref& of);
+
+} // namespace takt

@@ -1,0 +1,219 @@
+#include <takt/app/detail/engine.hpp>
+#include <takt/ecs/detail/tracking.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+// Without exceptions only the implementation's own type can be recognised, by the compiler's spelling of it.
+void* as_interface(const service_entry& entry, const service_request& request) {
+    if (entry.is_const && request.writes) return nullptr;
+    if (void* found = request.catch_interface(entry.thrower, entry.object)) return found;
+    const std::string_view wanted = request.signature;
+    const bool private_type = wanted.find("anonymous") != std::string_view::npos;
+    return request.signature == entry.signature || (!private_type && wanted == entry.signature) ? entry.object
+                                                                                                : nullptr;
+}
+
+event_channel_record& channel_for(engine& app, const type_info& event) {
+    for (event_channel_record& channel : app.channels) {
+        if (same_type(*channel.type, event)) return channel;
+        refuse_same_name(*channel.type, event);
+    }
+    return app.channels.emplace_back(event_channel_record{&event, {}});
+}
+
+void make_present(single& value) {
+    value.needed = true;
+    if (value.value == nullptr && value.type.life.construct != nullptr) value.set_default();
+}
+
+void accept(system_record& system) {
+    for (const auto& action : std::exchange(system.when_accepted, {})) action();
+}
+
+} // namespace
+
+store& binder::world() const noexcept { return (cosmetic_ ? engine_.cosmetic_world : engine_.world).storage(); }
+
+const takt::clock& binder::clock() const noexcept { return engine_.clock; }
+
+std::uint64_t binder::stream() const noexcept {
+    rng mixed;
+    for (const char letter : system_.name) mixed = mixed.fork(static_cast<unsigned char>(letter));
+    return mixed.next();
+}
+
+void binder::declare(const void* key, std::string_view what, bool writes) {
+    for (system_record::access& known : system_.accesses)
+        if (known.key == key) {
+            known.writes = known.writes || writes;
+            return;
+        }
+    system_.accesses.push_back({key, (cosmetic_ ? "cosmetic " : "") + std::string(what), writes});
+}
+
+void binder::use_query(std::span<const term> terms, page_table** marks) {
+    registry& target = registry_of(world());
+    for (const term& each : terms) {
+        column& values = target.column_for(*each.type);
+        // Which entities have a component changes only between stages, so a plain filter waits for nobody.
+        if ((each.yields && !values.tag) || each.is_mark()) declare(&values, each.type->display_name(), each.writes);
+        if (each.writes) system_.written_columns.push_back(&values);
+        if (!each.is_mark()) continue;
+        const bool changes = each.need == presence::changed;
+        const std::string name = system_.name + (changes ? "/changed " : "/added ") + std::string(values.name);
+        const bool state = system_.when != phase::frame && values.state;
+        track(target, values);
+        system_.when_accepted.emplace_back([&target, &values, &system = system_, name, changes, state, to = marks++] {
+            column* known = target.find_marks(name);
+            if (std::find(system.marks.begin(), system.marks.end(), known) == system.marks.end())
+                system.marks.push_back(known = &add_change_reader(target, values, name, changes, state));
+            *to = known;
+        });
+    }
+}
+
+value_slot& binder::use_single(const type_info& type, single_kind kind, bool writes) {
+    single& value = registry_of(world()).single_for(type, kind);
+    if (kind != single_kind::input)
+        declare(&value, (kind == single_kind::scratch ? "scratch " : "resource ") + type.display_name(), writes);
+    // Adding a frame system must not change state.
+    if (system_.when != phase::frame || !value.state || cosmetic_)
+        system_.when_accepted.emplace_back([&value] { make_present(value); });
+    return value;
+}
+
+value_slot& binder::add_own_single(const char* what, const type_info& type) {
+    // Numbered among their like, so that adding a local does not rename an inbox in a save.
+    const std::string stem = system_.name + "/" + what;
+    std::string name = stem;
+    for (int number = 2;
+         std::find(system_.own_values.begin(), system_.own_values.end(), name) != system_.own_values.end(); ++number)
+        name = stem + " " + std::to_string(number);
+    system_.own_values.push_back(name);
+    single& value = registry_of(world()).single_named(name, type, system_.when != phase::frame);
+    system_.when_accepted.emplace_back([&value] { make_present(value); });
+    return value;
+}
+
+value_slot& binder::add_local(const type_info& type) { return add_own_single("local", type); }
+
+journal& binder::open_journal() { return system_.journals.emplace_back(world(), &system_); }
+
+const journal& binder::use_commands() {
+    journal*& recorded = system_.commands[cosmetic_ ? 1 : 0];
+    if (recorded == nullptr) recorded = &open_journal();
+    return *recorded;
+}
+
+takt::world& binder::use_whole_world(bool writes) {
+    system_.exclusive = true;
+    system_.writes_anything = system_.writes_anything || writes;
+    return engine_.world;
+}
+
+const event_channel_record& binder::write_events(const type_info& event) {
+    const event_channel_record& channel = channel_for(engine_, event);
+    declare(&channel, "events " + event.display_name(), true);
+    return channel;
+}
+
+value_slot& binder::read_events(const type_info& event, const type_info& inbox_type) {
+    event_channel_record& channel = channel_for(engine_, event);
+    declare(&channel, "events " + event.display_name(), false);
+    value_slot& slot = add_own_single("events", inbox_type);
+    system_.when_accepted.emplace_back(
+        [&channel, &slot, &system = system_] { channel.readers.push_back({&slot, &system.backlog}); });
+    return slot;
+}
+
+value_slot& binder::read_removals(const type_info& component) {
+    registry& target = registry_of(world());
+    tracker& readers = track(target, target.column_for(component));
+    value_slot& slot = add_own_single("removed", type_of<inbox<entity>>());
+    system_.when_accepted.emplace_back(
+        [&readers, &slot, &system = system_] { readers.removals.push_back({&slot, &system.backlog}); });
+    return slot;
+}
+
+void* binder::use_service(std::size_t index, bool writes) {
+    const service_entry& entry = engine_.services[index];
+    declare(&entry, "service " + spelling_in(entry.signature), writes);
+    return entry.object;
+}
+
+void* binder::use_service(const service_request& request) {
+    void* found = nullptr;
+    for (std::size_t index = 0; index != engine_.services.size(); ++index) {
+        void* candidate = as_interface(engine_.services[index], request);
+        if (candidate == nullptr) continue;
+        if (found != nullptr)
+            fail("system '" + system_.name + "' asks for the service '" + spelling_in(request.signature) +
+                 "', which is ambiguous: several of the app's services implement it");
+        found = candidate;
+        use_service(index, request.writes);
+    }
+    if (found == nullptr && !request.optional)
+        fail("system '" + system_.name + "' asks for the " + (request.writes ? "non-const " : "") + "service '" +
+             spelling_in(request.signature) + "', which the app does not have");
+    return found;
+}
+
+std::span<const subscription> readers_of(const event_channel_record& channel) noexcept { return channel.readers; }
+
+void fail_absent(const value_slot& slot) {
+    fail("a system uses the resource '" + static_cast<const single&>(slot).type.display_name() +
+         "', which has no value: set it with world.set_resource");
+}
+
+system_record& add_system(engine& app, phase when, std::string_view name, system_maker make) {
+    app.begin_edit();
+    require(!name.empty(), "a system needs a name");
+    if (app.systems_by_name.contains(name)) fail("the app already has a system named '" + std::string(name) + "'");
+    auto made = std::make_unique<system_record>();
+    system_record& system = *made;
+    system.name = name;
+    system.when = when;
+    system.stage = app.open_stage[static_cast<std::size_t>(when)];
+    system.backlog = app.settings.event_backlog;
+    binder bind(app, system);
+    system.code.reset(make(bind));
+
+    make_room(app.systems);
+    app.systems_by_name.emplace(system.name, &system);
+    app.systems.push_back(std::move(made));
+    app.read_flags(system);
+    accept(system);
+    return system;
+}
+
+void add_condition(engine& app, system_record& system, system_maker make) {
+    app.begin_edit();
+    const scope_guard forget{[&] { system.when_accepted.clear(); }};
+    binder bind(app, system);
+    make_room(system.conditions);
+    system.conditions.emplace_back(make(bind));
+    accept(system);
+}
+
+void order_system(engine& app, system_record& system, std::string_view other, bool after) {
+    app.begin_edit();
+    (after ? system.after : system.before).emplace_back(other);
+}
+
+void set_period(engine& app, system_record& system, std::uint64_t period, std::uint64_t offset) {
+    app.begin_edit();
+    require(offset < period, "every(period, offset) needs a period of at least 1 and a smaller offset");
+    system.period = period;
+    system.offset = offset;
+    system.backlog = std::max(app.settings.event_backlog, period);
+}
+
+void pin_system(engine& app, system_record& system) {
+    app.begin_edit();
+    system.pinned = true;
+}
+
+} // namespace takt::detail

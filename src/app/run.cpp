@@ -1,0 +1,174 @@
+#include <takt/app/detail/engine.hpp>
+#include <takt/app/profiler.hpp>
+#include <takt/ecs/detail/tracking.hpp>
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+using stopwatch = std::chrono::steady_clock;
+
+// Handing a system to another core costs about a microsecond in cache misses, so a batch that keeps finishing within
+// `quick` runs on the caller. The result is the same either way. One slow run sends it back to the pool for a while,
+// which also covers a heavy system that runs only now and then.
+constexpr std::chrono::microseconds quick{15};
+constexpr std::chrono::microseconds slow{200};
+constexpr int quick_runs_needed = 128;
+
+class zone {
+public:
+    zone(profiler* hooks, std::string_view name) noexcept : hooks_(hooks) {
+        if (hooks_ != nullptr) hooks_->begin_zone(name);
+    }
+    zone(const zone&) = delete;
+    zone& operator=(const zone&) = delete;
+    ~zone() {
+        if (hooks_ != nullptr) hooks_->end_zone();
+    }
+
+private:
+    profiler* hooks_;
+};
+
+bool has_commands(const system_record& system) noexcept {
+    return std::any_of(system.commands.begin(), system.commands.end(),
+                       [](const journal* j) { return j != nullptr && !j->empty(); });
+}
+
+} // namespace
+
+void engine::run_system(system_record& system, bool small) {
+    if (!system.enabled || (system.period != 1 && clock.tick() % system.period != system.offset)) return;
+    const zone profiled(zones, system.name);
+    const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
+    const scope_guard discard{[&] { system.code->discard(); }};
+    {
+        const root_scope path(&system, small, true);
+        std::optional<fence_scope> declared_only;
+        if (!system.exclusive)
+            declared_only.emplace(fence{fence::kind::system, &world.storage(), &cosmetic_world.storage()});
+        for (const auto& condition : system.conditions)
+            if (!condition->run()) return;
+        system.code->run();
+    }
+    system.code->finish();
+    if (system.writes_anything) compare_tracked();
+    for (column* values : system.written_columns)
+        if (values->tracking) compare_written(*values);
+    for (column* marks : system.marks) marks->clear();
+    if (timed) {
+        system.last_time = stopwatch::now() - start;
+        system.total_time += system.last_time;
+        ++system.runs;
+    }
+}
+
+void engine::run_batch(batch& group) {
+    if (probe && ticking()) {
+        for (system_record* system : group.systems) {
+            run_system(*system, false);
+            probe(system->name, false);
+        }
+        return;
+    }
+    const bool alone = pool.thread_count() == 1;
+    const bool small = group.quick_runs >= quick_runs_needed;
+    const auto start = alone ? stopwatch::time_point{} : stopwatch::now();
+    if (alone || small || group.is_chain)
+        for (system_record* system : group.systems) run_system(*system, small);
+    else
+        pool.execute(group.graph);
+    if (alone) return;
+    const auto taken = stopwatch::now() - start;
+    const int score = taken < quick ? group.quick_runs + 1 : taken < slow ? group.quick_runs - 16 : 0;
+    group.quick_runs = std::clamp(score, 0, 2 * quick_runs_needed);
+}
+
+void engine::compare_tracked() {
+    for (const takt::world* each : {&world, &cosmetic_world})
+        for (column* values : registry_of(*each).tracked) compare_written(*values);
+}
+
+void engine::apply_commands_of(system_record& system) {
+    if (!has_commands(system)) return;
+    const zone profiled(zones, "commands");
+    if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
+    if (system.commands[1] != nullptr) apply_commands(*system.commands[1], &cosmetic_world.storage());
+    if (probe && ticking()) probe(system.name, true);
+}
+
+void engine::drop_commands(phase which) noexcept {
+    for (const auto& system : systems)
+        for (journal* recorded : system->commands)
+            if (system->when == which && recorded != nullptr) apply_commands(*recorded, nullptr);
+}
+
+void engine::run_phase(phase which) {
+    const zone profiled(zones, which == phase::tick ? "tick" : "frame");
+    running_ = which;
+    const scope_guard idle{[&] { running_.reset(); }};
+    scope_guard failed{[&] { drop_commands(which); }};
+    compare_tracked();
+    for (stage_plan& stage : plans[static_cast<std::size_t>(which)]) {
+        for (batch& group : stage.batches) run_batch(group);
+        for (system_record* system : stage.systems) apply_commands_of(*system);
+        compare_tracked();
+    }
+    failed.dismiss();
+}
+
+void engine::run_start_systems() {
+    running_ = phase::start;
+    const scope_guard idle{[&] { running_.reset(); }};
+    scope_guard failed{[&] { drop_commands(phase::start); }};
+    for (const stage_plan& stage : plans[static_cast<std::size_t>(phase::start)])
+        for (system_record* system : stage.systems) {
+            if (system->started || !system->enabled) continue;
+            std::vector<std::string>& started = flags().started;
+            started.insert(std::lower_bound(started.begin(), started.end(), system->name), system->name);
+            flags_->written = system->started = true;
+            compare_tracked();
+            run_system(*system, false);
+            if (probe) probe(system->name, false);
+            apply_commands_of(*system);
+        }
+    failed.dismiss();
+}
+
+void engine::step(std::uint64_t ticks) {
+    require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
+    check_change(world.storage());
+    scope_guard failed{[&] {
+        for (const auto& [type, log] : effect_logs) log->drop_unsent();
+    }};
+    do {
+        plan();
+        if (!plans[static_cast<std::size_t>(phase::start)].empty()) run_start_systems();
+        if (ticks == 0) break;
+        run_phase(phase::tick);
+        const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
+        timeline_->written = true;
+        read_timeline();
+
+        delivering_ = true;
+        const scope_guard delivered{[&] { delivering_ = false; }};
+        // By index, since a handler may connect to another type of effect.
+        for (std::size_t i = 0; i != effect_logs.size(); ++i) { // NOLINT(modernize-loop-convert)
+            effect_logs[i].second->deliver(finished, settings.effect_memory);
+            effect_logs[i].second->drop_unsent();
+        }
+    } while (--ticks != 0);
+    failed.dismiss();
+}
+
+void engine::frame(std::chrono::nanoseconds elapsed, float alpha) {
+    require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
+    check_change(world.storage());
+    plan();
+    clock.set_frame(elapsed, alpha);
+    const scope_guard back_to_ticks{[&] { read_timeline(); }};
+    run_phase(phase::frame);
+}
+
+} // namespace takt::detail

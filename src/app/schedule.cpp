@@ -1,0 +1,82 @@
+#include <takt/app/detail/engine.hpp>
+#include <takt/app/schedule.hpp>
+
+namespace takt {
+namespace {
+
+std::string heading(const system_info& system) {
+    if (system.when == phase::start) return "start-up";
+    return (system.when == phase::tick ? "tick, stage " : "frame, stage ") + std::to_string(system.stage + 1);
+}
+
+std::string joined(const std::vector<std::string>& items) {
+    std::string text;
+    for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
+    return text;
+}
+
+std::string quoted(const std::string& text) {
+    std::string out = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') out += '\\';
+        out += letter;
+    }
+    return out + '"';
+}
+
+system_info info_of(const detail::system_record& system) {
+    system_info info{system.name, system.when, system.stage, system.enabled, system.pinned,     system.exclusive,
+                     {},          {},          {},           system.runs,    system.total_time, system.last_time};
+    for (const auto& use : system.accesses) (use.writes ? info.writes : info.reads).push_back(use.what);
+    for (const auto& earlier : system.waits) info.waits.push_back({earlier.on->name, earlier.reason});
+    return info;
+}
+
+} // namespace
+
+std::vector<system_info> list_systems(const app_ref& app) {
+    detail::engine& self = app.internals();
+    detail::check_change(self.world.storage());
+    self.plan();
+    std::vector<system_info> all;
+    for (const auto& stages : self.plans)
+        for (const detail::stage_plan& stage : stages)
+            for (const detail::system_record* system : stage.systems) all.push_back(info_of(*system));
+    return all;
+}
+
+std::string schedule_text(const app_ref& app) {
+    std::string text;
+    std::string last_heading;
+    for (const system_info& system : list_systems(app)) {
+        if (heading(system) != last_heading) text += (last_heading = heading(system)) + "\n";
+        text += "  " + system.name + (system.enabled ? "" : " (disabled)") + (system.pinned ? " (pinned)" : "") +
+                (system.exclusive ? " (whole world)" : "") + "\n";
+        if (!system.reads.empty()) text += "    reads " + joined(system.reads) + "\n";
+        if (!system.writes.empty()) text += "    writes " + joined(system.writes) + "\n";
+        for (const system_info::wait& earlier : system.waits)
+            text += "    waits for " + earlier.system + ": " + earlier.reason + "\n";
+    }
+    return text;
+}
+
+std::string schedule_graphviz(const app_ref& app) {
+    std::string nodes;
+    std::string edges;
+    std::string last_heading;
+    for (const system_info& system : list_systems(app)) {
+        if (heading(system) != last_heading) {
+            if (!last_heading.empty()) nodes += "  }\n";
+            last_heading = heading(system);
+            nodes +=
+                "  subgraph " + quoted("cluster " + last_heading) + " {\n    label=" + quoted(last_heading) + ";\n";
+        }
+        nodes += "    " + quoted(system.name) + (system.enabled ? "" : " [style=dashed]") + ";\n";
+        for (const system_info::wait& earlier : system.waits)
+            edges += "  " + quoted(earlier.system) + " -> " + quoted(system.name) +
+                     " [label=" + quoted(earlier.reason) + "];\n";
+    }
+    return "digraph schedule {\n  node [shape=box];\n" + nodes + (nodes.empty() ? "" : "  }\n") + edges + "}\n";
+}
+
+} // namespace takt
