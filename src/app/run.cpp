@@ -115,6 +115,7 @@ void engine::run_phase(phase which) {
         for (system_record* system : stage.systems) apply_commands_of(*system);
         compare_tracked();
     }
+    if (which == phase::frame && drawing) drawing->finish();
     failed.dismiss();
 }
 
@@ -168,6 +169,9 @@ void engine::frame(std::chrono::nanoseconds elapsed, float alpha) {
     plan();
     clock.set_frame(elapsed, alpha);
     const scope_guard back_to_ticks{[&] { read_timeline(); }};
+    const scope_guard forget_picture{[&] {
+        if (drawing) drawing->discard();
+    }};
     run_phase(phase::frame);
 }
 

@@ -91,6 +91,16 @@ struct stage_plan {
     std::vector<system_record*> systems;
 };
 
+/// Takes what a frame's systems recorded for the screen, on the thread that called `frame`.
+class frame_output {
+public:
+    virtual ~frame_output() = default;
+    /// After the systems and their commands, unless one threw.
+    virtual void finish() = 0;
+    /// Always, last.
+    virtual void discard() noexcept = 0;
+};
+
 class engine final : world_owner {
 public:
     engine(const options& chosen, std::span<const service_entry> implementations);
@@ -123,6 +133,7 @@ public:
     std::deque<event_channel_record> channels;
     std::vector<std::pair<const type_info*, std::unique_ptr<effect_log_base>>> effect_logs;
     std::vector<const type_info*> bundles;
+    std::unique_ptr<frame_output> drawing; ///< It outlives the systems, whose draw lists it knows.
 
     std::vector<std::unique_ptr<system_record>> systems;
     std::map<std::string_view, system_record*> systems_by_name;
