@@ -1,2 +1,2 @@
-target_sources(takt_takt PRIVATE interpolate.cpp pacer.cpp time_source.cpp timeline.cpp timer_wheel.cpp)
-takt_exact_floats(interpolate.cpp timeline.cpp)
+target_sources(takt_takt PRIVATE interpolate.cpp pacer.cpp play_timing.cpp time_source.cpp timer_wheel.cpp)
+takt_exact_floats(interpolate.cpp play_timing.cpp)

@@ -28,8 +28,12 @@ std::int64_t scale_with_carry(std::int64_t amount, std::int64_t factor, std::int
 
 } // namespace
 
-pacer::pacer(std::uint32_t tick_rate, std::source_location where) : tick_rate_(tick_rate), scale_(million) {
-    detail::require(tick_rate >= 1 && tick_rate <= million, "a tick rate must be from 1 to 1,000,000", where);
+pacer::pacer(std::uint32_t tick_rate, std::source_location where) : scale_(million) { set_tick_rate(tick_rate, where); }
+
+void pacer::set_tick_rate(std::uint32_t tick_rate, std::source_location where) {
+    detail::require(tick_rate >= 1 && tick_rate <= million, "in real time, a tick rate must be from 1 to 1,000,000",
+                    where);
+    tick_rate_ = tick_rate;
 }
 
 void pacer::pause() noexcept {

@@ -1,7 +1,7 @@
 #include <takt/time/time_source.hpp>
 
 #include <takt/base/precondition.hpp>
-#include <takt/time/detail/timeline.hpp>
+#include <takt/time/detail/play_timing.hpp>
 
 #include <thread>
 

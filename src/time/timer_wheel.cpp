@@ -1,7 +1,7 @@
 #include <takt/time/timer_wheel.hpp>
 
 #include <takt/base/detail/scope_guard.hpp>
-#include <takt/time/detail/timeline.hpp>
+#include <takt/time/detail/play_timing.hpp>
 
 #include "deadline_wheel.hpp"
 

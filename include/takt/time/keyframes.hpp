@@ -37,7 +37,7 @@ struct keyframes {
 
     /// As `tween::at`.
     [[nodiscard]] T at(std::chrono::nanoseconds time) const {
-        std::chrono::nanoseconds position = timeline().position(time);
+        std::chrono::nanoseconds position = timing().position(time);
         if (position.count() < 0) return start;
         const T* previous = &start;
         for (const auto& key : keys) {
@@ -53,10 +53,10 @@ struct keyframes {
     }
 
     /// As `tween::finish_time`.
-    [[nodiscard]] std::chrono::nanoseconds finish_time() const noexcept { return timeline().finish_time(); }
+    [[nodiscard]] std::chrono::nanoseconds finish_time() const noexcept { return timing().finish_time(); }
 
 private:
-    [[nodiscard]] detail::timeline timeline() const noexcept {
+    [[nodiscard]] detail::play_timing timing() const noexcept {
         std::chrono::nanoseconds duration{};
         for (const auto& key : keys)
             if (key.duration.count() > 0) duration = detail::saturating_add(duration, key.duration);

@@ -22,6 +22,8 @@ public:
     /// `tick_rate` is in ticks per second, from 1 to 1,000,000.
     explicit pacer(std::uint32_t tick_rate, std::source_location where = std::source_location::current());
 
+    void set_tick_rate(std::uint32_t tick_rate, std::source_location where = std::source_location::current());
+
     /// Ticks stop, from within the current batch; frames go on. Time spent paused is never made up.
     void pause() noexcept;
     void resume() noexcept { paused_ = false; }
@@ -65,7 +67,7 @@ private:
     void earn_ticks(std::int64_t elapsed) noexcept;
     void earn_frame(std::int64_t elapsed) noexcept;
 
-    std::uint32_t tick_rate_;
+    std::uint32_t tick_rate_ = 0;
     std::uint32_t frame_cap_ = 60;
     std::int64_t scale_; // in millionths
     std::chrono::nanoseconds max_catch_up_ = std::chrono::milliseconds(250);

@@ -1,16 +1,14 @@
 #pragma once
 
 #include <takt/math/curve.hpp>
-#include <takt/time/detail/timeline.hpp>
+#include <takt/time/detail/play_timing.hpp>
+#include <takt/time/endless.hpp>
 #include <takt/time/interpolate.hpp>
 
 #include <chrono>
 #include <cstdint>
 
 namespace takt {
-
-/// For `repeat`: play again without end.
-inline constexpr std::int32_t endless = -1;
 
 /// A value as a pure function of time. It is plain data and every setting is valid.
 ///
@@ -35,7 +33,7 @@ struct tween {
     /// Exactly `start` until the delay is over, and exactly `end` from the finish on (`start`, if the last play ran
     /// backwards), whatever the curve.
     [[nodiscard]] T at(std::chrono::nanoseconds time) const {
-        const std::chrono::nanoseconds position = detail::timeline{duration, delay, repeat, yoyo}.position(time);
+        const std::chrono::nanoseconds position = detail::play_timing{duration, delay, repeat, yoyo}.position(time);
         if (position.count() <= 0) return start;
         if (position >= duration) return end;
         return takt::interpolate(start, end, detail::weight_of(curve, detail::progress(position, duration)));
@@ -43,7 +41,7 @@ struct tween {
 
     /// The delay plus all plays; `nanoseconds::max()` for an endless tween.
     [[nodiscard]] std::chrono::nanoseconds finish_time() const noexcept {
-        return detail::timeline{duration, delay, repeat, yoyo}.finish_time();
+        return detail::play_timing{duration, delay, repeat, yoyo}.finish_time();
     }
 };
 

@@ -14,7 +14,7 @@ constexpr std::chrono::nanoseconds saturating_add(std::chrono::nanoseconds a, st
 }
 
 /// When an animation plays: what tweens and keyframe sequences share. All of it is integer arithmetic.
-struct timeline {
+struct play_timing {
     std::chrono::nanoseconds duration;
     std::chrono::nanoseconds delay;
     std::int32_t repeat;

@@ -1,10 +1,10 @@
-#include <takt/time/detail/timeline.hpp>
+#include <takt/time/detail/play_timing.hpp>
 
 namespace takt::detail {
 
 using std::chrono::nanoseconds;
 
-nanoseconds timeline::finish_time() const noexcept {
+nanoseconds play_timing::finish_time() const noexcept {
     if (duration.count() <= 0) return delay;
     if (repeat == 0) return saturating_add(delay, duration);
     const std::int64_t plays = std::int64_t{repeat} + 1;
@@ -12,7 +12,7 @@ nanoseconds timeline::finish_time() const noexcept {
     return saturating_add(delay, duration * plays);
 }
 
-nanoseconds timeline::position(nanoseconds time) const noexcept {
+nanoseconds play_timing::position(nanoseconds time) const noexcept {
     constexpr nanoseconds at_start{-1};
     if (time < delay) return at_start;
     const nanoseconds at_rest = yoyo && repeat > 0 && repeat % 2 == 1 ? at_start : never;
