@@ -2,12 +2,14 @@
 
 #include <takt/app/effects.hpp>
 #include <takt/app/input.hpp>
+#include <takt/app/main_loop.hpp>
 #include <takt/app/system_options.hpp>
 #include <takt/ecs/world.hpp>
 #include <takt/time/clock.hpp>
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace takt {
@@ -99,6 +101,20 @@ public:
 
     /// Runs the frame systems. They find both arguments in the clock.
     void frame(std::chrono::nanoseconds elapsed, float alpha = 0);
+
+    /// Runs ticks at the tick rate and one frame for each picture, and sleeps between them, until `loop().quit()`.
+    /// An exception from a system or a callback ends the run and reaches the caller; the app can be run again.
+    void run();
+    /// The same, with `time` to read the time and to wait: a `manual_clock` in a test, or a `uv::event_loop`.
+    void run(time_source& time);
+
+    /// One turn of `run` without its sleep, for a host that has its own loop: runs whatever is due. Gives the time
+    /// until more is due, or nothing if `loop().quit()` was called.
+    std::optional<std::chrono::nanoseconds> pump();
+    std::optional<std::chrono::nanoseconds> pump(time_source& time);
+
+    /// Quit, pause, single step, time scale, frame cap and timers in real time.
+    [[nodiscard]] main_loop& loop() noexcept;
 
     /// See `world::snapshot`. It covers the tick count, locals, unread events, change marks and enabled flags too.
     [[nodiscard]] takt::snapshot snapshot() const { return world_->snapshot(); }

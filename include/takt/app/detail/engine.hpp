@@ -129,6 +129,7 @@ public:
     takt::world world;
     takt::world cosmetic_world;
     takt::clock clock;
+    main_loop loop;
     std::vector<service_entry> services; ///< The clock is first.
     std::deque<event_channel_record> channels;
     std::vector<std::pair<const type_info*, std::unique_ptr<effect_log_base>>> effect_logs;
