@@ -8,6 +8,7 @@
 #include <takt/app/effects.hpp>
 #include <takt/app/events.hpp>
 #include <takt/app/input.hpp>
+#include <takt/app/main_loop.hpp>
 #include <takt/app/options.hpp>
 #include <takt/app/profiler.hpp>
 #include <takt/app/random_source.hpp>
@@ -63,7 +64,12 @@
 #include <takt/math/curve.hpp>
 #include <takt/math/functions.hpp>
 #include <takt/math/random.hpp>
+#include <takt/systems/paused.hpp>
+#include <takt/systems/sprites.hpp>
+#include <takt/systems/timers.hpp>
+#include <takt/systems/tweens.hpp>
 #include <takt/time/clock.hpp>
+#include <takt/time/endless.hpp>
 #include <takt/time/interpolate.hpp>
 #include <takt/time/interpolation_timer.hpp>
 #include <takt/time/keyframes.hpp>

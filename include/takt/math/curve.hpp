@@ -96,6 +96,8 @@ struct curve_access {
     static constexpr bool is(const curve& shape, ease easing) noexcept {
         return shape.ease_ == easing && shape.form_ == curve::form::easing;
     }
+    static constexpr ease easing(ease shape) noexcept { return shape; }
+    static constexpr bool is(ease shape, ease easing) noexcept { return shape == easing; }
 };
 
 /// Many fractions that go through one easing together, with vector instructions where the easing allows.
