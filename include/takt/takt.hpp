@@ -10,6 +10,7 @@
 #include <takt/app/input.hpp>
 #include <takt/app/main_loop.hpp>
 #include <takt/app/options.hpp>
+#include <takt/app/profile_zone.hpp>
 #include <takt/app/profiler.hpp>
 #include <takt/app/random_source.hpp>
 #include <takt/app/resource.hpp>
@@ -18,6 +19,7 @@
 #include <takt/app/snapshot_ring.hpp>
 #include <takt/app/stats.hpp>
 #include <takt/app/system_options.hpp>
+#include <takt/app/trace_recorder.hpp>
 #include <takt/app/workers.hpp>
 #include <takt/base/delegate.hpp>
 #include <takt/base/describe.hpp>

@@ -31,6 +31,19 @@ private:
     profiler* hooks_;
 };
 
+class system_watcher final : public path_watcher {
+public:
+    system_watcher(profiler* hooks, const std::string& system) noexcept : hooks_(hooks), system_(system) {}
+    void begin(const char* name) const noexcept override {
+        hooks_->begin_zone(name != nullptr ? std::string_view(name) : system_);
+    }
+    void end() const noexcept override { hooks_->end_zone(); }
+
+private:
+    profiler* hooks_;
+    const std::string& system_;
+};
+
 bool has_commands(const system_record& system) noexcept {
     return std::any_of(system.commands.begin(), system.commands.end(),
                        [](const journal* j) { return j != nullptr && !j->empty(); });
@@ -45,6 +58,8 @@ void engine::run_system(system_record& system, bool small) {
     const scope_guard discard{[&] { system.code->discard(); }};
     {
         const root_scope path(&system, small, true);
+        const system_watcher watcher(zones, system.name);
+        if (zones != nullptr) this_thread.current->watcher = &watcher;
         std::optional<fence_scope> declared_only;
         if (!system.exclusive)
             declared_only.emplace(fence{fence::kind::system, &world.storage(), &cosmetic_world.storage()});
@@ -115,7 +130,10 @@ void engine::run_phase(phase which) {
         for (system_record* system : stage.systems) apply_commands_of(*system);
         compare_tracked();
     }
-    if (which == phase::frame && drawing) drawing->finish();
+    if (which == phase::frame && drawing) {
+        const zone showing(zones, "picture");
+        drawing->finish();
+    }
     failed.dismiss();
 }
 
@@ -159,6 +177,7 @@ void engine::step(std::uint64_t ticks) {
             effect_logs[i].second->deliver(finished, settings.effect_memory);
             effect_logs[i].second->drop_unsent();
         }
+        if (tool) tool->after_tick();
     } while (--ticks != 0);
     failed.dismiss();
 }
@@ -167,6 +186,11 @@ void engine::frame(std::chrono::nanoseconds elapsed, float alpha) {
     require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
     check_change(world.storage());
     plan();
+    run_frame(elapsed, alpha);
+    if (tool) tool->after_frame();
+}
+
+void engine::run_frame(std::chrono::nanoseconds elapsed, float alpha) {
     clock.set_frame(elapsed, alpha);
     const scope_guard back_to_ticks{[&] { read_timeline(); }};
     const scope_guard forget_picture{[&] {

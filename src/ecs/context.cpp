@@ -69,6 +69,7 @@ fence_scope::~fence_scope() {
 
 root_scope::root_scope(const void* root, bool small, bool fresh) noexcept
     : path_{root, nullptr, small}, outer_(this_thread) {
+    if (!fresh && outer_.current != nullptr) path_.watcher = outer_.current->watcher;
     this_thread = {&no_chunk, &path_, fresh ? nullptr : outer_.innermost, fresh ? 0 : outer_.loop_signature};
 }
 
@@ -133,11 +134,15 @@ void run_ordered(executor* pool, const store& world, std::span<page_table* const
     }};
     pool->parallel_for(count, [&](std::size_t begin, std::size_t end) {
         path here{parent.current != nullptr ? parent.current->root : nullptr};
+        here.watcher = parent.current != nullptr ? parent.current->watcher : nullptr;
+        const bool helping = here.watcher != nullptr && this_thread.current != parent.current;
+        if (helping) here.watcher->begin(nullptr);
         const thread_state outer =
             std::exchange(this_thread, {&no_chunk, &here, parent.innermost, parent.loop_signature});
         const scope_guard leave{[&] {
             this_thread = outer;
             finished.add(here.lanes, begin);
+            if (helping) here.watcher->end();
         }};
         body(begin, end);
     });

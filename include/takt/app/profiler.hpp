@@ -4,7 +4,8 @@
 
 namespace takt {
 
-/// Hears when each tick, frame, system and batch of commands begins and ends: see `app_ref::set_profiler`.
+/// Hears when each tick, frame, system, batch of commands, picture and `profile_zone` begins and ends: see
+/// `app_ref::set_profiler`. A thread that helps with a system's parallel loop reports that under the system's name.
 /// Calls come from every thread, and nest on each. Without a profiler they cost one test of a pointer.
 class profiler {
 public:

@@ -101,6 +101,16 @@ public:
     virtual void discard() noexcept = 0;
 };
 
+/// Follows an app from outside its systems, as the inspector does.
+class app_tool {
+public:
+    virtual ~app_tool() = default;
+    /// Once the tick's effects have been delivered. It may take a snapshot.
+    virtual void after_tick() = 0;
+    /// The app is idle, so it may do anything.
+    virtual void after_frame() = 0;
+};
+
 class engine final : world_owner {
 public:
     engine(const options& chosen, std::span<const service_entry> implementations);
@@ -121,6 +131,7 @@ public:
     void read_flags(system_record& system) const;
 
     [[nodiscard]] const timeline& time() const noexcept { return *static_cast<timeline*>(timeline_->value); }
+    [[nodiscard]] bool idle() const noexcept { return !running_ && !delivering_; }
     [[nodiscard]] bool ticking() const noexcept { return running_ && *running_ != phase::frame; }
 
     const options settings;
@@ -143,6 +154,7 @@ public:
 
     bool timed = false;
     profiler* zones = nullptr;
+    std::unique_ptr<app_tool> tool;
     /// If set, start-up and tick systems run one by one, and this is called after each, and again after its commands.
     std::function<void(std::string_view system, bool after_commands)> probe;
 
@@ -151,6 +163,7 @@ private:
     void restored(bool own) override;
 
     void run_start_systems();
+    void run_frame(std::chrono::nanoseconds elapsed, float alpha);
     void run_phase(phase which);
     void run_batch(batch& group);
     void run_system(system_record& system, bool small);

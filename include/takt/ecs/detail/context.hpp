@@ -30,11 +30,23 @@ struct alignas(64) chunk {
     [[nodiscard]] std::byte* begin() noexcept { return reinterpret_cast<std::byte*>(this + 1); }
 };
 
+/// Passes the zones of one system on to a profiler.
+class path_watcher {
+public:
+    /// Null stands for the system's own name.
+    virtual void begin(const char* name) const noexcept = 0;
+    virtual void end() const noexcept = 0;
+
+protected:
+    ~path_watcher() = default;
+};
+
 /// One step of a recording path: a system, or a range of a parallel loop inside one. It has a lane for each journal.
 struct path {
     const void* root;
     chunk* lanes = nullptr;
     bool small = false; ///< The system has been too short to be worth sharing out.
+    const path_watcher* watcher = nullptr;
 };
 
 /// A scope in which some uses of a world are refused. Fences nest, also across threads.
