@@ -1,0 +1,142 @@
+#include "document.hpp"
+
+#include <takt/assets/detail/json_builder.hpp>
+#include <takt/base/detail/file.hpp>
+#include <takt/base/detail/text.hpp>
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <sstream>
+#include <vector>
+
+namespace rail {
+namespace {
+
+/// Takes yaml-cpp's events instead of its nodes, so that limits hold while it parses and aliases are counted.
+/// The only way to stop the parser is to throw.
+class yaml_events final : public YAML::EventHandler {
+public:
+    explicit yaml_events(takt::detail::json_builder& out) : out_(out) {}
+
+    void OnDocumentStart(const YAML::Mark&) override {}
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        if (open_.empty()) return; // an empty document, as after a closing "---"
+        begin_value(mark, anchor);
+        out_.null();
+    }
+
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        begin_value(mark, YAML::NullAnchor);
+        const auto found = anchors_.find(anchor);
+        if (found == anchors_.end()) throw YAML::Exception(mark, "an alias must stand for a value, not for a key");
+        out_.repeat(found->second);
+    }
+
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  const std::string& text) override {
+        if (takt::detail::valid_utf8_length(text) != text.size())
+            throw YAML::Exception(mark, "an escape gives text that is not UTF-8: write the character itself");
+        if (wants_key()) {
+            if (text == "<<") throw YAML::Exception(mark, "merge keys (<<) are not part of YAML 1.2");
+            open_.back() = next::value;
+            return out_.key(text);
+        }
+        begin_value(mark, anchor);
+        const char* last = text.data() + text.size();
+        double number = 0;
+        const auto [end, problem] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), last, number);
+        const bool may_be_number = tag == "?" || tag.ends_with(":int") || tag.ends_with(":float");
+        if (may_be_number && problem == std::errc{} && end == last && std::isfinite(number))
+            out_.number(number);
+        else
+            out_.string(text);
+    }
+
+    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value) override {
+        open(mark, anchor, json_kind::array);
+    }
+    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value) override {
+        open(mark, anchor, json_kind::object);
+    }
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+private:
+    enum class next : std::uint8_t { item, key, value };
+
+    [[nodiscard]] bool wants_key() const { return !open_.empty() && open_.back() == next::key; }
+
+    void begin_value(const YAML::Mark& mark, YAML::anchor_t anchor) {
+        if (out_.failed()) throw YAML::Exception(mark, ""); // the builder has the cause
+        if (wants_key()) throw YAML::Exception(mark, "a key must be plain text");
+        if (open_.empty() && out_.next_index() > 0) throw YAML::Exception(mark, "a file can hold only one document");
+        if (!open_.empty() && open_.back() == next::value) open_.back() = next::key;
+        if (anchor != YAML::NullAnchor) anchors_[anchor] = out_.next_index();
+        out_.set_line(static_cast<std::size_t>(mark.line) + 1);
+    }
+
+    void open(const YAML::Mark& mark, YAML::anchor_t anchor, json_kind kind) {
+        begin_value(mark, anchor);
+        out_.open(kind);
+        open_.push_back(kind == json_kind::array ? next::item : next::key);
+    }
+
+    void close() {
+        out_.close();
+        open_.pop_back();
+    }
+
+    takt::detail::json_builder& out_;
+    std::vector<next> open_;
+    std::map<YAML::anchor_t, std::size_t> anchors_;
+};
+
+/// yaml-cpp may queue all the tokens of a line or a bracket before its first event, so their number is bounded
+/// beforehand, by the characters that can start one.
+bool has_too_many_tokens(std::string_view text) {
+    std::size_t marks = 0;
+    for (const char c : text) marks += std::string_view("[]{},:-?&*!\"'").find(c) != std::string_view::npos ? 1U : 0U;
+    return marks > 2 * yaml_limits.values;
+}
+
+/// YAML lets a carriage return end a line by itself, which yaml-cpp does not know.
+std::string with_line_feeds(std::string text) {
+    for (std::size_t i = 0; i < text.size(); ++i)
+        if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+    return text;
+}
+
+} // namespace
+
+takt::result<json_document> parse_yaml(const std::string& text, std::string_view file) {
+    if (text.size() > yaml_limits.bytes)
+        return takt::error{std::string(file), {}, takt::detail::too_large(yaml_limits.bytes) + " for YAML"};
+    if (has_too_many_tokens(text))
+        return takt::error{std::string(file), {}, "has more than the limit of 1000000 YAML punctuation marks"};
+    takt::detail::json_builder out(file, yaml_limits);
+    try {
+        std::istringstream stream(with_line_feeds(text));
+        YAML::Parser parser(stream);
+        yaml_events events(out);
+        // Counted, since yaml-cpp 0.7 finds empty documents without end after a stray comma.
+        for (int documents = 0; parser.HandleNextDocument(events); ++documents)
+            if (documents == 8) throw YAML::Exception(YAML::Mark(), "a file can hold only one document");
+    } catch (const YAML::Exception& failure) {
+        if (!failure.mark.is_null()) out.set_line(static_cast<std::size_t>(failure.mark.line) + 1);
+        const std::string_view cause = failure.msg; // may end in part of a character
+        out.fail("cannot be read as YAML: " + std::string(cause.substr(0, takt::detail::valid_utf8_length(cause))));
+    }
+    if (out.next_index() == 0) out.fail("is empty");
+    return out.finish();
+}
+
+} // namespace rail

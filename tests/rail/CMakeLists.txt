@@ -1,0 +1,5 @@
+if(TARGET takt_rail)
+    takt_add_test(rail SOURCES command.cpp files.cpp physics.cpp public_data.cpp LIBRARIES takt_rail)
+    add_test(NAME rail_without_arguments COMMAND takt-rail)
+    set_tests_properties(rail_without_arguments PROPERTIES PASS_REGULAR_EXPRESSION "18.000 +High Tarn +[0-9]+:")
+endif()
