@@ -1,0 +1,12 @@
+include(${PROJECT_SOURCE_DIR}/cmake/testing/fuzzers.cmake)
+
+takt_add_fuzzer(sprite_sheet SOURCE sprite_sheet.cpp LIBRARIES takt::assets SEEDS tests/assets/samples/*.json
+    DATA sprites/*.json)
+takt_add_fuzzer(track_xml SOURCE track.cpp LIBRARIES takt::assets SEEDS tests/assets/tracks/*.xml)
+takt_add_fuzzer(track_json SOURCE track.cpp LIBRARIES takt::assets SEEDS tests/assets/tracks/*.json)
+if(TARGET takt_rail)
+    takt_add_fuzzer(rail_line SOURCE rail.cpp LIBRARIES takt_rail SEEDS apps/rail/samples/line.xml
+        DATA rail/ttobench/00*.json rail/trainruns/paths/* rail/schema/test/running-path/*)
+    takt_add_fuzzer(rail_stock SOURCE rail.cpp LIBRARIES takt_rail SEEDS apps/rail/samples/trains.yaml
+        DATA rail/trainruns/trains/*.yaml rail/schema/test/rolling-stock/*)
+endif()
