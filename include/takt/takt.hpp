@@ -40,6 +40,7 @@
 #include <takt/ecs/page.hpp>
 #include <takt/ecs/prefab.hpp>
 #include <takt/ecs/query.hpp>
+#include <takt/ecs/reflect.hpp>
 #include <takt/ecs/relation.hpp>
 #include <takt/ecs/snapshot.hpp>
 #include <takt/ecs/world.hpp>

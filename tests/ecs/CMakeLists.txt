@@ -1,0 +1,1 @@
+takt_add_test(ecs_features SOURCES reflect.cpp)
