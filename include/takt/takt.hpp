@@ -4,6 +4,7 @@
 
 #include <takt/app/app.hpp>
 #include <takt/app/app_ref.hpp>
+#include <takt/app/check_floats.hpp>
 #include <takt/app/cosmetic.hpp>
 #include <takt/app/effects.hpp>
 #include <takt/app/events.hpp>

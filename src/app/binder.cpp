@@ -45,6 +45,8 @@ std::uint64_t binder::stream() const noexcept {
     return mixed.next();
 }
 
+void binder::note_float_faults(unsigned faults) noexcept { system_.float_faults |= faults; }
+
 void binder::declare(const void* key, std::string_view what, bool writes) {
     for (system_record::access& known : system_.accesses)
         if (known.key == key) {
@@ -79,6 +81,10 @@ value_slot& binder::use_single(const type_info& type, single_kind kind, bool wri
     single& value = registry_of(world()).single_for(type, kind);
     if (kind != single_kind::input)
         declare(&value, (kind == single_kind::scratch ? "scratch " : "resource ") + type.display_name(), writes);
+    if (kind == single_kind::input && system_.when != phase::frame)
+        system_.when_accepted.emplace_back([&value, &read = engine_.inputs] {
+            if (std::find(read.begin(), read.end(), &value) == read.end()) read.push_back(&value);
+        });
     // Adding a frame system must not change state.
     if (system_.when != phase::frame || !value.state || cosmetic_)
         system_.when_accepted.emplace_back([&value] { make_present(value); });

@@ -163,12 +163,14 @@ void engine::step(std::uint64_t ticks) {
     }};
     do {
         plan();
+        if (ticks != 0) tick_begins();
         if (!plans[static_cast<std::size_t>(phase::start)].empty()) run_start_systems();
         if (ticks == 0) break;
         run_phase(phase::tick);
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
         timeline_->written = true;
         read_timeline();
+        tick_ended();
 
         delivering_ = true;
         const scope_guard delivered{[&] { delivering_ = false; }};

@@ -59,6 +59,7 @@ struct system_record {
     bool pinned = false;
     bool exclusive = false;
     bool writes_anything = false;
+    unsigned float_faults = 0; ///< Of the file that added it.
     std::vector<std::string> after;
     std::vector<std::string> before;
     std::vector<access> accesses;
@@ -145,12 +146,17 @@ public:
     std::deque<event_channel_record> channels;
     std::vector<std::pair<const type_info*, std::unique_ptr<effect_log_base>>> effect_logs;
     std::vector<const type_info*> bundles;
+    std::vector<single*> inputs;           ///< Those that start-up and tick systems read.
     std::unique_ptr<frame_output> drawing; ///< It outlives the systems, whose draw lists it knows.
 
     std::vector<std::unique_ptr<system_record>> systems;
     std::map<std::string_view, system_record*> systems_by_name;
     std::array<std::size_t, 3> open_stage{};
     std::array<std::deque<stage_plan>, 3> plans;
+
+    /// Around each tick. Start-up systems run between the two, and effects are delivered after the second.
+    signal<void()> tick_begins;
+    signal<void()> tick_ended;
 
     bool timed = false;
     profiler* zones = nullptr;

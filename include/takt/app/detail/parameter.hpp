@@ -42,6 +42,8 @@ public:
     /// A number made from the system's name.
     [[nodiscard]] std::uint64_t stream() const noexcept;
 
+    void note_float_faults(unsigned faults) noexcept;
+
     /// Orders this system against others that name the same `key`, unless all of them only read.
     void declare(const void* key, std::string_view what, bool writes);
     /// `marks` is filled in when the system is accepted.

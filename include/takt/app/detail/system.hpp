@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/app/detail/float_probe.hpp>
 #include <takt/app/detail/world_parameters.hpp>
 
 #include <string_view>
@@ -159,6 +160,7 @@ system_base* bind_parameters([[maybe_unused]] S& code, [[maybe_unused]] binder& 
 template <class Runtime, phase When, bool Condition, class S>
 system_base* bind_system(S& code, binder& bind) {
     if constexpr (std::is_pointer_v<S>) require(code != nullptr, "a system cannot be a null function pointer");
+    if constexpr (When != phase::frame) bind.note_float_faults(float_faults_here());
     if constexpr (requires { system_parameters(entry_point<S, Runtime>()); }) {
         return bind_parameters<Runtime, When, Condition>(code, bind,
                                                          decltype(system_parameters(entry_point<S, Runtime>())){});
