@@ -2,6 +2,9 @@
 
 #include <takt/base/detail/file.hpp>
 
+#include <cerrno>
+#include <system_error>
+
 namespace takt::detail {
 namespace {
 
@@ -9,6 +12,11 @@ const char* fault_of_path(std::string_view path) noexcept {
     if (path.empty()) return "the file name is empty";
     if (path.find('\0') != std::string_view::npos) return "the file name holds a null character";
     return nullptr;
+}
+
+error write_failure(const std::string& path) {
+    const int code = errno;
+    return {path, {}, "cannot be written: " + std::generic_category().message(code)};
 }
 
 } // namespace
@@ -26,6 +34,20 @@ result<> replace_file(std::string_view path, std::string_view bytes) {
     const std::string name{path};
     if (const result<> done = file_system::replace(name, bytes); !done)
         return error{name, {}, "cannot be written: " + done.error().cause};
+    return {};
+}
+
+result<appended_file> appended_file::create(std::string_view path, std::string_view first) {
+    if (const result<> done = replace_file(path, first); !done) return done.error();
+    appended_file made;
+    made.path_ = path;
+    made.file_.reset(file_system::open_to_append(made.path_));
+    if (!made.file_ || std::setvbuf(made.file_.get(), nullptr, _IONBF, 0) != 0) return write_failure(made.path_);
+    return made;
+}
+
+result<> appended_file::append(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) return write_failure(path_);
     return {};
 }
 

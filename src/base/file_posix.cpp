@@ -126,6 +126,8 @@ result<> replace(const std::string& path, std::string_view bytes) {
     return {};
 }
 
+std::FILE* open_to_append(const std::string& path) { return std::fopen(path.c_str(), "abe"); }
+
 bool is_file(const std::string& path) {
     struct stat status{};
     return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);

@@ -3,6 +3,7 @@
 #include <takt/base/result.hpp>
 
 #include <cstddef>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@ namespace takt::detail::file_system {
 
 result<std::string> read(const std::string& path, std::size_t limit);
 result<> replace(const std::string& path, std::string_view bytes);
+/// Null on failure, with the cause in `errno`. Child processes do not inherit it.
+std::FILE* open_to_append(const std::string& path);
 bool is_file(const std::string& path);
 
 /// A file name that another process or attempt is unlikely to choose. Exclusive creation settles the rest.

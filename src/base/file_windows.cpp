@@ -143,6 +143,8 @@ result<> replace(const std::string& path, std::string_view bytes) {
     return {};
 }
 
+std::FILE* open_to_append(const std::string& path) { return ::_wfopen(widen(path).c_str(), L"abN"); }
+
 bool is_file(const std::string& path) {
     const handle file = open_existing(widen(path), 0);
     return file.valid() && ::GetFileType(file.get()) == FILE_TYPE_DISK;

@@ -3,6 +3,8 @@
 #include <takt/base/result.hpp>
 
 #include <cstddef>
+#include <cstdio>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,24 @@ result<std::string> read_file(std::string_view path, std::size_t limit);
 /// Makes `bytes` the content of the file, or leaves the file as it was: after an error, a kill or a power cut too.
 /// A symbolic link is followed and permissions are kept. A kill may leave a `.takt-*.tmp` file in the same folder.
 result<> replace_file(std::string_view path, std::string_view bytes);
+
+/// A file that grows at its end.
+class appended_file {
+public:
+    /// Replaces the file with `first`, as `replace_file` does, and keeps it open.
+    static result<appended_file> create(std::string_view path, std::string_view first);
+
+    /// Hands the bytes to the operating system, so they outlive the process. After an error some may be in the file.
+    result<> append(std::string_view bytes);
+
+private:
+    struct closer {
+        void operator()(std::FILE* file) const noexcept { static_cast<void>(std::fclose(file)); }
+    };
+
+    std::string path_;
+    std::unique_ptr<std::FILE, closer> file_;
+};
 
 /// Whether `path` names a regular file, or a link to one.
 [[nodiscard]] bool is_file(std::string_view path);
