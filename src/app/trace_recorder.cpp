@@ -14,7 +14,7 @@
 #include <vector>
 
 namespace takt {
-namespace {
+namespace detail {
 
 struct traced_zone {
     const std::string* name;
@@ -36,6 +36,12 @@ struct alignas(64) trace_lane {
     std::deque<traced_zone> ended; ///< A ring, once it has reached the limit.
     std::size_t oldest = 0;
 };
+
+} // namespace detail
+
+namespace {
+
+using detail::trace_lane, detail::traced_zone;
 
 /// False if it ran out of memory.
 template <class Work>
