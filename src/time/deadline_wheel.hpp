@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace takt::detail {
@@ -33,6 +34,8 @@ struct deadline_entry {
 class deadline_wheel {
 public:
     static constexpr std::uint64_t nothing = UINT64_MAX;
+    /// A bucket of up to this many entries is sorted rather than spread over the level below.
+    static constexpr std::size_t run_length = 512;
 
     deadline_wheel() = default;
     deadline_wheel(const deadline_wheel&) = delete;
@@ -60,10 +63,11 @@ public:
         return start_of(level, static_cast<unsigned>(std::countr_zero(occupied_[level])));
     }
 
-    /// Appends the next run of entries up to `limit` to `out`, unsorted, or returns false if there is none. Every entry
-    /// left is later than every one taken. `keep(entry, due_soon)` may drop entries on the way.
+    /// Appends the next run of entries up to `limit` to `out`, unsorted, or returns false if there is none. With
+    /// `overshoot`, a run that starts by the limit may end after it. Every entry left is later than every one taken.
+    /// Entries for which `keep` is false may be dropped on the way.
     template <class Keep>
-    bool take_earliest(std::uint64_t limit, std::vector<deadline_entry>& out, Keep keep) {
+    bool take_earliest(std::uint64_t limit, bool overshoot, std::vector<deadline_entry>& out, Keep keep) {
         while (levels_ != 0) {
             const auto level = static_cast<unsigned>(std::countr_zero(levels_));
             const auto digit = static_cast<unsigned>(std::countr_zero(occupied_[level]));
@@ -71,24 +75,17 @@ public:
             if (start > limit) return false;
             const std::size_t count = buckets_[level][digit].count;
             const bool all_due = limit - start >= (std::uint64_t{1} << (level * digit_bits)) - 1;
-            if (level == 0 || (all_due && count <= run_length)) {
+            if (level == 0 || ((all_due || overshoot) && count <= run_length)) {
                 if (out.size() + count > out.capacity()) out.reserve(2 * (out.size() + count));
                 base_ = start;
-                size_ -= count;
-                drain(level, digit, [&](const deadline_entry& entry) {
-                    if (keep(entry, false)) out.push_back(entry);
-                });
+                drain(level, digit, keep,
+                      [&](std::span<const deadline_entry> kept) { out.insert(out.end(), kept.begin(), kept.end()); });
                 return true;
             }
             // Allocating first means that running out of memory cannot lose entries in the middle of a move.
             while (spare_count_ < std::min<std::size_t>(count, 64 * std::size_t{level})) grow();
             base_ = start;
-            drain(level, digit, [&, soon = count <= warm_length](const deadline_entry& entry) {
-                if (keep(entry, soon))
-                    place(entry);
-                else
-                    --size_;
-            });
+            place_again(level, digit, keep);
         }
         return false;
     }
@@ -96,25 +93,16 @@ public:
     /// Removes the entries for which `keep` is false. It does not allocate.
     template <class Keep>
     void filter(Keep keep) noexcept {
-        for (unsigned level = 0; level < level_count; ++level) {
-            for (std::uint64_t left = occupied_[level]; left != 0; left &= left - 1) {
-                drain(level, static_cast<unsigned>(std::countr_zero(left)), [&](const deadline_entry& entry) {
-                    if (keep(entry))
-                        place(entry);
-                    else
-                        --size_;
-                });
-            }
-        }
+        for (unsigned level = 0; level < level_count; ++level)
+            for (std::uint64_t left = occupied_[level]; left != 0; left &= left - 1)
+                place_again(level, static_cast<unsigned>(std::countr_zero(left)), keep);
     }
 
 private:
     static constexpr unsigned digit_bits = 6;
     static constexpr unsigned level_count = 11;
     static constexpr std::size_t block_length = 32;
-    /// A bucket of up to this many entries is sorted rather than spread over the level below.
-    static constexpr std::size_t run_length = 16;
-    /// The timers of a bucket of up to this many fit the cache, and are fetched while it is spread.
+    /// The blocks of a wheel of up to this many entries stay in the cache.
     static constexpr std::size_t warm_length = 1024;
 
     struct block {
@@ -153,10 +141,18 @@ private:
         ++to.count;
     }
 
-    // A block is released before its entries are visited, so putting some of them back needs no other. The visitor
-    // writes no further into it than it has read, and gets a copy of each entry.
-    template <class Visit>
-    void drain(unsigned level, unsigned digit, Visit visit) {
+    template <class Keep>
+    void place_again(unsigned level, unsigned digit, Keep keep) {
+        drain(level, digit, keep, [this](std::span<const deadline_entry> kept) {
+            for (const deadline_entry& entry : kept) place(entry);
+            size_ += kept.size();
+        });
+    }
+
+    // A block is released before copies of its entries are visited, so putting some of them back needs no other.
+    // Which are kept is as good as random, so they are chosen without a branch.
+    template <class Keep, class Visit>
+    void drain(unsigned level, unsigned digit, Keep keep, Visit visit) {
         bucket& from = buckets_[level][digit];
         block* next = from.first;
         std::size_t left = from.count;
@@ -171,8 +167,15 @@ private:
                 next = current->next;
                 prefetch_block(next);
             }
+            deadline_entry kept[block_length];
+            std::size_t kept_count = 0;
+            for (std::size_t i = 0; i < count; ++i) {
+                kept[kept_count] = current->entries[i];
+                kept_count += static_cast<std::size_t>(keep(current->entries[i]));
+            }
+            size_ -= count;
             release(current);
-            for (std::size_t i = 0; i < count; ++i) visit(deadline_entry{current->entries[i]});
+            visit(std::span<const deadline_entry>(kept, kept_count));
         }
     }
 

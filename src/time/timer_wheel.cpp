@@ -3,6 +3,7 @@
 #include <takt/base/detail/scope_guard.hpp>
 #include <takt/time/detail/play_timing.hpp>
 
+#include "deadline_sort.hpp"
 #include "deadline_wheel.hpp"
 
 namespace takt {
@@ -90,20 +91,26 @@ public:
 
     [[nodiscard]] std::optional<nanoseconds> idle_time() const noexcept {
         if (counting_ == 0) return std::nullopt;
-        if (!due_.empty() || !held_.empty()) return nanoseconds{0};
-        const nanoseconds earliest{static_cast<std::int64_t>(std::min(wheel_.lower_bound(), as_key(never)))};
+        if (!held_.empty()) return nanoseconds{0};
+        const std::uint64_t taken = due_.empty() ? as_key(never) : due_.back().deadline;
+        const nanoseconds earliest{static_cast<std::int64_t>(std::min(wheel_.lower_bound(), taken))};
         return std::max(earliest - goal_, nanoseconds{0});
     }
 
     void advance(nanoseconds elapsed) {
         goal_ = std::min(saturating_add(goal_, elapsed), never - nanoseconds{1});
         for (; !held_.empty(); held_.pop_back()) wheel_.insert(held_.back());
-        while (!orphaned && find_due()) {
+        while (!orphaned) {
+            find_earliest();
+            if (due_.empty()) break;
+            if (due_.size() > look_ahead) warm(due_[due_.size() - 1 - look_ahead].index);
             const deadline_entry entry = due_.back();
-            if (is_current(entry))
+            if (!is_current(entry))
+                due_.pop_back();
+            else if (entry.deadline <= as_key(goal_))
                 fire(entry);
             else
-                due_.pop_back();
+                break;
         }
         now = goal_;
     }
@@ -122,11 +129,10 @@ public:
 private:
     static constexpr std::uint32_t none = UINT32_MAX;
     static constexpr std::uint32_t page_length = 64;
+    /// How many timers before its turn one is fetched from memory.
+    static constexpr std::size_t look_ahead = 16;
 
     static std::uint64_t as_key(nanoseconds time) noexcept { return static_cast<std::uint64_t>(time.count()); }
-    static constexpr auto fires_later = [](const deadline_entry& a, const deadline_entry& b) noexcept {
-        return a.deadline != b.deadline ? a.deadline > b.deadline : a.order > b.order;
-    };
 
     body& body_of(std::uint32_t index) noexcept { return pages_[index / page_length][index % page_length]; }
 
@@ -221,28 +227,28 @@ private:
         std::erase_if(held_, stale);
     }
 
-    /// Leaves the next entry to fire at the back of `due_`. A callback may have put an earlier one into the wheel.
-    bool find_due() {
-        if (!due_.empty() && wheel_.lower_bound() > due_.back().deadline) return true;
-        const std::uint64_t limit = due_.empty() ? as_key(goal_) : due_.back().deadline;
+    /// Leaves the earliest entry at the back of `due_`, if one is due. The wheel may have got an earlier one since
+    /// `due_` was filled.
+    void find_earliest() {
+        const std::uint64_t limit = due_.empty() ? as_key(goal_) : std::min(as_key(goal_), due_.back().deadline);
+        if (wheel_.lower_bound() <= limit) take_run(limit);
+    }
+
+    TAKT_DETAIL_NOINLINE void take_run(std::uint64_t limit) {
         const std::size_t sorted = due_.size();
-        const auto keep = [this](const deadline_entry& entry, bool due_soon) {
-            // The masks are small enough to stay in the cache, which the tags of a large wheel are not.
-            if ((holes_[entry.index / page_length] >> (entry.index % page_length) & 1U) != 0) return false;
-            if (due_soon) warm(entry.index);
-            return true;
+        // The masks are small enough to stay in the cache, which the tags of a large wheel are not.
+        const auto keep = [holes = holes_.data()](const deadline_entry& entry) {
+            return (holes[entry.index / page_length] >> (entry.index % page_length) & 1U) == 0;
         };
-        while (due_.size() == sorted && wheel_.take_earliest(limit, due_, keep)) {}
+        while (due_.size() == sorted && wheel_.take_earliest(limit, sorted == 0, due_, keep)) {}
+        if (due_.size() == sorted) return;
         const auto added = due_.begin() + static_cast<std::ptrdiff_t>(sorted);
-        const bool interleaved = sorted != 0 && added != due_.end();
-        // New entries are no later than the old last one, so only old ones at that very deadline can be out of place.
-        const auto first = interleaved ? std::partition_point(due_.begin(), added,
-                                                              [&](const auto& entry) { return entry.deadline > limit; })
-                                       : added;
-        if (due_.size() < 2) return !due_.empty();
         std::reverse(added, due_.end()); // entries mostly arrive in creation order
-        if (!std::is_sorted(first, due_.end(), fires_later)) std::sort(first, due_.end(), fires_later);
-        return true;
+        // New entries are no later than the old last one, so only old ones at that very deadline can be out of place.
+        const auto first =
+            std::partition_point(due_.begin(), added, [&](const auto& entry) { return entry.deadline > limit; });
+        sort_latest_first({first, due_.end()});
+        for (std::size_t i = 1; i <= std::min(due_.size() - sorted, look_ahead); ++i) warm(due_[due_.size() - i].index);
     }
 
     void fire(const deadline_entry& entry) {
@@ -276,7 +282,7 @@ private:
     std::vector<std::unique_ptr<body[]>> pages_;
     std::vector<std::uint64_t> holes_;
     std::vector<std::uint32_t> open_pages_;
-    std::vector<deadline_entry> due_; // latest first
+    std::vector<deadline_entry> due_; // taken from the wheel, latest first; some may not be due yet
     std::vector<deadline_entry> held_;
     deadline_wheel wheel_;
 };

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 
@@ -143,6 +144,30 @@ TEST(timer_wheel, keeps_the_survivors_in_order_when_most_are_cancelled) {
     }
     wheel.advance(std::chrono::minutes(1));
     EXPECT_EQ(fired, kept);
+}
+
+// From a few timers in a bucket to thousands, and from deadlines that all differ to many that are equal.
+TEST(timer_wheel, crowds_of_any_density_fire_in_order_and_in_their_own_step) {
+    std::mt19937_64 random{7};
+    for (const std::int64_t distinct : {40, 1'000, 1'000'000'000})
+        for (const std::size_t count : {511U, 512U, 513U, 9'000U}) {
+            takt::timer_wheel wheel;
+            std::vector<std::pair<nanoseconds, std::size_t>> expected;
+            std::vector<std::pair<nanoseconds, std::size_t>> fired;
+            const nanoseconds origin{std::int64_t{1} << 30};
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto place = static_cast<std::int64_t>(random() >> 1U) % distinct;
+                expected.emplace_back(origin + nanoseconds(place * (1'000'000'000 / distinct)), i);
+                wheel.after(expected.back().first, [&, i] { fired.emplace_back(wheel.now(), i); });
+            }
+            std::sort(expected.begin(), expected.end());
+            while (wheel.size() != 0) {
+                wheel.advance(std::chrono::milliseconds(7));
+                ASSERT_TRUE(fired.empty() || fired.back().first <= wheel.now());
+                ASSERT_TRUE(fired.size() == count || expected[fired.size()].first > wheel.now());
+            }
+            EXPECT_TRUE(fired == expected) << count << " timers at " << distinct << " deadlines";
+        }
 }
 
 } // namespace timer_model_test
