@@ -127,6 +127,18 @@ TEST_F(interpolation_timer, a_detached_one_ends_by_its_connection_or_with_the_wh
     EXPECT_EQ(token.use_count(), 1);
 }
 
+TEST_F(interpolation_timer, an_endless_detached_one_ends_when_its_receiver_has_died) {
+    auto brief = std::make_unique<display>();
+    counter count{{.end = 4, .duration = 4s, .repeat = takt::endless}};
+    count.value_changed.connect<&display::show>(*brief);
+    const takt::connection run = std::move(count).start_detached(timers);
+    pass_seconds(9);
+    EXPECT_TRUE(run.connected());
+    brief.reset();
+    pass_seconds(1);
+    EXPECT_FALSE(run.connected());
+}
+
 TEST_F(interpolation_timer, stops_calling_a_tracked_receiver_that_died) {
     auto brief = std::make_unique<display>();
     counter count{to_four};

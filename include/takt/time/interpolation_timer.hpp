@@ -48,7 +48,8 @@ public:
     }
 
     /// Fire and forget: `std::move(fade).start_detached(timers)` hands the timer and its slots to the wheel, which
-    /// destroys them when the timer no longer runs. Disconnecting the result stops the first run early.
+    /// destroys them when the timer no longer runs or has no slot left. Disconnecting the result stops the first run
+    /// early.
     connection start_detached(timer_wheel& timers) && {
         const auto owned = std::make_shared<interpolation_timer>(std::move(*this));
         owned->shared_run().detached = owned;
@@ -80,6 +81,8 @@ private:
         }
 
         void update(std::chrono::nanoseconds now) {
+            // Otherwise an endless one whose receivers have died would run for as long as the wheel.
+            if (!detached.expired() && timer->value_changed.empty() && timer->finished.empty()) return relink({});
             const std::chrono::nanoseconds elapsed = now - origin;
             const T value = timer->animation.at(elapsed);
             const bool last = elapsed >= timer->animation.finish_time();
