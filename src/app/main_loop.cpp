@@ -41,7 +41,9 @@ std::optional<nanoseconds> main_loop::pump(app_ref& app, time_source& time) {
     check_not_pumping();
     pumping_ = true;
     const detail::scope_guard finish{[this] { pumping_ = false; }};
+    if (time.take_quit()) quit();
     if (!parts_->quitting) do_what_is_due(app, time);
+    if (time.take_quit()) quit();
     if (parts_->quitting.exchange(false)) {
         start_afresh();
         return std::nullopt;

@@ -14,6 +14,8 @@ public:
     [[nodiscard]] virtual std::chrono::nanoseconds now() = 0;
     /// Waits about this long. It may return early, for instance because an event arrived.
     virtual void sleep_for(std::chrono::nanoseconds span) = 0;
+    /// True, once, when the source wants the loop that it drives to end.
+    [[nodiscard]] virtual bool take_quit() { return false; }
 
 protected:
     time_source() = default;

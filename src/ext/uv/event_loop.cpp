@@ -71,6 +71,8 @@ void event_loop::run() {
 
 void event_loop::quit() { state()->quitting = true; }
 
+bool event_loop::take_quit() { return std::exchange(state()->quitting, false); }
+
 nanoseconds event_loop::now() { return state()->now(); }
 
 void event_loop::sleep_for(nanoseconds span) {

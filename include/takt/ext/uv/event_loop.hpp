@@ -74,13 +74,15 @@ public:
 
     /// Takes turns until `quit`.
     void run();
-    /// Makes `run` return at the end of the current turn; called before `run`, of its first turn.
+    /// Makes `run` return at the end of the current turn; called before `run`, of its first turn. It also ends
+    /// an `app.run(events)`.
     void quit();
 
     [[nodiscard]] std::chrono::nanoseconds now() override;
     /// One turn: waits at most `span`, rounded up to milliseconds, until something happens, and handles it. With zero
     /// it does not wait, which is how a host with its own loop polls.
     void sleep_for(std::chrono::nanoseconds span) override;
+    [[nodiscard]] bool take_quit() override;
 
 private:
     explicit event_loop(std::shared_ptr<detail::loop_state> state) noexcept;
