@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Wdangling-pointer" // A call takes itself off the list, or finds the player gone.
-#endif
-
 namespace takt {
+
+// GCC sees a local's address stored in the player, and a path on which the destructor leaves it there. On that path the
+// player has been destroyed, or assigned to, which replaced its list.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
 
 /// Lets `advance` find the player again after a slot has moved it, or learn that it is gone.
 class sprite_player::call {
@@ -22,6 +25,10 @@ public:
     sprite_player* player;
     call* outer;
 };
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
 
 sprite_player::sprite_player(sprite_player&& other) noexcept : sheet_(other.sheet_) { take(other); }
 
