@@ -54,6 +54,16 @@ TEST(play_sprites, sends_each_event_in_the_tick_that_its_time_is_reached) {
     EXPECT_EQ(stage.heard(), "5@8 4@14 loop1@14 5@20 loop1@20 end6@26 ");
 }
 
+TEST(play_sprites, leaves_a_paused_sprite_alone) {
+    theatre stage{1};
+    const takt::entity held =
+        stage.app.world().spawn(*sprite_playback::start(stage.sheet, "once"), takt::paused<sprite_playback>{});
+    stage.app.step(50);
+    stage.app.world().remove<takt::paused<sprite_playback>>(held);
+    stage.app.step(50);
+    EXPECT_EQ(stage.heard(), "8@57 end7@63 ");
+}
+
 TEST(play_sprites, runs_alike_after_a_restore_and_at_any_thread_count) {
     theatre serial{1, 400};
     serial.app.step(40);

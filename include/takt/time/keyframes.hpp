@@ -23,8 +23,7 @@ TAKT_DESCRIBE_AS((keyframe<T, Curve>), "takt::keyframe<>", value, duration, curv
 /// A tween through several values. It goes wherever a `tween` does, and `delay`, `repeat` and `yoyo` apply to the whole
 /// sequence. Each key's value is met exactly. The members cost time in proportion to the number of keys.
 ///
-///     takt::keyframes<float> hop{.start = 0, .keys = {{2, 200ms, takt::ease::out_quad}, {0, 200ms,
-///     takt::ease::in_quad}}};
+///     takt::keyframes<float> hop{.keys = {{2, 200ms, takt::ease::out_quad}, {0, 200ms, takt::ease::in_quad}}};
 template <class T, curve_like Curve = curve>
 struct keyframes {
     using value_type = T;
