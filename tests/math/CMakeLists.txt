@@ -1,4 +1,4 @@
-takt_add_test(math SOURCES curve.cpp functions.cpp picture.cpp recorded.cpp)
+takt_add_test(math SOURCES curve.cpp functions.cpp random.cpp picture.cpp recorded.cpp)
 target_compile_definitions(test_math PRIVATE TAKT_CURVES_PICTURE="${PROJECT_SOURCE_DIR}/docs/curves.svg")
 
 if(NOT MSVC)

@@ -1,0 +1,15 @@
+takt_add_test(app SOURCES one_result.cpp services.cpp systems.cpp LIBRARIES takt::state)
+
+# What the optimiser makes of a statically bound service, with each compiler that is there.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    foreach(compiler g++ clang++-19)
+        find_program(TAKT_COMPILER_${compiler} ${compiler})
+        if(TAKT_COMPILER_${compiler})
+            add_test(NAME service_code_${compiler} COMMAND ${CMAKE_COMMAND} -DCOMPILER=${TAKT_COMPILER_${compiler}}
+                -DINCLUDE=${PROJECT_SOURCE_DIR}/include -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/service_code.cpp
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/service_code.cmake)
+        elseif(TAKT_REQUIRE_ALL)
+            message(SEND_ERROR "The test of services' code needs ${compiler}")
+        endif()
+    endforeach()
+endif()
