@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <list>
 #include <memory>
 #include <random>
@@ -80,8 +81,8 @@ void wear_out(std::size_t uses_of_a_slot) {
 }
 
 TEST(slot_map, retires_a_slot_before_its_generation_wraps) {
-    wear_out<narrow_key>(64);
-    wear_out<packed_key>(8);
+    wear_out<narrow_key>(127);
+    wear_out<packed_key>(15);
 }
 
 TEST(slot_map, uses_every_index_of_a_narrow_key_and_refuses_more) {
@@ -94,6 +95,53 @@ TEST(slot_map, uses_every_index_of_a_narrow_key_and_refuses_more) {
     EXPECT_EQ(map[last], 255);
     map.erase(last);
     EXPECT_EQ(map[map.insert(7)], 7);
+}
+
+TEST(slot_map, a_worn_out_slot_stays_dead_when_the_map_fills_up) {
+    slot_map<int, narrow_key> map;
+    narrow_key worn{};
+    for (int i = 0; i < 127; ++i) map.erase(worn = map.insert(0));
+    map.reserve(255);
+    EXPECT_EQ(map.slot_count(), 256U);
+    for (int i = 0; i < 255; ++i) map.insert(i);
+    EXPECT_FALSE(map.contains(worn));
+    EXPECT_TRUE(violates("ran out of indices", [&] { map.insert(0); }));
+}
+
+TEST(slot_map, erases_by_a_key_that_is_stored_in_the_value) {
+    using key = slot_map<int>::key_type;
+    slot_map<key> map;
+    key keys[3];
+    for (key& each : keys) {
+        each = map.insert({});
+        map[each] = each;
+    }
+    EXPECT_EQ(map.erase(map[keys[0]]), 1U);
+    EXPECT_FALSE(map.contains(keys[0]));
+    EXPECT_TRUE(map.contains(keys[1]) && map.contains(keys[2]) && map[keys[2]] == keys[2]);
+}
+
+TEST(slot_map, what_a_value_owns_may_erase_other_values_as_it_is_destroyed) {
+    using owner = std::unique_ptr<int, std::function<void(int*)>>;
+    int anything = 0;
+    std::size_t erased = 0;
+    {
+        slot_map<owner> map;
+        const auto add_family = [&] {
+            const auto child = map.emplace();
+            return map.emplace(&anything, [&, child](int*) { erased += map.erase(child); });
+        };
+        const auto first = add_family();
+        const auto second = add_family();
+        map.erase(first);
+        EXPECT_TRUE(map.size() == 2 && map[second] != nullptr);
+        const auto next = map.erase(map.find(second));
+        EXPECT_TRUE(map.empty() && next == map.end());
+        add_family();
+        EXPECT_TRUE(violates("while a range is erased", [&] { map.erase(map.begin(), map.end()); }));
+        add_family();
+    }
+    EXPECT_EQ(erased, 3U);
 }
 
 TEST(slot_map, can_be_used_again_after_a_move) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <takt/base/detail/scope_guard.hpp>
 #include <takt/base/detail/slot_keys.hpp>
 #include <takt/base/detail/sorted_order.hpp>
 #include <takt/base/precondition.hpp>
@@ -52,28 +51,28 @@ public:
     /// Keys are valid in the copy too, and both go on to hand out the same keys.
     slot_map(const slot_map&) = default;
     /// The keys go with the values. The source is left as a new map.
-    slot_map(slot_map&& other) noexcept(std::is_nothrow_default_constructible_v<container_type> &&
-                                        nothrow_swap) { // NOLINT(performance-noexcept-move-constructor)
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): as the container's
+    slot_map(slot_map&& other) noexcept(std::is_nothrow_default_constructible_v<container_type> && nothrow_swap) {
         swap(other);
     }
     slot_map& operator=(const slot_map& other) {
         if (this != &other) slot_map(other).swap(*this);
         return *this;
     }
-    slot_map& operator=(slot_map&& other) noexcept(
-        std::is_nothrow_move_constructible_v<slot_map>) { // NOLINT(performance-noexcept-move-constructor)
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): as the container's
+    slot_map& operator=(slot_map&& other) noexcept(std::is_nothrow_move_constructible_v<slot_map>) {
         slot_map(std::move(other)).swap(*this);
         return *this;
     }
-    ~slot_map() = default;
+    ~slot_map() {
+        if constexpr (!std::is_trivially_destructible_v<T>) clear();
+    }
 
     /// If this throws, the map is unchanged. Needing more slots than `Key` can number is a broken precondition.
     template <class... Args>
     key_type emplace(Args&&... args) {
         keys_.prepare();
-        detail::scope_guard undo([this] { keys_.cancel(); });
         values_.emplace_back(std::forward<Args>(args)...);
-        undo.dismiss();
         return keys_.commit();
     }
     key_type insert(const mapped_type& value) { return emplace(value); }
@@ -95,35 +94,36 @@ public:
 
     /// Throws `std::out_of_range` for a stale key. Without exceptions, that is a broken precondition.
     reference at(const key_type& key) { return *detail::iterator_at(values_, thrown(key)); }
-    const_reference at(const key_type& key) const {
-        return *detail::iterator_at(values_, thrown(key));
-    } // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard): may be called for its check
+    const_reference at(const key_type& key) const { return *detail::iterator_at(values_, thrown(key)); }
 
     [[nodiscard]] key_type key_of(const_iterator value) const { return keys_.key_at(position_of(value)); }
 
-    /// Returns how many values were erased: 0 for a stale key.
+    /// Returns how many values were erased: 0 for a stale key. If `T` moves without throwing, the value is destroyed
+    /// last, so the destructor of something that it owns may use the map.
     size_type erase(const key_type& key) {
         const std::size_t position = keys_.find(key);
         if (position == none) return 0;
-        fill_from_back(position);
-        keys_.erase(key, position);
-        values_.pop_back();
+        destroy(key_table::slot_of(key), position);
         return 1;
     }
     /// Returns an iterator to the same place, where the last value now stands.
     iterator erase(const_iterator value) {
         const std::size_t position = position_of(value);
-        erase_at(position);
-        return detail::iterator_at(values_, position);
+        destroy(keys_.owner(position), position);
+        return at_or_end(position);
     }
     iterator erase(const_iterator first, const_iterator last) {
         const std::size_t from = detail::offset_between(cbegin(), first);
         std::size_t to = detail::offset_between(cbegin(), last);
         detail::require(from <= to && to <= size(), "slot_map::erase needs a range of this map");
-        while (to > from) erase_at(--to);
-        return detail::iterator_at(values_, from);
+        for (std::size_t left = size(); to-- > from; --left) {
+            detail::require(size() == left, "a value cannot change its slot_map while a range is erased");
+            destroy(keys_.owner(to), to);
+        }
+        return at_or_end(from);
     }
-    /// Every key goes stale, and stays so.
+    /// Every key goes stale, before any value is destroyed, and stays so.
     void clear() noexcept {
         keys_.clear();
         values_.clear();
@@ -173,8 +173,7 @@ public:
         return values_.capacity();
     }
     void reserve(size_type count) {
-        keys_.reserve_slots(count);
-        keys_.reserve_positions(count);
+        keys_.reserve_values(count);
         detail::try_reserve(values_, count);
     }
     /// Slots are what keys index: in use, free or worn out. There are never fewer later.
@@ -236,13 +235,23 @@ private:
         return position;
     }
 
-    void fill_from_back(std::size_t position) {
-        if (position + 1 != size()) *detail::iterator_at(values_, position) = std::move(values_.back());
+    iterator at_or_end(std::size_t position) {
+        return position < size() ? detail::iterator_at(values_, position) : end();
     }
 
-    void erase_at(std::size_t position) {
-        fill_from_back(position);
-        keys_.erase_at(position);
+    void destroy(std::size_t slot, std::size_t position) {
+        if constexpr (!std::is_trivially_destructible_v<T> && std::is_nothrow_move_constructible_v<T> &&
+                      std::is_nothrow_move_assignable_v<T>) {
+            [[maybe_unused]] const T last_to_go(std::move(*detail::iterator_at(values_, position)));
+            close_gap(slot, position);
+        } else {
+            close_gap(slot, position);
+        }
+    }
+
+    void close_gap(std::size_t slot, std::size_t position) {
+        if (position + 1 != size()) *detail::iterator_at(values_, position) = std::move(values_.back());
+        keys_.erase(slot, position);
         values_.pop_back();
     }
 

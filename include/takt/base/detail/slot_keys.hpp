@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/scope_guard.hpp>
 #include <takt/base/precondition.hpp>
 
 #include <cstddef>
@@ -39,8 +40,8 @@ void try_reserve([[maybe_unused]] Container& container, [[maybe_unused]] std::si
 
 /// Maps the keys of a slot_map to positions 0 to size - 1, and back. It knows nothing of the values.
 ///
-/// A slot's generation is odd while it is in use, so no key finds a free slot: not a default one, and not one from a
-/// copy of the map.
+/// Free slots have positions too, from `size` on, in the order they will be used. So no key finds a free slot, not even
+/// one from a copy of the map, and there is no free list. Generations start at 1, so a default key finds nothing.
 template <class Key, template <class...> class Container>
 class slot_keys {
     static auto index_of(const Key& key) {
@@ -66,7 +67,8 @@ public:
         const generation_type generation = generation_of(key);
         if (index >= slots_.size()) return none;
         const slot& found = *iterator_at(slots_, static_cast<std::size_t>(index));
-        return found.generation == generation && (generation & 1) != 0 ? static_cast<std::size_t>(found.link) : none;
+        const auto position = static_cast<std::size_t>(found.position);
+        return found.generation == generation && position < size_ ? position : none;
     }
 
     [[nodiscard]] Key key_at(std::size_t position) const {
@@ -74,82 +76,70 @@ public:
         return make_key(index, static_cast<std::uint64_t>(iterator_at(slots_, index)->generation));
     }
 
+    /// The key must be valid.
+    [[nodiscard]] static std::size_t slot_of(const Key& key) { return static_cast<std::size_t>(index_of(key)); }
+    [[nodiscard]] std::size_t owner(std::size_t position) const {
+        return static_cast<std::size_t>(*iterator_at(owners_, position));
+    }
     [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
 
-    /// The steps of an insertion that can fail. `commit` or `cancel` must follow.
+    /// The step of an insertion that can fail.
     void prepare() {
-        if (free_ == none) {
-            require(fits(slots_.size(), 1), out_of_indices);
-            slots_.push_back(slot{static_cast<index_type>(slots_.size()), 0});
-            free_ = slots_.size() - 1;
-        }
-        owners_.push_back(static_cast<index_type>(free_));
+        if (size_ == owners_.size()) add_slot();
     }
-    void cancel() noexcept { owners_.pop_back(); }
-    Key commit() {
-        const std::size_t index = free_;
-        slot& taken = *iterator_at(slots_, index);
-        const auto next = static_cast<std::size_t>(taken.link);
-        free_ = next == index ? none : next;
-        taken.link = static_cast<index_type>(owners_.size() - 1);
-        ++taken.generation;
-        return make_key(index, static_cast<std::uint64_t>(taken.generation));
-    }
+    Key commit() { return key_at(size_++); }
 
     /// Ends the key of slot `index`, and gives its position to the last one.
     void erase(std::size_t index, std::size_t position) noexcept {
-        const index_type moved = owners_.back();
-        *iterator_at(owners_, position) = moved;
-        iterator_at(slots_, static_cast<std::size_t>(moved))->link = static_cast<index_type>(position);
-        owners_.pop_back();
-        release(index);
+        const std::size_t last = --size_;
+        place(owner(last), position);
+        place(index, last);
+        next_generation(index, last);
     }
-    void erase(const Key& key, std::size_t position) noexcept {
-        erase(static_cast<std::size_t>(index_of(key)), position);
-    }
-    void erase_at(std::size_t position) noexcept { erase(owner(position), position); }
 
     void clear() noexcept {
-        for (; !owners_.empty(); owners_.pop_back()) release(static_cast<std::size_t>(owners_.back()));
+        while (size_ != 0) {
+            --size_;
+            next_generation(owner(size_), size_);
+        }
     }
 
     void swap_positions(std::size_t a, std::size_t b) noexcept {
-        std::swap(*iterator_at(owners_, a), *iterator_at(owners_, b));
-        iterator_at(slots_, owner(a))->link = static_cast<index_type>(a);
-        iterator_at(slots_, owner(b))->link = static_cast<index_type>(b);
+        const std::size_t first = owner(a);
+        place(owner(b), a);
+        place(first, b);
     }
-
-    void reserve_positions(std::size_t count) { try_reserve(owners_, count); }
 
     void reserve_slots(std::size_t count) {
         if (count <= slots_.size()) return;
         require(fits(count - 1, 1), out_of_indices);
         try_reserve(slots_, count);
-        // Each new slot goes behind the one before, so that they are used in rising order.
-        for (std::size_t previous = none; slots_.size() < count; previous = slots_.size() - 1) {
-            const std::size_t index = slots_.size();
-            const std::size_t next = previous == none ? free_ : static_cast<std::size_t>(slots_.back().link);
-            slots_.push_back(slot{static_cast<index_type>(next == previous || next == none ? index : next), 0});
-            if (previous == none)
-                free_ = index;
-            else
-                iterator_at(slots_, previous)->link = static_cast<index_type>(index);
-        }
+        try_reserve(owners_, count);
+        while (slots_.size() < count) add_slot();
+    }
+
+    /// Worn-out slots hold no value, so they do not count.
+    void reserve_values(std::size_t count) {
+        if (count <= owners_.size()) return;
+        require(fits(count - 1, 1), out_of_indices);
+        reserve_slots(count + (slots_.size() - owners_.size()));
     }
 
     void swap(slot_keys& other) noexcept {
         using std::swap;
         swap(slots_, other.slots_);
         swap(owners_, other.owners_);
-        swap(free_, other.free_);
+        swap(size_, other.size_);
     }
 
 private:
     struct slot {
-        index_type link; ///< In use: the position. Free: the next free slot, or itself if there is none.
+        index_type position;
         generation_type generation;
     };
 
+    static constexpr auto greatest_position =
+        static_cast<index_type>(~std::uint64_t{0} >> (64 - 8 * sizeof(index_type) + std::is_signed_v<index_type>));
     static constexpr const char* out_of_indices = "a slot_map ran out of indices: give its key type more bits";
 
 #if defined(__GNUC__)
@@ -170,25 +160,36 @@ private:
                static_cast<std::uint64_t>(generation_of(key)) == generation;
     }
 
-    [[nodiscard]] std::size_t owner(std::size_t position) const {
-        return static_cast<std::size_t>(*iterator_at(owners_, position));
+    void place(std::size_t index, std::size_t position) noexcept {
+        *iterator_at(owners_, position) = static_cast<index_type>(index);
+        iterator_at(slots_, index)->position = static_cast<index_type>(position);
     }
 
-    // A slot that has used up its generations is never handed out again.
-    void release(std::size_t index) noexcept {
+    void add_slot() {
+        const std::size_t index = slots_.size();
+        require(fits(index, 1), out_of_indices);
+        slots_.push_back(slot{static_cast<index_type>(owners_.size()), 1});
+        scope_guard undo([this] { slots_.pop_back(); });
+        owners_.push_back(static_cast<index_type>(index));
+        undo.dismiss();
+    }
+
+    void next_generation(std::size_t index, std::size_t position) noexcept {
         slot& freed = *iterator_at(slots_, index);
-        if (!fits(0, static_cast<std::uint64_t>(freed.generation) + 2)) [[unlikely]] {
-            freed.generation = 0;
+        const std::uint64_t next = static_cast<std::uint64_t>(freed.generation) + 1;
+        if (next != 0 && fits(0, next)) [[likely]] {
+            freed.generation = static_cast<generation_type>(next);
             return;
         }
-        ++freed.generation;
-        freed.link = static_cast<index_type>(free_ == none ? index : free_);
-        free_ = index;
+        // Worn out. With one slot fewer to fill, the size never passes the greatest position.
+        place(static_cast<std::size_t>(owners_.back()), position);
+        owners_.pop_back();
+        freed.position = greatest_position;
     }
 
     Container<slot> slots_;
-    Container<index_type> owners_; ///< The slot of each position.
-    std::size_t free_ = none;
+    Container<index_type> owners_; ///< The slot of each position. Worn-out slots have none.
+    std::size_t size_ = 0;
 };
 
 } // namespace takt::detail
