@@ -13,10 +13,20 @@ struct slot_block {
 
 namespace {
 
+// Most signals have one slot, which then costs one allocation.
+struct pool_with_node : slot_pool {
+    pool_with_node() noexcept {
+        node.pool = this;
+        slot_list::put_back(node);
+    }
+
+    slot_node node{};
+};
+
 constexpr std::size_t largest_block = 256;
 
 void grow(slot_pool& pool) {
-    const std::size_t count = pool.blocks != nullptr ? std::min(pool.blocks->count * 2, largest_block) : 1;
+    const std::size_t count = pool.blocks != nullptr ? std::min(pool.blocks->count * 2, largest_block) : 2;
     std::unique_ptr<slot_node[]> nodes(new slot_node[count]);
     pool.blocks = new slot_block{pool.blocks, count, std::move(nodes)};
     for (std::size_t i = count; i-- > 0;) {
@@ -74,7 +84,7 @@ void sweep(slot_pool& pool) noexcept {
 void release(slot_pool& pool) noexcept {
     if (--pool.references != 0) return;
     while (pool.blocks != nullptr) delete std::exchange(pool.blocks, pool.blocks->older);
-    delete &pool;
+    delete static_cast<pool_with_node*>(&pool);
 }
 
 void disconnect(slot_node& node) noexcept {
@@ -82,8 +92,26 @@ void disconnect(slot_node& node) noexcept {
     retire(node);
 }
 
+// The destructor of a closure may call a signal, or destroy the trackable. So all the slots are silenced first, and
+// the chain leaves its owner.
+void disconnect_chain(slot_node*& tracker) noexcept {
+    slot_node* chain = std::exchange(tracker, nullptr);
+    if (chain == nullptr) return;
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push // The chain is empty when this function returns.
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+    chain->tracked_from = &chain;
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
+    for (slot_node* node = chain; node != nullptr; node = node->next_in_chain)
+        node->call = node->unblocked_call = nullptr;
+    while (chain != nullptr) disconnect(*chain);
+}
+
 slot_node& slot_list::take_node() {
-    if (pool_ == nullptr) pool_ = new slot_pool;
+    if (pool_ == nullptr) pool_ = new pool_with_node;
     if (pool_->free == nullptr) grow(*pool_);
     return *std::exchange(pool_->free, pool_->free->next_in_chain);
 }

@@ -48,6 +48,13 @@ TEST(delegate, calls_a_function_chosen_at_run_time_or_compile_time) {
     EXPECT_EQ(delegate<int(int, int)>([](int x) { return -x; })(4, 5), -4);
 }
 
+TEST(delegate, calls_an_empty_function_object_even_a_final_one) {
+    struct negate final {
+        int operator()(int x) { return -x; }
+    };
+    EXPECT_EQ(delegate<int(int, int)>(negate{})(4, 5), -4);
+}
+
 TEST(delegate, calls_plain_const_and_virtual_members) {
     both object;
     EXPECT_EQ(make_delegate(object, &both::add)(3), 3);

@@ -17,6 +17,8 @@ using takt::signal;
 static_assert(sizeof(signal<void(int)>) == sizeof(void*));
 static_assert(std::is_nothrow_move_constructible_v<signal<void()>> && !std::is_copy_constructible_v<signal<void()>>);
 
+[[maybe_unused]] constinit signal<void(int)> made_without_allocating;
+
 struct node {
     signal<void(node)> of_an_incomplete_type;
 };

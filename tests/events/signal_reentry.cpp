@@ -105,6 +105,27 @@ TEST_F(signal_reentry, a_slot_may_destroy_a_tracked_receiver) {
     EXPECT_EQ(run(), "b");
 }
 
+TEST_F(signal_reentry, no_slot_of_a_dying_receiver_runs_when_a_closure_calls_the_signal_as_it_is_destroyed) {
+    {
+        const takt::trackable receiver;
+        source->connect(receiver, [&] { log += 'x'; });
+        source->connect(receiver, when_destroyed([&] { (*source)(); }));
+        source->connect(receiver, [&] { log += 'y'; });
+        add('b');
+    }
+    EXPECT_EQ(log, "b");
+    EXPECT_EQ(source->size(), 1U);
+}
+
+TEST_F(signal_reentry, a_receiver_that_only_its_slot_keeps_alive_may_disconnect) {
+    auto owned = std::make_shared<takt::trackable>();
+    const takt::trackable& receiver = *owned;
+    source->connect(receiver, [] {});
+    source->connect(receiver, [owned = std::move(owned)] {});
+    receiver.disconnect_tracked();
+    EXPECT_TRUE(source->empty());
+}
+
 TEST_F(signal_reentry, the_destructor_of_a_closure_may_use_the_signal) {
     const takt::connection other = add('a');
     source

@@ -20,10 +20,16 @@ concept stateless =
     std::is_class_v<F> && std::is_empty_v<F> && std::is_trivially_copyable_v<F> && std::is_default_constructible_v<F>;
 
 template <class F>
-struct bound_stateless : F {
-    static constexpr char marker = 0;
+struct bound_stateless {
+    static inline char marker = 0; ///< Its address stands for `F`. Not const, since linkers may merge equal constants.
+
     static bound_stateless from(const call_target& /*target*/) noexcept { return {}; }
     [[nodiscard]] call_target target() const noexcept { return call_target::of(nullptr, &marker); }
+    template <class... Args>
+    auto operator()(Args&&... args) const -> decltype(std::declval<F&>()(std::forward<Args>(args)...)) {
+        F callable{};
+        return callable(std::forward<Args>(args)...);
+    }
 };
 
 /// Whether each of `Fewer` can refer to the argument that stands at its place in `All`.

@@ -31,8 +31,8 @@ void manage_stored(stored_operation operation, void* object, void* to) {
         return;
     }
     if (operation == stored_operation::relocate) ::new (to) F(std::move(stored));
-    stored
-        .~F(); // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move): a moved-from object is still destroyed
+    // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): a moved-from object is still destroyed
+    stored.~F();
 }
 
 // The sizes are template arguments so that every compiler prints them.

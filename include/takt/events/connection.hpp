@@ -122,15 +122,15 @@ class trackable {
 public:
     constexpr trackable() noexcept = default;
     trackable(const trackable& /*other*/) noexcept {}
-    trackable& operator=(const trackable& /*other*/) noexcept {
-        return *this;
-    } // NOLINT(cert-oop54-cpp,bugprone-unhandled-self-assignment)
-    ~trackable() { disconnect_tracked(); }
+    // NOLINTNEXTLINE(cert-oop54-cpp,bugprone-unhandled-self-assignment): nothing is assigned
+    trackable& operator=(const trackable& /*other*/) noexcept { return *this; }
+    ~trackable() {
+        // The destructor of a closure may connect again.
+        while (tracked_ != nullptr) disconnect_tracked();
+    }
 
     /// A base is destroyed last. Call this first in a destructor whose work might call one of the signals.
-    void disconnect_tracked() const noexcept {
-        while (tracked_ != nullptr) detail::disconnect(*tracked_);
-    }
+    void disconnect_tracked() const noexcept { detail::disconnect_chain(tracked_); }
 
 private:
     friend detail::connection_access;

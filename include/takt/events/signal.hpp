@@ -65,6 +65,7 @@ public:
     /// Disconnects every slot whose receiver has this address, and returns how many. Linear.
     template <class Receiver>
     std::size_t disconnect_receiver(const Receiver& receiver) noexcept {
+        detail::refuse_smart_pointer<Receiver>();
         if constexpr (std::is_pointer_v<Receiver>)
             return list_.disconnect_receiver(receiver);
         else

@@ -62,9 +62,21 @@ struct call_target {
     friend bool operator==(const call_target&, const call_target&) = default;
 };
 
+/// Taking a smart pointer itself for the receiver would neither track its object nor keep it alive.
+template <class Object>
+constexpr void refuse_smart_pointer() noexcept {
+    constexpr bool smart = requires(Object& pointer) {
+        typename Object::element_type;
+        pointer.reset();
+    };
+    static_assert(!smart,
+                  "a receiver is not owned, so it cannot be a smart pointer: pass the object that it points to");
+}
+
 /// The address of an object that was given by reference or by pointer.
 template <class Object>
 auto* address_of_receiver(Object&& object) {
+    detail::refuse_smart_pointer<std::remove_cvref_t<Object>>();
     if constexpr (std::is_pointer_v<std::remove_cvref_t<Object>>) {
         require(object != nullptr, "a member function or slot needs an object, not a null pointer");
         return object;

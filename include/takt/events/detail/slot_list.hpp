@@ -62,6 +62,8 @@ struct slot_pool {
 void sweep(slot_pool& pool) noexcept;
 void release(slot_pool& pool) noexcept;
 void disconnect(slot_node& node) noexcept;
+/// Disconnects all the slots of a trackable.
+void disconnect_chain(slot_node*& tracker) noexcept;
 
 /// Keeps every node of a pool linked, and every closure alive, while it exists.
 class slot_pin {
