@@ -4,14 +4,25 @@
 
 #include <takt/base/detail/scope_guard.hpp>
 
+#include <bit>
+
 namespace takt::detail {
 namespace {
 
-void deliver_single(const event_topic& topic, const void* event) {
+TAKT_DETAIL_INLINE void deliver_single(const event_topic& topic, const void* event) {
     topic.single_handlers.visit_until([event](slot_node& node) {
         reinterpret_cast<single_handler>(node.call)(node, event);
         return false;
     });
+}
+
+void deliver_each(event_topic& topic, std::size_t count) {
+    const std::byte* const events = topic.batch.at(0);
+    const std::size_t size = topic.type().size;
+    for (std::size_t i = topic.delivered; i < count && topic.single_handlers.size() != 0; ++i) {
+        topic.delivered = i + 1;
+        deliver_single(topic, events + i * size);
+    }
 }
 
 // A handler that subscribed after `last_serial` was read waits for the next events.
@@ -51,16 +62,54 @@ void bus_state::make_room(event_topic& topic) {
     topic.open();
 }
 
-void bus_core::make_room(event_queue& queue) { state_->make_room(static_cast<event_topic&>(queue)); }
+event_queue& bus_core::open_queue(event_kind& kind, channel_key channel) {
+    event_topic& topic = state_->topic({&kind, key_kind(channel), channel.bits});
+    state_->make_room(topic);
+    return topic;
+}
 
-void bus_core::post(event_kind& kind, channel_key channel, void* event) {
+event_queue& bus_core::open_writer(const type_info& type) {
+    event_topic& topic = state_->topic({lookup(type).kind, nullptr, 0});
+    // It is full, or serves the same type for another shared library.
+    if (topic.writer != nullptr) flush(*topic.writer);
+    state_->make_room(topic);
+    event_writer& writer = writers_[writer_index(type)];
+    if (writer.type != nullptr) return topic;
+    writer = {{topic.end, topic.limit}, &type, &topic};
+    writers_in_use_ |= std::uint64_t{1} << writer_index(type);
+    topic.writer = &writer;
+    return writer;
+}
+
+void bus_core::flush(event_writer& writer) const noexcept {
+    auto& topic = static_cast<event_topic&>(*writer.queue);
+    topic.end = writer.end;
+    topic.writer = nullptr;
+    writer.type = nullptr;
+    writers_in_use_ &= ~(std::uint64_t{1} << (&writer - writers_));
+}
+
+void bus_core::flush_writers() const noexcept {
+    while (writers_in_use_ != 0) flush(writers_[std::countr_zero(writers_in_use_)]);
+}
+
+void bus_state::post(event_kind& kind, channel_key channel, void* event) {
     const topic_key key{&kind, channel.type != nullptr ? &intern(*channel.type) : nullptr, channel.bits};
-    const std::lock_guard lock(state_->mutex);
     kind.inbox.open();
-    state_->posts.push_back(key);
-    scope_guard undo([this] { state_->posts.pop_back(); });
+    posts.push_back(key);
+    scope_guard undo([this] { posts.pop_back(); });
     kind.inbox.push(event);
     undo.dismiss();
+}
+
+void bus_core::post(event_kind& kind, channel_key channel, void* event) {
+    const std::lock_guard lock(state_->mutex);
+    state_->post(kind, channel, event);
+}
+
+void bus_core::post(const type_info& type, channel_key channel, void* event) {
+    const std::lock_guard lock(state_->mutex);
+    state_->post(state_->intern(type), channel, event);
 }
 
 // The counters let a later call go on where an exception stopped this one.
@@ -98,8 +147,7 @@ std::size_t bus_state::finish_round() {
         const std::size_t count = topic.batch.size();
         const std::uint64_t last_serial = topic.span_handlers.last_serial();
         total += count - topic.delivered;
-        while (topic.delivered < count && topic.single_handlers.size() != 0)
-            deliver_single(topic, topic.batch.at(topic.delivered++));
+        deliver_each(topic, count);
         ++round_done;
         const scope_guard done([&topic] { end_batch(topic); });
         if (count != 0) deliver_span(topic, last_serial, topic.batch.at(0), count);
@@ -118,6 +166,7 @@ std::size_t bus_core::dispatch() {
     // What an exception left over is older than all that waits. Events that its handlers queue join this dispatch.
     const std::size_t left_over = state.finish_round();
     if (state.closed) return left_over;
+    flush_writers();
     state.start_round();
     return left_over + state.finish_round();
 }
@@ -128,6 +177,7 @@ void bus_core::clear() {
     if (!state.dispatching) {
         while (state.round_done < state.round.size()) end_batch(*state.round[state.round_done++]);
     }
+    flush_writers();
     state.take_posts();
     // The destructor of an event may queue another, so the events leave their queue before they are destroyed.
     while (!state.waiting.empty()) {
@@ -137,11 +187,14 @@ void bus_core::clear() {
         topic.swap(dropped);
         topic.listed = false;
         dropped.clear();
+        if (state.closed) return;
+        flush_writers();
         if (!topic.listed) topic.swap(dropped);
     }
 }
 
 std::size_t bus_core::queued() const {
+    flush_writers();
     std::size_t count = 0;
     for (const event_topic* topic : state_->waiting) count += topic->size();
     if (!state_->dispatching)

@@ -19,11 +19,12 @@ struct event_topic : event_buffer {
 
     slot_list single_handlers;
     slot_list span_handlers;
-    event_buffer batch;        ///< The events of the dispatch under way. Handlers queue elsewhere, so these never move.
-    std::size_t delivered = 0; ///< How many of the batch the handlers of single events have had.
-    std::size_t users = 0;     ///< Publications under way.
-    bool listed = false;       ///< In `bus_state::waiting`.
-    bool in_round = false;     ///< In `bus_state::round`, and not yet done.
+    event_buffer batch; ///< The events of the dispatch under way. Handlers queue elsewhere, so these never move.
+    event_writer* writer = nullptr; ///< Holds the true `end`, if not null.
+    std::size_t delivered = 0;      ///< How many of the batch the handlers of single events have had.
+    std::size_t users = 0;          ///< Publications under way.
+    bool listed = false;            ///< In `bus_state::waiting`.
+    bool in_round = false;          ///< In `bus_state::round`, and not yet done.
 };
 
 struct topic_key {
@@ -73,6 +74,9 @@ struct bus_state {
 
     mutable std::mutex mutex;
     // Under the mutex.
+    event_kind& intern(const type_info& type);
+    void post(event_kind& kind, channel_key channel, void* event);
+
     std::deque<event_kind> kinds;
     std::unordered_map<const type_info*, event_kind*> kinds_by_type;
     std::map<std::string, event_kind*, std::less<>> kinds_by_name;

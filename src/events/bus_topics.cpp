@@ -62,14 +62,13 @@ event_topic& bus_state::topic(const topic_key& key) {
     return *channel_topics.insert(std::move(reused)).position->second;
 }
 
-event_kind& bus_core::intern(const type_info& type) {
-    const std::lock_guard lock(state_->mutex);
-    auto& known = state_->kinds_by_type;
+event_kind& bus_state::intern(const type_info& type) {
+    auto& known = kinds_by_type;
     if (const auto found = known.find(&type); found != known.end()) return *found->second;
     // A described type has an info of its own in each shared library.
     const auto twin =
         std::find_if(known.begin(), known.end(), [&](const auto& other) { return same_type(*other.first, type); });
-    event_kind* kind = twin != known.end() ? twin->second : &state_->kinds.emplace_back(event_signature{&type, {}});
+    event_kind* kind = twin != known.end() ? twin->second : &kinds.emplace_back(event_signature{&type, {}});
     known.emplace(&type, kind);
     return *kind;
 }
@@ -100,8 +99,8 @@ const bus_core::known_type& bus_core::learn(const type_info& type) {
         while (table[at % table.size()].type != nullptr) ++at;
         return table[at % table.size()] = entry;
     };
-    event_kind& kind = intern(type);
-    event_topic& root = state_->topic({&kind, nullptr, 0});
+    const std::lock_guard lock(state_->mutex);
+    event_kind& kind = state_->intern(type);
     if (state_->type_count * 4 >= state_->types.size()) {
         std::vector<known_type> larger(state_->types.size() * 2);
         for (const known_type& entry : state_->types)
@@ -111,16 +110,12 @@ const bus_core::known_type& bus_core::learn(const type_info& type) {
         type_mask_ = state_->types.size() - 1;
     }
     ++state_->type_count;
-    return place(state_->types, {&type, &kind, &root});
+    return place(state_->types, {&type, &kind});
 }
 
 slot_list& bus_core::handlers(event_kind& kind, channel_key channel, bool of_spans) {
     event_topic& topic = state_->topic({&kind, key_kind(channel), channel.bits});
     return of_spans ? topic.span_handlers : topic.single_handlers;
-}
-
-event_queue& bus_core::queue(event_kind& kind, channel_key channel) {
-    return state_->topic({&kind, key_kind(channel), channel.bits});
 }
 
 void bus_core::unsubscribe_all(channel_key channel) {
@@ -149,6 +144,7 @@ bus_core::~bus_core() {
         state_->topics[i].single_handlers.disconnect_all();
         state_->topics[i].span_handlers.disconnect_all();
     }
+    flush_writers();
 }
 
 } // namespace takt::detail

@@ -18,11 +18,12 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(end - begin_) / type_->size; }
     [[nodiscard]] std::byte* at(std::size_t index) const noexcept { return begin_ + index * type_->size; }
 
-    /// Makes room for at least one more event, and raises `limit` to the end of the memory.
-    void open();
-    /// Moves an event in. The buffer must be open and have room.
+    /// Makes room for at least one more event.
+    void open() {
+        if (end == limit) grow();
+    }
+    /// Moves an event in. There must be room.
     void push(void* event);
-    /// Leaves `limit` at `end`. So does `swap`, for both.
     void clear() noexcept;
     void swap(event_buffer& other) noexcept;
 
@@ -31,7 +32,6 @@ private:
 
     const type_info* type_;
     std::byte* begin_ = nullptr;
-    std::size_t capacity_ = 0; ///< In bytes.
 };
 
 } // namespace takt::detail

@@ -101,6 +101,31 @@ TEST(event_bus_names, a_name_carries_arguments_at_once_or_queued) {
     EXPECT_EQ(log, "now1 later2 ");
 }
 
+TEST(event_bus_names, a_lone_argument_can_be_taken_as_a_span_and_is_no_event_of_its_type) {
+    takt::event_bus bus;
+    std::string log;
+    const auto typed = bus.named<void(char)>("typed");
+    typed.subscribe([&](std::span<const char> letters) { log.append(letters.begin(), letters.end()); });
+    typed.subscribe([&] { log += '.'; });
+    bus.subscribe<char>([&] { log += '?'; });
+    typed.post('b');
+    typed.enqueue('a');
+    bus.dispatch();
+    EXPECT_EQ(log, "..ab");
+}
+
+TEST(event_bus_names, a_name_may_have_no_arguments) {
+    takt::event_bus bus;
+    int heard = 0;
+    const auto ping = bus.named<void()>("ping");
+    ping.subscribe([&] { ++heard; });
+    ping.publish();
+    ping.enqueue();
+    ping.post();
+    bus.dispatch();
+    EXPECT_EQ(heard, 3);
+}
+
 TEST(event_bus_names, another_signature_is_a_broken_precondition_that_shows_both) {
     takt::event_bus bus;
     EXPECT_TRUE(bus.accepts<void(float)>("hit"));

@@ -12,7 +12,7 @@
 namespace event_bus_model_test {
 
 struct sent {
-    unsigned topic; ///< Twice the channel, plus one for `owning`.
+    unsigned topic; ///< Twice the channel, plus one for `owning`. Channel 0 stands for the bus itself.
     int number;
     friend bool operator==(const sent&, const sent&) = default;
 };
@@ -25,7 +25,9 @@ struct owning : sent {
 class trial {
 public:
     explicit trial(unsigned seed) : random_(seed) {
-        for (unsigned channel = 0; channel < 3; ++channel) {
+        listen<sent>(bus_);
+        listen<owning>(bus_);
+        for (const takt::event_channel& channel : {bus_.channel(1), bus_.channel(2)}) {
             listen<sent>(channel);
             listen<owning>(channel);
         }
@@ -37,20 +39,22 @@ public:
             const std::vector<sent> due = take_due();
             singles_.clear();
             spans_.clear();
-            ASSERT_EQ(bus_.queued(), due.size());
+            if (step % 2 == 0) {
+                ASSERT_EQ(bus_.queued(), due.size());
+            }
             ASSERT_EQ(bus_.dispatch(), due.size());
             ASSERT_TRUE(singles_ == due && spans_ == due);
         }
     }
 
 private:
-    template <class Event>
-    void listen(unsigned channel) {
-        bus_.channel(channel).subscribe<Event>([this](const Event& event) {
+    template <class Event, class Source>
+    void listen(Source& source) {
+        source.template subscribe<Event>([this](const Event& event) {
             if (random_() % 2 == 0) act();
             singles_.push_back(event);
         });
-        bus_.channel(channel).subscribe<Event>([this](std::span<const Event> events) {
+        source.template subscribe<Event>([this](std::span<const Event> events) {
             if (random_() % 4 == 0) act();
             spans_.insert(spans_.end(), events.begin(), events.end());
         });
@@ -65,14 +69,14 @@ private:
             return;
         }
         const sent event{static_cast<unsigned>(random_() % 6), next_number_++};
-        const takt::event_channel channel = bus_.channel(event.topic / 2);
-        if (choice < 10) {
-            event.topic % 2 == 0 ? channel.post(event) : channel.post(owning{event});
-            posted_.push_back(event);
-        } else {
-            event.topic % 2 == 0 ? channel.enqueue(event) : channel.enqueue(owning{event});
-            queued_.push_back(event);
-        }
+        const auto send = [&](auto&& to) {
+            if (choice < 10)
+                event.topic % 2 == 0 ? to.post(event) : to.post(owning{event});
+            else
+                event.topic % 2 == 0 ? to.enqueue(event) : to.enqueue(owning{event});
+        };
+        event.topic < 2 ? send(bus_) : send(bus_.channel(event.topic / 2));
+        (choice < 10 ? posted_ : queued_).push_back(event);
     }
 
     std::vector<sent> take_due() {

@@ -40,7 +40,7 @@ public:
     /// Keeps the event for the next `dispatch`.
     template <class Event>
     TAKT_DETAIL_INLINE void enqueue(Event event) {
-        detail::push_event<Event>(core_, *core_.lookup(detail::event_type<Event>()).queue, std::move(event));
+        detail::push_event<Event>(core_.open_queue(detail::event_type<Event>()), std::move(event));
     }
 
     /// `enqueue` for any thread. It takes a lock. Posted events join their queues when `dispatch` starts.
@@ -80,7 +80,7 @@ public:
     /// Whether the name is unused or has this signature: for names that come from data.
     template <class Signature>
     [[nodiscard]] bool accepts(std::string_view name) const {
-        return core_.accepts(name, detail::named_payload<Signature>::type::signature());
+        return core_.accepts(name, detail::named_payload<Signature>::signature());
     }
 
 private:

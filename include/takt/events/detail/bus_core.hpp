@@ -16,11 +16,17 @@ namespace takt::detail {
 struct bus_state;
 struct event_kind;
 
-/// The writing end of a topic's queue. `limit` equals `end` until the topic is listed for the next dispatch, so one
-/// test covers both that and a full buffer.
+/// The writing end of a topic's queue.
 struct event_queue {
     std::byte* end = nullptr;
     std::byte* limit = nullptr;
+};
+
+/// Stands in for the queue of one type while events are being added, so that `enqueue` finds it at a fixed offset in
+/// the bus. The queue's own `end` is out of date until the writer is flushed.
+struct event_writer : event_queue {
+    const type_info* type = nullptr; ///< Null while it is free.
+    event_queue* queue = nullptr;
 };
 
 struct channel_key {
@@ -41,8 +47,10 @@ public:
     struct known_type {
         const type_info* type = nullptr;
         event_kind* kind = nullptr;
-        event_queue* queue = nullptr; ///< Without a channel.
     };
+
+    static constexpr std::size_t writer_count = 64;
+    static constexpr std::size_t writer_index(const type_info& type) noexcept { return type.id.bucket % writer_count; }
 
     bus_core();
     bus_core(const bus_core&) = delete;
@@ -59,23 +67,31 @@ public:
         }
     }
 
+    /// The queue of a type without a channel, with room for one more event. Types may share a writer: all but the first
+    /// since the last dispatch then take the slow way.
+    TAKT_DETAIL_INLINE event_queue& open_queue(const type_info& type) {
+        event_writer& writer = writers_[writer_index(type)];
+        if (writer.type == &type && writer.end != writer.limit) [[likely]]
+            return writer;
+        return open_writer(type);
+    }
+
     slot_list& handlers(event_kind& kind, channel_key channel, bool of_spans);
     void unsubscribe_all(channel_key channel);
     void publish(event_kind& kind, channel_key channel, const void* event);
-    event_queue& queue(event_kind& kind, channel_key channel);
-    /// Afterwards one more event fits.
-    void make_room(event_queue& queue);
+    /// The queue of a name, or of a type on a channel, with room for one more event.
+    event_queue& open_queue(event_kind& kind, channel_key channel);
     std::size_t dispatch();
     void clear();
     [[nodiscard]] std::size_t queued() const;
 
     // Any thread may call the rest.
 
-    event_kind& intern(const type_info& type);
     event_kind& intern(std::string_view name, const event_signature& signature, std::source_location where);
     [[nodiscard]] bool accepts(std::string_view name, const event_signature& signature) const;
     /// Moves from `event`.
     void post(event_kind& kind, channel_key channel, void* event);
+    void post(const type_info& type, channel_key channel, void* event);
 
 private:
     static std::size_t hash(const type_info& type) noexcept {
@@ -84,11 +100,16 @@ private:
     }
 
     TAKT_DETAIL_COLD const known_type& learn(const type_info& type);
+    event_queue& open_writer(const type_info& type);
+    void flush(event_writer& writer) const noexcept;
+    void flush_writers() const noexcept;
     event_kind* key_kind(channel_key channel) { return channel.type != nullptr ? lookup(*channel.type).kind : nullptr; }
 
     bus_state* state_;
     const known_type* types_; ///< An open-addressed table in the state, at most a quarter full.
     std::size_t type_mask_;
+    mutable std::uint64_t writers_in_use_ = 0; ///< One bit each.
+    mutable event_writer writers_[writer_count];
 };
 
 } // namespace takt::detail
