@@ -27,6 +27,8 @@ add_subdirectory(ext/tbb)
 add_subdirectory(ext/uv)
 add_subdirectory(ext/boost_units)
 add_subdirectory(ext/sdl2)
+add_subdirectory(ext/imgui)
+add_subdirectory(ext/imgui_sdl2)
 
 # With CMAKE_UNITY_BUILD, each folder is one translation unit: several times less work for the checks, which build the
 # library many times over.

@@ -44,6 +44,9 @@ public:
     using pacer::max_catch_up;
     using pacer::set_max_catch_up;
 
+    /// Whether `run` or `pump` is driving the app: from their first turn until a quit.
+    [[nodiscard]] bool running() const noexcept { return last_pump_.has_value(); }
+
     /// Ends the run once the current tick, frame or sleep is over; if there is no run, the next. It only sets a flag,
     /// so a signal handler may call it.
     void quit() noexcept;

@@ -1,0 +1,120 @@
+#include "comparison.hpp"
+
+#include "labels.hpp"
+
+#include <takt/ecs/reflect.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace takt::detail::inspector {
+namespace {
+
+constexpr std::size_t most_fields = 12;
+
+void list_fields(const type_info& type, const void* before, const void* after, const std::string& path,
+                 std::vector<std::string>& out) {
+    if (out.size() >= most_fields || equal_values(type, before, after)) return;
+    const auto add = [&](const std::string& from, const std::string& to) {
+        out.push_back((path.empty() ? "" : path + ": ") + shortened(from) + " -> " + shortened(to));
+    };
+    if (type.kind == type_kind::structure) {
+        for (const field_info& field : type.fields)
+            list_fields(field.type(), field.of(before), field.of(after), path + (path.empty() ? "" : ".") + field.name,
+                        out);
+    } else if (type.sequence != nullptr && type.kind != type_kind::string) {
+        const sequence_info& run = *type.sequence;
+        const auto [old_size, size] = std::pair(run.size(before), run.size(after));
+        if (old_size != size) add(grouped(old_size), grouped(size) + (size == 1 ? " element" : " elements"));
+        for (std::size_t i = 0; i != std::min(old_size, size) && out.size() < most_fields; ++i)
+            list_fields(run.element(), element_of(run, before, i), element_of(run, after, i),
+                        path + '[' + std::to_string(i) + ']', out);
+    } else {
+        add(to_text({&type, before}), to_text({&type, after}));
+    }
+}
+
+/// Null stands for an absent value.
+std::vector<std::string> changes_between(const type_info& type, const void* before, const void* after) {
+    std::vector<std::string> lines;
+    if (before != nullptr && after != nullptr)
+        list_fields(type, before, after, {}, lines);
+    else if (before != after)
+        lines.emplace_back(before == nullptr ? "added" : "removed");
+    return lines;
+}
+
+const void* value_in(const takt::world& world, const type_info& type, entity e) noexcept {
+    const column* values = registry_of(world).find_column(type);
+    return values != nullptr && world.alive(e) && holds(*values, e.index()) ? values->at(e.index()) : nullptr;
+}
+
+} // namespace
+
+void comparison::compare(const snapshot& reference, const takt::world& world) {
+    groups.clear();
+    singles.clear();
+    reference_.restore(reference);
+    const registry& now = registry_of(world);
+    compare_entities(now);
+    const auto lifetimes = static_cast<std::ptrdiff_t>(groups.size());
+    for (const auto& values : now.columns)
+        if (values->kind == column_kind::component && values->state) compare_column(now, *values);
+    std::ranges::sort(groups.begin() + lifetimes, groups.end(), {}, &group::title);
+    for (const auto& value : now.singles)
+        if (value->state) compare_single(*value);
+    std::ranges::sort(singles, {}, &single_change::name);
+}
+
+void comparison::compare_entities(const registry& now) {
+    const registry& then = registry_of(reference_);
+    const auto lone = [](const registry& side, const registry& other, const char* title) {
+        group found{title, nullptr, {}};
+        side.living_column().for_each_page([&](std::uint32_t page) {
+            for_each_bit(side.living_column().mask(page), [&](unsigned slot) {
+                if (const entity e = side.entity_at(page * page_slots + slot); !other.alive(e)) found.who.push_back(e);
+            });
+        });
+        return found;
+    };
+    groups = {lone(now, then, "Spawned"), lone(then, now, "Destroyed")};
+    in_both_.resize(std::min(now.page_end, then.page_end));
+    for (std::uint32_t page = 0; page != in_both_.size(); ++page) in_both_[page] = now.living_column().mask(page);
+    for (const entity e : groups[0].who)
+        if (e.index() / page_slots < in_both_.size()) in_both_[e.index() / page_slots] &= ~bit_at(e.index());
+    std::erase_if(groups, [](const group& each) { return each.who.empty(); });
+}
+
+void comparison::compare_column(const registry& now, const column& values) {
+    const column* old = registry_of(reference_).find_column(values.type);
+    group changed{values.type.display_name(), &values.type, {}};
+    for (std::uint32_t page = 0; page != in_both_.size(); ++page) {
+        const cell after = values.cell_of(page);
+        const cell before = old != nullptr ? old->cell_of(page) : cell{};
+        std::uint64_t found = before.mask ^ after.mask;
+        const std::size_t block = std::size_t{values.type.size} * page_slots;
+        const bool same_bytes = values.tag || (values.bits_suffice && (before.mask & after.mask) == all_bits &&
+                                               std::memcmp(before.data, after.data, block) == 0);
+        for_each_bit(same_bytes ? 0 : before.mask & after.mask, [&](unsigned slot) {
+            if (!equal_values(values.type, old->at(before, slot), values.at(after, slot))) found |= bit_at(slot);
+        });
+        for_each_bit(found & in_both_[page],
+                     [&](unsigned slot) { changed.who.push_back(now.entity_at(page * page_slots + slot)); });
+    }
+    if (!changed.who.empty()) groups.push_back(std::move(changed));
+}
+
+void comparison::compare_single(const single& value) {
+    if (value.name == "takt.timeline") return; // It always differs.
+    const void* before = nullptr;
+    for (const auto& old : registry_of(reference_).singles)
+        if (old->kind == value.kind && old->name == value.name && &old->type == &value.type) before = old->value;
+    std::vector<std::string> fields = changes_between(value.type, before, value.value);
+    if (!fields.empty()) singles.push_back({single_label(value), std::move(fields)});
+}
+
+std::vector<std::string> comparison::describe(const takt::world& world, const type_info& type, entity e) const {
+    return changes_between(type, value_in(reference_, type, e), value_in(world, type, e));
+}
+
+} // namespace takt::detail::inspector

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <takt/ecs/detail/registry.hpp>
+
+#include <string>
+#include <vector>
+
+namespace takt::detail::inspector {
+
+/// Everything in which a world differs from a snapshot. Where `takt::diff` lists the first few fields, this counts all
+/// by component, puts a row into words only when asked, and passes over what is not described.
+class comparison {
+public:
+    struct group {
+        std::string title;
+        const type_info* type; ///< Null for entities that only one side has.
+        std::vector<entity> who;
+    };
+    struct single_change {
+        std::string name;
+        std::vector<std::string> fields;
+    };
+
+    void compare(const snapshot& reference, const takt::world& world);
+
+    /// Such as "x: 1 -> 2", from the snapshot to the world, for the first few fields.
+    [[nodiscard]] std::vector<std::string> describe(const takt::world& world, const type_info& type, entity e) const;
+    [[nodiscard]] const takt::world& reference() const noexcept { return reference_; }
+
+    std::vector<group> groups;
+    std::vector<single_change> singles;
+
+private:
+    void compare_entities(const registry& now);
+    void compare_column(const registry& now, const column& values);
+    void compare_single(const single& value);
+
+    takt::world reference_;
+    std::vector<std::uint64_t> in_both_; ///< For each page: the entities that both sides have.
+};
+
+} // namespace takt::detail::inspector

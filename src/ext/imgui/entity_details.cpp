@@ -1,0 +1,95 @@
+#include "value_editor.hpp"
+#include "widgets.hpp"
+
+#include <takt/base/detail/scope_guard.hpp>
+
+#include <algorithm>
+
+namespace takt::detail::inspector {
+namespace {
+
+/// Links change only through `link` and `unlink`.
+bool is_editable(const column& values) noexcept {
+    return values.type.id.role == ordinary_role || values.type.id.role == name_role;
+}
+
+void write_component(takt::world& world, entity e, column& values, const value_edit& edit) {
+    if (!world.alive(e) || !holds(values, e.index())) return;
+    if (values.type.id.role == name_role) { // so that `find` hears of it
+        name renamed = *world.get<const name>(e);
+        edit.apply(values.type, &renamed);
+        world.add(e, std::move(renamed));
+        return;
+    }
+    values.group_of(e.index() / page_slots).written |= bit_at(e.index() / page_slots);
+    edit.apply(values.type, values.at(e.index()));
+}
+
+void add_default(takt::world& world, entity e, const type_info& type) {
+    std::pmr::memory_resource& memory = *std::pmr::new_delete_resource();
+    void* value = memory.allocate(type.size, type.alignment);
+    const scope_guard release{[&] { memory.deallocate(value, type.size, type.alignment); }};
+    type.life.construct(value);
+    const scope_guard destroy{[&] { destroy_value(type, value); }};
+    add_value(world.storage(), e, type, value);
+}
+
+void show_actions(panel_context& context, entity e) {
+    takt::world& world = context.world;
+    const float width = ImGui::CalcTextSize("AddDestroy").x + 4 * ImGui::GetStyle().FramePadding.x;
+    ImGui::SameLine();
+    const float spare = ImGui::GetContentRegionAvail().x - width - ImGui::GetStyle().ItemSpacing.x;
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0f));
+    if (ImGui::Button("Add")) ImGui::OpenPopup("add");
+    ImGui::SameLine();
+    if (ImGui::Button("Destroy")) context.edits.emplace_back([&world, e] { world.destroy(e); });
+    if (!ImGui::BeginPopup("add")) return;
+    const std::vector<column*> missing = columns_by_name(world, [&](const column& values) {
+        return is_editable(values) && values.type.life.construct != nullptr && !holds(values, e.index());
+    });
+    if (missing.empty()) dim_text("It has every component that can be added.");
+    for (const column* values : missing) {
+        ImGui::PushID(values);
+        if (ImGui::Selectable(values->type.display_name().c_str()))
+            context.edits.emplace_back([&world, e, values] { add_default(world, e, values->type); });
+        ImGui::PopID();
+    }
+    ImGui::EndPopup();
+}
+
+void show_component(panel_context& context, entity e, column& values) {
+    takt::world& world = context.world;
+    const bool editable = is_editable(values);
+    const bool has_rows = !values.tag && (values.type.kind != type_kind::structure || !values.type.fields.empty());
+    const ImGuiTreeNodeFlags flags = !has_rows  ? ImGuiTreeNodeFlags_Leaf
+                                     : editable ? ImGuiTreeNodeFlags_DefaultOpen
+                                                : ImGuiTreeNodeFlags_None;
+    bool kept = true;
+    const bool open = ImGui::CollapsingHeader(values.type.display_name().c_str(),
+                                              editable && !context.read_only ? &kept : nullptr, flags);
+    if (!kept) context.edits.emplace_back([&world, e, &values] { remove_value(world.storage(), e, values.type); });
+    if (!open || !has_rows) return;
+    if (std::optional<value_edit> edit = edit_value(context, values.type, values.at(e.index()), editable))
+        context.edits.emplace_back(
+            [&world, e, &values, change = std::move(*edit)] { write_component(world, e, values, change); });
+}
+
+} // namespace
+
+void show_entity_details(panel_context& context) {
+    const entity e = context.selected;
+    if (!e) return note("Select an entity to see its components.");
+    if (!context.world.alive(e)) return note(entity_label(context.world, e) + " is not alive at this tick.");
+    ImGui::AlignTextToFramePadding();
+    text(entity_label(context.world, e));
+    ImGui::SameLine();
+    dim_text("generation " + std::to_string(e.generation()));
+    if (!context.read_only) show_actions(context, e);
+    for (column* values : components_of(context.world, e)) {
+        ImGui::PushID(values);
+        show_component(context, e, *values);
+        ImGui::PopID();
+    }
+}
+
+} // namespace takt::detail::inspector

@@ -1,0 +1,249 @@
+#include "value_editor.hpp"
+
+#include "widgets.hpp"
+
+#include <takt/gfx/geometry.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+namespace takt::detail::inspector {
+namespace {
+
+using number_bytes = std::array<std::uint64_t, 1>;
+
+template <class T>
+T load(const void* from) noexcept {
+    T value;
+    std::memcpy(static_cast<void*>(&value), from, sizeof value);
+    return value;
+}
+
+number_bytes narrowed(std::int64_t value, std::size_t size) noexcept {
+    number_bytes bytes{};
+    const std::size_t skipped = std::endian::native == std::endian::big ? sizeof value - size : 0;
+    std::memcpy(bytes.data(), reinterpret_cast<const char*>(&value) + skipped, size);
+    return bytes;
+}
+
+ImGuiDataType data_type_of(const type_info& type) noexcept {
+    if (type.kind == type_kind::floating) return type.size == 4 ? ImGuiDataType_Float : ImGuiDataType_Double;
+    constexpr ImGuiDataType with_sign[] = {ImGuiDataType_S8, ImGuiDataType_S16, ImGuiDataType_S32, ImGuiDataType_S64};
+    constexpr ImGuiDataType without[] = {ImGuiDataType_U8, ImGuiDataType_U16, ImGuiDataType_U32, ImGuiDataType_U64};
+    return (type.kind == type_kind::signed_integer ? with_sign : without)[std::countr_zero(type.size)];
+}
+
+class editor {
+public:
+    editor(panel_context& context, bool writable) noexcept
+        : context_(context), locked_(!writable || context.read_only) {}
+
+    std::optional<value_edit> edit;
+
+    void fields(const type_info& type, const void* value) {
+        for (std::size_t i = 0; i != type.fields.size(); ++i)
+            part(i, type.fields[i].name, type.fields[i].type(), type.fields[i].of(value));
+    }
+
+    void row(const char* label, const type_info& type, const void* value) {
+        const bool is_color = type.id.name != nullptr && same_type(type, type_of<color>());
+        const bool is_run = type.sequence != nullptr && type.kind != type_kind::string;
+        const std::size_t parts = is_run ? type.sequence->size(value) : is_color ? 0 : type.fields.size();
+        const bool open = begin_row(label, parts != 0, parts <= 4 && path_.size() <= 2);
+        if (type.kind == type_kind::entity) {
+            entity_field(load<entity>(value));
+        } else {
+            ImGui::BeginDisabled(locked_);
+            is_color ? color_field(load<color>(value)) : field(type, value);
+            ImGui::EndDisabled();
+        }
+        if (!open) return;
+        is_run ? elements(*type.sequence, value, 0, parts) : fields(type, value);
+        ImGui::TreePop();
+    }
+
+private:
+    /// Leaves the cursor in the value's cell. True if the parts follow, and then a `TreePop`.
+    static bool begin_row(const char* label, bool has_parts, bool open_at_first) {
+        ImGui::TableNextColumn();
+        ImGui::AlignTextToFramePadding();
+        const ImGuiTreeNodeFlags flags = !has_parts      ? ImGuiTreeNodeFlags_Leaf | ImGuiTreeNodeFlags_NoTreePushOnOpen
+                                         : open_at_first ? ImGuiTreeNodeFlags_DefaultOpen
+                                                         : ImGuiTreeNodeFlags_None;
+        const bool open = ImGui::TreeNodeEx("part", flags, "%s", label) && has_parts;
+        ImGui::TableNextColumn();
+        ImGui::SetNextItemWidth(-1);
+        return open;
+    }
+
+    void part(std::size_t number, const char* label, const type_info& type, const void* value) {
+        path_.push_back(number);
+        ImGui::PushID(static_cast<int>(number));
+        row(label, type, value);
+        ImGui::PopID();
+        path_.pop_back();
+    }
+
+    /// Long runs fold into ranges, so that a frame never shows more than a hundred of anything.
+    void elements(const sequence_info& run, const void* value, std::size_t begin, std::size_t end) {
+        std::size_t step = 1;
+        while (end - begin > step * 100) step *= 100;
+        for (std::size_t i = begin; i < end; i += step) {
+            if (step == 1) {
+                part(i, ('[' + std::to_string(i) + ']').c_str(), run.element(), element_of(run, value, i));
+                continue;
+            }
+            const std::size_t stop = std::min(i + step, end);
+            const std::string label = '[' + std::to_string(i) + ".." + std::to_string(stop - 1) + ']';
+            ImGui::PushID(label.c_str());
+            if (begin_row(label.c_str(), true, false)) {
+                elements(run, value, i, stop);
+                ImGui::TreePop();
+            }
+            ImGui::PopID();
+        }
+    }
+
+    template <class T>
+    void write(T bytes, std::size_t size = sizeof(T)) {
+        edit = {path_, [bytes, size](void* to) { std::memcpy(to, &bytes, size); }};
+    }
+
+    void resize(const sequence_info& run, std::size_t size) {
+        edit = {path_, [&run, size](void* to) { run.resize(to, size); }};
+    }
+
+    void field(const type_info& type, const void* value) {
+        if (!type.enumerators.empty()) return enum_field(type, value);
+        switch (type.kind) {
+        case type_kind::boolean:
+            if (bool on = load<bool>(value); ImGui::Checkbox("##value", &on)) write(on);
+            break;
+        case type_kind::signed_integer:
+        case type_kind::unsigned_integer:
+        case type_kind::floating: number_field(type, value); break;
+        case type_kind::string: string_field(*type.sequence, value); break;
+        case type_kind::array:
+        case type_kind::vector:
+        case type_kind::optional: size_field(type, type.sequence->size(value)); break;
+        case type_kind::structure: dim_text(type.display_name()); break;
+        default: dim_text("not described");
+        }
+    }
+
+    void number_field(const type_info& type, const void* value) {
+        number_bytes bytes{};
+        std::memcpy(bytes.data(), value, type.size);
+        float speed = 0.25f;
+        const char* format = nullptr;
+        if (type.kind == type_kind::floating) {
+            const double size = std::abs(type.size == 4 ? double{load<float>(value)} : load<double>(value));
+            speed = size > 2 && size < 1e30 ? static_cast<float>(size / 200) : 0.01f;
+            format = type.size == 4 ? "%.7g" : "%.15g";
+        }
+        if (ImGui::DragScalar("##value", data_type_of(type), bytes.data(), speed, nullptr, nullptr, format,
+                              ImGuiSliderFlags_NoRoundToFormat))
+            write(bytes, type.size);
+    }
+
+    void enum_field(const type_info& type, const void* value) {
+        const auto current = std::ranges::find_if(type.enumerators, [&](const enumerator_info& each) {
+            return std::memcmp(narrowed(each.value, type.size).data(), value, type.size) == 0;
+        });
+        if (current == type.enumerators.end()) return number_field(type, value); // such as a set of flags
+        if (!ImGui::BeginCombo("##value", current->name)) return;
+        for (const enumerator_info& each : type.enumerators)
+            if (ImGui::Selectable(each.name, &each == &*current)) write(narrowed(each.value, type.size), type.size);
+        ImGui::EndCombo();
+    }
+
+    void string_field(const sequence_info& run, const void* value) {
+        const std::string_view whole(static_cast<const char*>(run.data(value)), run.size(value));
+        // ImGui's one line would lose these on the way back.
+        if (whole.size() > 4096 || shortened(whole, whole.size()) != whole) return text(shortened(whole));
+        if (std::string copy(whole); input_text("##value", "", copy))
+            edit = {path_, [&run, copy](void* to) {
+                        run.resize(to, copy.size());
+                        copy.copy(static_cast<char*>(run.data(to)), copy.size());
+                    }};
+    }
+
+    void size_field(const type_info& type, std::size_t size) {
+        const sequence_info& run = *type.sequence;
+        if (run.resize != nullptr && type.kind == type_kind::optional) {
+            if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) resize(run, present ? 1 : 0);
+            return;
+        }
+        if (run.resize != nullptr) {
+            const ImVec2 square{ImGui::GetFrameHeight(), ImGui::GetFrameHeight()};
+            if (ImGui::Button("-", square) && size != 0) resize(run, size - 1);
+            ImGui::SameLine(0, 2);
+            if (ImGui::Button("+", square)) resize(run, size + 1);
+            ImGui::SameLine();
+        }
+        dim_text(grouped(size) + (size == 1 ? " element" : " elements"));
+    }
+
+    void color_field(color value) {
+        const auto part = [](std::uint8_t byte) { return static_cast<float>(byte) / 255; };
+        const auto byte = [](float f) { return static_cast<std::uint8_t>(std::lround(std::clamp(f, 0.f, 1.f) * 255)); };
+        float parts[] = {part(value.r), part(value.g), part(value.b), part(value.a)};
+        if (ImGui::ColorEdit4("##value", parts))
+            write(color{byte(parts[0]), byte(parts[1]), byte(parts[2]), byte(parts[3])});
+    }
+
+    void entity_field(entity target) {
+        const bool alive = context_.world.alive(target);
+        const std::string label = alive    ? entity_label(context_.world, target)
+                                  : target ? '#' + std::to_string(target.index()) + " (destroyed)"
+                                           : "none";
+        if (ImGui::Button((label + "###target").c_str()) && alive) context_.jump_to(target);
+        if (locked_) return;
+        tooltip("Click to go there, or drop a row of the tree here.");
+        if (ImGui::BeginDragDropTarget()) {
+            if (const ImGuiPayload* dropped = ImGui::AcceptDragDropPayload(entity_payload))
+                write(load<entity>(dropped->Data));
+            ImGui::EndDragDropTarget();
+        }
+        if (!target) return;
+        ImGui::SameLine();
+        if (ImGui::Button("Clear")) write(entity{});
+    }
+
+    panel_context& context_;
+    bool locked_;
+    std::vector<std::size_t> path_;
+};
+
+} // namespace
+
+void value_edit::apply(const type_info& type, void* value) const {
+    const type_info* at = &type;
+    for (const std::size_t number : path) {
+        if (at->sequence != nullptr && number >= at->sequence->size(value)) return;
+        value = at->sequence != nullptr ? element_of(*at->sequence, value, number) : at->fields[number].of(value);
+        at = at->sequence != nullptr ? &at->sequence->element() : &at->fields[number].type();
+    }
+    change(value);
+}
+
+std::optional<value_edit> edit_value(panel_context& context, const type_info& type, const void* value, bool writable) {
+    if (type.kind == type_kind::opaque) {
+        note("Its fields show once it has a TAKT_DESCRIBE.");
+        return {};
+    }
+    if (!ImGui::BeginTable("fields", 2, ImGuiTableFlags_SizingStretchProp)) return {};
+    ImGui::TableSetupColumn("field", ImGuiTableColumnFlags_WidthStretch, 2);
+    ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 3);
+    editor rows(context, writable);
+    if (type.kind == type_kind::structure && !same_type(type, type_of<color>()))
+        rows.fields(type, value);
+    else
+        rows.row("value", type, value);
+    ImGui::EndTable();
+    return rows.edit;
+}
+
+} // namespace takt::detail::inspector

@@ -1,0 +1,1 @@
+takt_add_optional_library(imgui_sdl2 SOURCES event_feed.cpp overlay.cpp USES imgui sdl2)
