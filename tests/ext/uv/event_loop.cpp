@@ -81,7 +81,7 @@ TEST(event_loop, signals_that_cannot_be_caught_are_errors) {
 
 TEST(event_loop, every_posted_task_runs_once_in_its_threads_order) {
     event_loop events = *event_loop::create();
-    constexpr int each = 500;
+    static constexpr int each = 500;
     std::vector<int> next(3);
     int total = 0;
     std::vector<std::thread> posters;
