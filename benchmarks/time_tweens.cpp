@@ -41,13 +41,17 @@ void add_to_checksum(bench::trial& trial, const position& value) {
     for (const float coordinate : {value.x, value.y, value.z}) trial.checksum(std::bit_cast<std::uint32_t>(coordinate));
 }
 
-template <class Curve>
+template <class Curve, int PlaysDone = 0>
 void with_takt(bench::trial& trial) {
     takt::app app{takt::options{.threads = 1, .tick_rate = tick_rate}};
     app.install(takt::tween_systems<position>{});
     for (const plan& each : make_plans(trial.size()))
-        app.world().spawn(each.start,
-                          takt::tween<position, Curve>{each.start, each.end, each.duration, takt::ease::out_cubic});
+        app.world().spawn(each.start, takt::tween<position, Curve>{.start = each.start,
+                                                                   .end = each.end,
+                                                                   .duration = each.duration,
+                                                                   .curve = takt::ease::out_cubic,
+                                                                   .repeat = PlaysDone,
+                                                                   .delay = -PlaysDone * each.duration});
     for (int tick = 0; tick < ticks; ++tick) trial.time(trial.size(), [&] { app.step(); });
     app.world().query<const position>().each([&](const position& value) { add_to_checksum(trial, value); });
 }
@@ -82,6 +86,7 @@ const bench::add tweens_row{{.name = "time.tweens",
                              .sizes = {100'000, 10'000},
                              .takt = with_takt<takt::ease>,
                              .baselines = {{"a loop over structs", by_hand}},
-                             .others = {{"Takt, with takt::curve", with_takt<takt::curve>}}}};
+                             .others = {{"Takt, with takt::curve", with_takt<takt::curve>},
+                                        {"Takt, in a later play", with_takt<takt::ease, 3>}}}};
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "gfx/sheets.hpp"
 
 #include <takt/app/app.hpp>
+#include <takt/state/hash.hpp>
 #include <takt/systems/sprites.hpp>
 
 #include <gtest/gtest.h>
@@ -79,6 +80,7 @@ TEST(play_sprites, runs_alike_after_a_restore_and_at_any_thread_count) {
     rewound.app.step(27);
     EXPECT_TRUE(rewound.playbacks() == serial.playbacks());
     EXPECT_TRUE(rewound.heard() == serial.heard());
+    EXPECT_EQ(takt::hash(rewound.app), takt::hash(serial.app));
 }
 
 struct quick_sheet : takt::sprite_sheet {};

@@ -42,13 +42,17 @@ struct tween_component : testing::Test {
     std::map<entity, int> finishes;
 };
 
-// The first pages are full and share an easing, the next has holes, and the rest mix everything.
+// The first pages are full and share an easing, the second repeats, the next has holes, and the rest mix everything.
 TEST_F(tween_component, stepping_equals_seeking_to_the_bit_and_finishes_once) {
     std::mt19937 random{1};
     const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
     std::map<entity, takt::tween<look>> plans;
     for (int i = 0; i < 400; ++i) {
         takt::tween<look> plan{{1e6F, -i}, {0.1F, 3 * i}, 300ms + below(300) * 1ms, ease::out_quint};
+        if (i >= 64 && i < 128) {
+            plan.yoyo = i % 2 == 0;
+            plan.repeat = i % 3 == 0 ? takt::endless : i % 3;
+        }
         if (i >= 192) {
             plan.curve = i % 5 == 0 ? takt::curve::steps(3) : static_cast<ease>(i < 256 ? 0 : below(31));
             plan.duration = below(8) * 50ms;

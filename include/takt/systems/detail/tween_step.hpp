@@ -26,7 +26,7 @@ bool step_animation(Animation& animation, typename Animation::value_type& value,
 }
 
 /// `step_animation` for the masked slots of a page, to the bit; returns those that finished. Tweens that are inside
-/// their first play and share the easing of the page's first are eased together, without a call or a dispatch each.
+/// a play and share the easing of the page's first are eased together, without a call or a dispatch each.
 template <class T, class Curve>
 std::uint64_t step_tween_page(tween<T, Curve>* __restrict tweens, T* __restrict values, std::uint64_t mask,
                               std::chrono::nanoseconds step) {
@@ -43,6 +43,18 @@ std::uint64_t step_tween_page(tween<T, Curve>* __restrict tweens, T* __restrict 
         batch.wholes[slot] = static_cast<float>(each.duration.count());
         return true;
     };
+    const auto join_repeat = [&](std::size_t slot) {
+        tween<T, Curve>& each = tweens[slot];
+        if (each.repeat == 0 || each.delay == spent_delay || !curve_access::is(each.curve, common)) return false;
+        const std::chrono::nanoseconds delay = saturating_add(each.delay, -step);
+        const std::chrono::nanoseconds position =
+            play_timing{each.duration, delay, each.repeat, each.yoyo}.position({});
+        if (position.count() <= 0 || position >= each.duration) return false;
+        each.delay = delay;
+        batch.parts[slot] = static_cast<float>(position.count());
+        batch.wholes[slot] = static_cast<float>(each.duration.count());
+        return true;
+    };
     std::size_t next = 0;
     if (mask == ~std::uint64_t{0}) {
 #if defined(__GNUC__)
@@ -54,7 +66,7 @@ std::uint64_t step_tween_page(tween<T, Curve>* __restrict tweens, T* __restrict 
     std::uint64_t others = 0;
     for (; next != ease_batch::size; ++next) {
         const std::uint64_t bit = mask & (std::uint64_t{1} << next);
-        if (bit != 0 && join(next)) continue;
+        if (bit != 0 && (join(next) || join_repeat(next))) continue;
         others |= bit;
         batch.parts[next] = 1;
         batch.wholes[next] = 2;
