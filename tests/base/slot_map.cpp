@@ -101,11 +101,46 @@ TEST(slot_map, a_worn_out_slot_stays_dead_when_the_map_fills_up) {
     slot_map<int, narrow_key> map;
     narrow_key worn{};
     for (int i = 0; i < 127; ++i) map.erase(worn = map.insert(0));
+    map.erase(map.insert(0));
     map.reserve(255);
     EXPECT_EQ(map.slot_count(), 256U);
     for (int i = 0; i < 255; ++i) map.insert(i);
-    EXPECT_FALSE(map.contains(worn));
+    EXPECT_FALSE(map.contains(worn) || map.contains({}));
     EXPECT_TRUE(violates("ran out of indices", [&] { map.insert(0); }));
+}
+
+TEST(slot_map, keeps_generations_and_positions_of_any_size_as_slots_are_added) {
+    takt::detail::slot_table<std::uint32_t, std::vector> table;
+    std::vector<std::uint32_t> generations;
+    for (std::size_t index = 0; index < 2100; ++index) {
+        table.push_back(index);
+        // Each power of two and its neighbours: some fit a word, some only until it is divided anew, some never.
+        generations.push_back((2U << index / 3 % 31) - static_cast<std::uint32_t>(index % 3));
+        table.set_generation(index, generations.back());
+        table.set_position(index, index / 2);
+    }
+    for (std::size_t index = 0; index < generations.size(); ++index) {
+        const std::uint32_t generation = generations[index];
+        ASSERT_EQ(table.generation_at(index), generation);
+        ASSERT_EQ(table.find(index, generation, table.size()), generation != 0 ? index / 2 : table.none);
+        ASSERT_EQ(table.find(index, generation, index / 2), table.none);
+        ASSERT_EQ(table.find(index, generation + (std::uint64_t{1} << 60), table.size()), table.none);
+        for (const std::uint32_t other : {generation - 1, generation + 1, generation ^ 1U << 31, 0U})
+            ASSERT_EQ(table.find(index, other, table.size()), table.none);
+        table.set_generation(index, 0);
+        ASSERT_EQ(table.find(index, generation, table.size()), table.none);
+    }
+}
+
+TEST(slot_map, keeps_its_keys_while_it_grows_large) {
+    slot_map<int, std::pair<std::uint64_t, std::uint64_t>> map;
+    std::vector<decltype(map)::key_type> keys;
+    for (int i = 0; i < 1200; ++i) {
+        keys.push_back(map.insert(i));
+        if (i % 3 == 2) map.erase(keys[keys.size() - 3]);
+    }
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        ASSERT_EQ(map.contains(keys[i]) ? map[keys[i]] : -1, i % 3 != 0 ? static_cast<int>(i) : -1);
 }
 
 TEST(slot_map, erases_by_a_key_that_is_stored_in_the_value) {

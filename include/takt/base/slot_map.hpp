@@ -68,12 +68,13 @@ public:
         if constexpr (!std::is_trivially_destructible_v<T>) clear();
     }
 
-    /// If this throws, the map is unchanged. Needing more slots than `Key` can number is a broken precondition.
+    /// If this throws, no value or key changes. Needing more slots than `Key` can number is a broken precondition.
     template <class... Args>
     key_type emplace(Args&&... args) {
-        keys_.prepare();
+        key_type key = keys_.prepare();
         values_.emplace_back(std::forward<Args>(args)...);
-        return keys_.commit();
+        keys_.commit();
+        return key;
     }
     key_type insert(const mapped_type& value) { return emplace(value); }
     key_type insert(mapped_type&& value) { return emplace(std::move(value)); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/detail/scope_guard.hpp>
+#include <takt/base/detail/slot_table.hpp>
 #include <takt/base/precondition.hpp>
 
 #include <cstddef>
@@ -10,38 +11,10 @@
 
 namespace takt::detail {
 
-/// The iterator `offset` places behind the start of a container, with or without random access.
-template <class Container>
-auto iterator_at(Container& container, std::size_t offset) {
-    auto at = container.begin();
-    if constexpr (requires { at + 1; }) {
-        return at + static_cast<typename Container::difference_type>(offset);
-    } else {
-        while (offset-- > 0) ++at;
-        return at;
-    }
-}
-
-template <class Iterator>
-std::size_t offset_between(Iterator first, Iterator last) {
-    if constexpr (requires { last - first; }) {
-        return static_cast<std::size_t>(last - first);
-    } else {
-        std::size_t offset = 0;
-        for (; first != last; ++first) ++offset;
-        return offset;
-    }
-}
-
-template <class Container>
-void try_reserve([[maybe_unused]] Container& container, [[maybe_unused]] std::size_t count) {
-    if constexpr (requires { container.reserve(count); }) container.reserve(count);
-}
-
 /// Maps the keys of a slot_map to positions 0 to size - 1, and back. It knows nothing of the values.
 ///
 /// Free slots have positions too, from `size` on, in the order they will be used. So no key finds a free slot, not even
-/// one from a copy of the map, and there is no free list. Generations start at 1, so a default key finds nothing.
+/// one from a copy of the map, and there is no free list. A slot gets its next generation, from 1, when it is used.
 template <class Key, template <class...> class Container>
 class slot_keys {
     static auto index_of(const Key& key) {
@@ -64,16 +37,13 @@ public:
     /// The key's position, or `none`.
     [[nodiscard]] std::size_t find(const Key& key) const {
         const auto index = static_cast<std::uint64_t>(index_of(key));
-        const generation_type generation = generation_of(key);
         if (index >= slots_.size()) return none;
-        const slot& found = *iterator_at(slots_, static_cast<std::size_t>(index));
-        const auto position = static_cast<std::size_t>(found.position);
-        return found.generation == generation && position < size_ ? position : none;
+        return slots_.find(static_cast<std::size_t>(index), static_cast<std::uint64_t>(generation_of(key)), size_);
     }
 
     [[nodiscard]] Key key_at(std::size_t position) const {
         const std::size_t index = owner(position);
-        return make_key(index, static_cast<std::uint64_t>(iterator_at(slots_, index)->generation));
+        return make_key(index, slots_.generation_at(index));
     }
 
     /// The key must be valid.
@@ -83,26 +53,28 @@ public:
     }
     [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
 
-    /// The step of an insertion that can fail.
-    void prepare() {
-        if (size_ == owners_.size()) add_slot();
+    /// The step of an insertion that can fail. The key is valid after `commit`, and never without it.
+    Key prepare() {
+        for (;; retire_next()) {
+            if (size_ == owners_.size()) add_slot();
+            const std::size_t index = owner(size_);
+            const std::uint64_t generation = slots_.generation_at(index) + 1;
+            if (generation != 0 && fits(0, generation)) [[likely]] {
+                slots_.set_generation(index, generation);
+                return make_key(index, generation);
+            }
+        }
     }
-    Key commit() { return key_at(size_++); }
+    void commit() noexcept { ++size_; }
 
     /// Ends the key of slot `index`, and gives its position to the last one.
     void erase(std::size_t index, std::size_t position) noexcept {
         const std::size_t last = --size_;
         place(owner(last), position);
         place(index, last);
-        next_generation(index, last);
     }
 
-    void clear() noexcept {
-        while (size_ != 0) {
-            --size_;
-            next_generation(owner(size_), size_);
-        }
-    }
+    void clear() noexcept { size_ = 0; }
 
     void swap_positions(std::size_t a, std::size_t b) noexcept {
         const std::size_t first = owner(a);
@@ -112,35 +84,28 @@ public:
 
     void reserve_slots(std::size_t count) {
         if (count <= slots_.size()) return;
-        require(fits(count - 1, 1), out_of_indices);
-        try_reserve(slots_, count);
+        require_index(count - 1);
+        slots_.reserve(count);
         try_reserve(owners_, count);
         while (slots_.size() < count) add_slot();
     }
 
-    /// Worn-out slots hold no value, so they do not count.
+    /// Retired slots hold no value, so they do not count.
     void reserve_values(std::size_t count) {
         if (count <= owners_.size()) return;
-        require(fits(count - 1, 1), out_of_indices);
+        require_index(count - 1);
         reserve_slots(count + (slots_.size() - owners_.size()));
     }
 
     void swap(slot_keys& other) noexcept {
         using std::swap;
-        swap(slots_, other.slots_);
+        slots_.swap(other.slots_);
         swap(owners_, other.owners_);
         swap(size_, other.size_);
     }
 
 private:
-    struct slot {
-        index_type position;
-        generation_type generation;
-    };
-
-    static constexpr auto greatest_position =
-        static_cast<index_type>(~std::uint64_t{0} >> (64 - 8 * sizeof(index_type) + std::is_signed_v<index_type>));
-    static constexpr const char* out_of_indices = "a slot_map ran out of indices: give its key type more bits";
+    using table = slot_table<generation_type, Container>;
 
 #if defined(__GNUC__)
 #pragma GCC diagnostic push // A key may be two bit-fields.
@@ -160,35 +125,34 @@ private:
                static_cast<std::uint64_t>(generation_of(key)) == generation;
     }
 
+    static void require_index(std::uint64_t index) {
+        require(fits(index, 1), "a slot_map ran out of indices: give its key type more bits");
+        require(index < table::most_slots, "a slot_map cannot have more than 2^32 slots");
+    }
+
     void place(std::size_t index, std::size_t position) noexcept {
         *iterator_at(owners_, position) = static_cast<index_type>(index);
-        iterator_at(slots_, index)->position = static_cast<index_type>(position);
+        slots_.set_position(index, position);
     }
 
     void add_slot() {
         const std::size_t index = slots_.size();
-        require(fits(index, 1), out_of_indices);
-        slots_.push_back(slot{static_cast<index_type>(owners_.size()), 1});
+        require_index(index);
+        slots_.push_back(owners_.size());
         scope_guard undo([this] { slots_.pop_back(); });
         owners_.push_back(static_cast<index_type>(index));
         undo.dismiss();
     }
 
-    void next_generation(std::size_t index, std::size_t position) noexcept {
-        slot& freed = *iterator_at(slots_, index);
-        const std::uint64_t next = static_cast<std::uint64_t>(freed.generation) + 1;
-        if (next != 0 && fits(0, next)) [[likely]] {
-            freed.generation = static_cast<generation_type>(next);
-            return;
-        }
-        // Worn out. With one slot fewer to fill, the size never passes the greatest position.
-        place(static_cast<std::size_t>(owners_.back()), position);
+    // The next free slot has used its last generation, and is never handed out again.
+    void retire_next() {
+        slots_.set_generation(owner(size_), 0);
+        place(static_cast<std::size_t>(owners_.back()), size_);
         owners_.pop_back();
-        freed.position = greatest_position;
     }
 
-    Container<slot> slots_;
-    Container<index_type> owners_; ///< The slot of each position. Worn-out slots have none.
+    table slots_;
+    Container<index_type> owners_; ///< The slot of each position. Retired slots have none.
     std::size_t size_ = 0;
 };
 
