@@ -40,7 +40,7 @@ void engine::read_timeline() {
 }
 
 void engine::check_idle() const {
-    require(!ticking(), "a world cannot be snapshot, restored or shrunk in the middle of a tick");
+    require(!ticking(), "a world cannot be snapshot, saved, restored or shrunk in the middle of a tick");
 }
 
 void engine::restored(bool own) {

@@ -106,10 +106,12 @@ void engine::compare_tracked() {
 }
 
 void engine::apply_commands_of(system_record& system) {
-    if (!has_commands(system)) return;
-    const zone profiled(zones, "commands");
-    if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
-    if (system.commands[1] != nullptr) apply_commands(*system.commands[1], &cosmetic_world.storage());
+    if (has_commands(system)) {
+        const zone profiled(zones, "commands");
+        if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
+        if (system.commands[1] != nullptr) apply_commands(*system.commands[1], &cosmetic_world.storage());
+        compare_tracked(); // a probe's hash compares too, and must not find changes that a plain tick would miss
+    }
     if (probe && ticking()) probe(system.name, true);
 }
 

@@ -1,1 +1,7 @@
-takt_add_optional_library(state SOURCES flat_layout.cpp hash.cpp PRIVATE xxhash)
+takt_add_optional_library(state PRIVATE xxhash SOURCES
+    flat_layout.cpp hash.cpp
+    diff.cpp diff_files.cpp self_check.cpp
+    load_checks.cpp load_world.cpp name_resolver.cpp save.cpp save_json.cpp save_read.cpp save_schema.cpp save_write.cpp
+    saved_number.cpp saved_value.cpp type_table_read.cpp type_table_write.cpp
+    value_codec.cpp value_loader.cpp value_plan.cpp value_text.cpp
+)

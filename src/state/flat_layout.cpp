@@ -1,94 +1,127 @@
 #include "flat_layout.hpp"
 
-#include <bit>
+#include "byte_cursor.hpp"
+
 #include <cstring>
 
 namespace takt::detail {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "hashes and saves assume a little-endian machine");
-
 template <class Bits, Bits Infinity>
-void make_nan_canonical(std::byte* at) noexcept {
+void make_nan_canonical(void* at) noexcept {
     constexpr Bits magnitude = ~Bits{0} >> 1;
     constexpr Bits quiet = Infinity | Infinity >> 1;
-    Bits bits;
-    std::memcpy(&bits, at, sizeof bits);
-    if ((bits & magnitude) > Infinity) std::memcpy(at, &quiet, sizeof bits);
+    if ((saves::number_at<Bits>(at) & magnitude) > Infinity) std::memcpy(at, &quiet, sizeof quiet);
 }
 
-void make_canonical(std::byte* number, std::size_t size) noexcept {
+// The top word of a NaN of either width has these exponent bits set, and then the sum carries into the sign bit.
+std::uint32_t nan_suspicion(const std::byte* word) noexcept {
+    return (saves::number_at<std::uint32_t>(word) & 0x7F80'0000U) + 0x0080'0000U;
+}
+
+// Most runs are a number or two, for which a call to memcpy costs more than the copy.
+void copy_short_run(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+    const auto both_ends = [&]<std::size_t Width>() {
+        std::memcpy(to, from, Width);
+        std::memcpy(to + size - Width, from + size - Width, Width);
+    };
+    if (size > 16 || size == 3 || size == 2)
+        std::memcpy(to, from, size);
+    else if (size >= 8)
+        both_ends.operator()<8>();
+    else if (size >= 4)
+        both_ends.operator()<4>();
+    else
+        *to = *from;
+}
+
+void append_raw(const void* bytes, std::size_t size, std::vector<std::byte>& out) {
+    out.insert(out.end(), static_cast<const std::byte*>(bytes), static_cast<const std::byte*>(bytes) + size);
+}
+
+} // namespace
+
+void make_canonical(void* number, std::size_t size) noexcept {
     if (size == 4)
         make_nan_canonical<std::uint32_t, 0x7F80'0000U>(number);
     else
         make_nan_canonical<std::uint64_t, 0x7FF0'0000'0000'0000U>(number);
 }
 
-bool add_runs(const type_info& type, const std::byte* base, const void* value, flat_layout& layout) {
+bool flat_layout::add_runs(const type_info& type, const std::byte* base, const void* value) {
     if (type.kind == type_kind::structure) {
         for (const field_info& field : type.fields)
-            if (!add_runs(field.type(), base, field.of(value), layout)) return false;
+            if (!add_runs(field.type(), base, field.of(value))) return false;
         return true;
     }
     if (type.kind == type_kind::array) {
         const type_info& element = type.sequence->element();
         const auto* first = static_cast<const std::byte*>(type.sequence->data(value));
+        // Some other libraries' arrays keep their elements elsewhere.
+        if (first != value) return false;
         for (std::size_t i = 0; i != type.sequence->size(value); ++i)
-            if (!add_runs(element, base, first + i * element.size, layout)) return false;
+            if (!add_runs(element, base, first + i * element.size)) return false;
         return true;
     }
     if (type.sequence != nullptr || type.kind == type_kind::opaque) return false;
     const auto offset = static_cast<std::uint32_t>(static_cast<const std::byte*>(value) - base);
-    if (type.kind == type_kind::floating) layout.floats.push_back({layout.packed_size, type.size});
-    if (!layout.runs.empty() && layout.runs.back().offset + layout.runs.back().size == offset)
-        layout.runs.back().size += type.size;
+    if (type.kind == type_kind::floating) floats_.push_back({packed_size_, type.size});
+    if (!runs_.empty() && runs_.back().offset + runs_.back().size == offset)
+        runs_.back().size += type.size;
     else
-        layout.runs.push_back({offset, type.size});
-    layout.packed_size += type.size;
+        runs_.push_back({offset, type.size});
+    packed_size_ += type.size;
     return true;
 }
 
-void append_bytes(const void* bytes, std::size_t size, std::vector<std::byte>& out) {
-    out.insert(out.end(), static_cast<const std::byte*>(bytes), static_cast<const std::byte*>(bytes) + size);
-}
-
-} // namespace
-
 std::optional<flat_layout> flat_layout::of(const type_info& type, const void* sample) {
     flat_layout layout;
-    if (!add_runs(type, static_cast<const std::byte*>(sample), sample, layout)) return std::nullopt;
-    layout.dense = layout.runs.size() == 1 && layout.packed_size == type.size;
+    if (!layout.add_runs(type, static_cast<const std::byte*>(sample), sample)) return std::nullopt;
+    layout.dense_ = layout.runs_.size() == 1 && layout.packed_size_ == type.size;
     return layout;
 }
 
-void flat_layout::pack(const void* value, std::byte* out) const noexcept {
-    std::byte* at = out;
-    for (const run& each : runs) {
-        std::memcpy(at, static_cast<const std::byte*>(value) + each.offset, each.size);
-        at += each.size;
+bool flat_layout::may_hold_nan(const std::byte* packed, std::size_t count) const noexcept {
+    std::uint32_t found = 0;
+    if (floats_.size() * 4 == packed_size_) {
+        for (std::size_t offset = 0; offset != count * packed_size_; offset += 4)
+            found |= nan_suspicion(packed + offset);
+    } else {
+        for (const run& number : floats_)
+            for (std::size_t i = 0; i != count; ++i)
+                found |= nan_suspicion(packed + i * packed_size_ + number.offset + number.size - 4);
     }
-    for (const run& number : floats) make_canonical(out + number.offset, number.size);
+    return (found >> 31) != 0;
 }
 
-bool flat_layout::is_canonical(const void* values, std::size_t count) const noexcept {
-    if (!dense || floats.empty()) return dense;
-    const auto* bytes = static_cast<const std::byte*>(values);
-    const auto word_at = [&](std::size_t offset) {
-        std::uint32_t word;
-        std::memcpy(&word, bytes + offset, sizeof word);
-        return word;
-    };
-    // The top word of a NaN of either width has these exponent bits set, and then the sum carries into the sign bit.
-    const auto suspect = [](std::uint32_t word) { return (word & 0x7F80'0000U) + 0x0080'0000U; };
-    std::uint32_t found = 0;
-    if (floats.size() * 4 == packed_size) {
-        for (std::size_t offset = 0; offset != count * packed_size; offset += 4) found |= suspect(word_at(offset));
+std::span<const std::byte> flat_layout::pack(const column& values, const cell& page,
+                                             std::vector<std::byte>& scratch) const {
+    const std::size_t size = packed_size_;
+    const auto* block = static_cast<const std::byte*>(page.data);
+    const bool in_place = dense_ && !values.boxed;
+    if (in_place && page.mask == all_bits && !may_hold_nan(block, page_slots)) return {block, size * page_slots};
+
+    const auto count = static_cast<std::size_t>(std::popcount(page.mask));
+    if (scratch.size() < size * count) scratch.resize(size * count);
+    std::byte* to = scratch.data();
+    if (in_place) {
+        for_each_bit_run(page.mask, [&](unsigned first, unsigned slots) {
+            std::memcpy(to, block + first * size, slots * size);
+            to += slots * size;
+        });
     } else {
-        for (const run& number : floats)
-            for (std::size_t i = 0; i != count; ++i)
-                found |= suspect(word_at(i * packed_size + number.offset + number.size - 4));
+        for_each_bit(page.mask, [&](unsigned slot) {
+            const auto* from = static_cast<const std::byte*>(values.at(page, slot));
+            for (const run& each : runs_) {
+                copy_short_run(to, from + each.offset, each.size);
+                to += each.size;
+            }
+        });
     }
-    return (found >> 31) == 0;
+    if (may_hold_nan(scratch.data(), count))
+        for (std::size_t i = 0; i != count; ++i)
+            for (const run& number : floats_) make_canonical(&scratch[i * size + number.offset], number.size);
+    return {scratch.data(), size * count};
 }
 
 void append_canonical(const type_info& type, const void* value, std::vector<std::byte>& out) {
@@ -98,13 +131,13 @@ void append_canonical(const type_info& type, const void* value, std::vector<std:
         const std::uint64_t count = type.sequence->size(value);
         const type_info& element = type.sequence->element();
         const auto* first = static_cast<const std::byte*>(type.sequence->data(value));
-        if (type.kind != type_kind::array) append_bytes(&count, sizeof count, out);
+        if (type.kind != type_kind::array) append_raw(&count, sizeof count, out);
         if (element.kind <= type_kind::entity && element.kind != type_kind::floating)
-            append_bytes(first, static_cast<std::size_t>(count) * element.size, out);
+            append_raw(first, static_cast<std::size_t>(count) * element.size, out);
         else
             for (std::size_t i = 0; i != count; ++i) append_canonical(element, first + i * element.size, out);
     } else {
-        append_bytes(value, type.size, out);
+        append_raw(value, type.size, out);
         if (type.kind == type_kind::floating) make_canonical(out.data() + out.size() - type.size, type.size);
     }
 }

@@ -1,3 +1,4 @@
+#include "checksum.hpp"
 #include "flat_layout.hpp"
 
 #include <takt/app/app_ref.hpp>
@@ -124,17 +125,8 @@ private:
                          [&](unsigned slot) { append_canonical(values.type, values.at(page, slot), bytes); });
             return XXH3_64bits(bytes.data(), bytes.size());
         }
-        const flat_layout& layout = *entry.layout;
-        const std::size_t size = layout.packed_size;
-        if (page.mask == all_bits && !values.boxed && layout.is_canonical(page.data, page_slots))
-            return XXH3_64bits(page.data, size * page_slots);
-        if (bytes.size() < size * page_slots) bytes.resize(size * page_slots);
-        std::size_t filled = 0;
-        for_each_bit(page.mask, [&](unsigned slot) {
-            layout.pack(values.at(page, slot), bytes.data() + filled);
-            filled += size;
-        });
-        return XXH3_64bits(bytes.data(), filled);
+        const std::span<const std::byte> packed = entry.layout->pack(values, page, bytes);
+        return XXH3_64bits(packed.data(), packed.size());
     }
 
     registry& world_;
@@ -142,6 +134,9 @@ private:
 };
 
 } // namespace
+
+std::uint64_t saves::checksum(std::string_view bytes) noexcept { return hash_text(bytes); }
+
 } // namespace detail
 
 std::uint64_t hash(const world& of) {

@@ -20,7 +20,7 @@ inline constexpr unsigned deepest_value = 200;
 bool encode_value(const type_info& type, const void* value, std::string& out);
 
 /// Overwrites the described fields of `value` from the front of `bytes`, which may hold anything, and removes what it
-/// read. It makes at most one element for each byte. After false, `value` is valid but unspecified.
+/// read. Its memory is in proportion to the bytes. After false, `value` is valid but unspecified.
 [[nodiscard]] bool decode_value(const type_info& type, void* value, std::string_view& bytes);
 
 /// Covers the names, order and kinds of all fields: two programs that agree on it agree on the encoding.

@@ -9,7 +9,7 @@
 
 namespace takt {
 
-namespace detail {
+namespace detail::saves {
 class value_loader;
 }
 
@@ -35,13 +35,14 @@ public:
     void refuse(std::string_view cause) const;
 
 private:
-    friend detail::value_loader;
-    saved_value(detail::value_loader& loader, std::uint32_t type, std::string_view bytes, unsigned depth) noexcept
+    friend detail::saves::value_loader;
+    saved_value(detail::saves::value_loader& loader, std::uint32_t type, std::string_view bytes,
+                unsigned depth) noexcept
         : loader_(&loader), bytes_(bytes), type_(type), depth_(depth) {}
 
     void read(const type_info& type, void* value) const;
 
-    detail::value_loader* loader_;
+    detail::saves::value_loader* loader_;
     std::string_view bytes_;
     std::uint32_t type_;
     unsigned depth_;

@@ -51,6 +51,8 @@ public:
 
     /// Makes room for whole groups here and in every column. More than the id limit is a broken precondition.
     void reserve_groups(std::size_t count);
+    /// In whole pages.
+    [[nodiscard]] std::size_t id_limit() const noexcept { return std::size_t{page_limit_} * page_slots; }
     /// The pages of a group in which an entity has ever lived.
     [[nodiscard]] std::uint64_t used_pages(std::uint32_t group_index) const noexcept { return used_[group_index]; }
 

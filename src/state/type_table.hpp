@@ -1,0 +1,94 @@
+#pragma once
+
+#include "byte_cursor.hpp"
+#include "value_codec.hpp"
+
+#include <takt/ecs/entity.hpp>
+
+#include <map>
+#include <vector>
+
+// The part of a save that says how its values are laid out.
+namespace takt::detail::saves {
+
+inline constexpr std::size_t longest_name = 4096;
+inline constexpr std::size_t most_types = 65'536;
+inline constexpr std::size_t most_fields = 1024;
+
+/// A number or an entity.
+constexpr bool is_leaf(type_kind kind) noexcept { return kind >= type_kind::boolean && kind <= type_kind::entity; }
+/// An array, vector or optional.
+constexpr bool has_elements(type_kind kind) noexcept { return kind >= type_kind::array && kind <= type_kind::optional; }
+
+/// Not all bytes are a `bool`, and a handle with the dead bit would resolve to an empty slot.
+inline bool is_valid_leaf(type_kind kind, const char* bytes) noexcept {
+    if (kind == type_kind::boolean) return static_cast<unsigned char>(*bytes) <= 1;
+    if (kind != type_kind::entity) return true;
+    const auto bits = number_at<std::uint64_t>(bytes);
+    return entity::from_bits(bits).bits() == bits;
+}
+
+inline std::size_t array_length(const type_info& type) noexcept { return type.size / type.sequence->element().size; }
+
+/// Such as "1/1000 s". Empty for a number without a unit.
+[[nodiscard]] std::string unit_text(const type_info& type);
+
+/// Numbers types in the order met. Those that are saved alike share an entry, so `long` and `long long` leave no trace.
+class type_table_writer {
+public:
+    std::uint32_t add(const type_info& type);
+    void write(std::string& out) const;
+
+private:
+    std::vector<std::string> entries_;
+    std::map<const type_info*, std::uint32_t> by_type_;
+    std::map<std::string, std::uint32_t> by_entry_;
+};
+
+struct saved_field {
+    std::string_view name;
+    std::uint32_t type;
+};
+
+struct saved_type {
+    type_kind kind{};
+    std::string_view name;     ///< A structure's stable name, or a number's unit.
+    std::uint32_t element = 0; ///< Where `has_elements`.
+    std::uint32_t length = 0;  ///< Of an array.
+    std::vector<saved_field> fields;
+    std::map<std::int64_t, std::string_view> enumerators;
+
+    std::uint64_t size = 0; ///< The fewest bytes that a value takes: at least one.
+    unsigned height = 0;    ///< How deeply every value nests.
+    bool fixed = false;     ///< All values take `size` bytes.
+};
+
+/// A save's types. Its views point into the save's bytes.
+class type_table {
+public:
+    /// A fault is left in `in`.
+    void read(byte_cursor& in);
+
+    [[nodiscard]] std::size_t size() const noexcept { return types_.size(); }
+    const saved_type& operator[](std::uint32_t index) const noexcept { return types_[index]; }
+
+    /// The bytes of the next value. Once this has accepted a value, walking it needs no more checks.
+    std::string_view take(std::uint32_t type, byte_cursor& in) const noexcept;
+    /// How many elements follow in an array, vector or optional.
+    std::uint32_t take_count(const saved_type& type, byte_cursor& in) const noexcept;
+
+    /// Such as "f32" or "vector<position>", for messages.
+    [[nodiscard]] std::string name_of(std::uint32_t type) const;
+
+private:
+    void read_entry(saved_type& type, byte_cursor& in);
+    void measure(saved_type& type, byte_cursor& in, unsigned depth) noexcept;
+    void skip(const saved_type& type, byte_cursor& in, unsigned depth) const noexcept;
+
+    std::vector<saved_type> types_;
+};
+
+/// A name of bounded length in valid UTF-8 without control characters, so that it is fit for any message.
+std::string_view take_name(byte_cursor& in) noexcept;
+
+} // namespace takt::detail::saves
