@@ -5,7 +5,7 @@
 namespace takt::detail {
 namespace {
 
-enum step : std::uint8_t { announce_death, announce_removals, erase };
+enum step : std::uint8_t { announce_death, announce_removals };
 
 bool needs_care(registry& world, std::uint32_t page) noexcept {
     const std::uint64_t* present = world.columns_on(page);
@@ -46,10 +46,20 @@ entity first_dependant(const registry& world, entity e) noexcept {
     return {};
 }
 
+// False if no observer was left to run.
+bool notify_removals(registry& world, entity e) {
+    bool any = false;
+    // By index, since an observer may add observers.
+    for (std::size_t i = 0; i != world.removal_order.size(); ++i) // NOLINT(modernize-loop-convert)
+        if (holds(*world.removal_order[i], e.index()) && notify_removal(world, *world.removal_order[i], e)) any = true;
+    return any;
+}
+
 void erase_watched(registry& world, entity e) {
     const page_slots_ref where = slot_of(e);
     for (const column* values : world.tracked)
         if (holds(*values, e.index())) prepare_removals(*values->tracking, 1);
+    for (const relation& each : world.relations) prepare_cut(each, e);
     for (const relation& each : world.relations) cut_links(world, each, e);
     world.for_each_column_on(where.page, [&](column& values) { erase_components(world, values, where); });
     world.ids.release(where);
@@ -77,12 +87,7 @@ TAKT_DETAIL_NOINLINE bool destroy_with_care(registry& world, entity root) {
             notify(world, world.on_destroy, e);
         } else if (const entity dependant = first_dependant(world, e)) {
             doom(dependant);
-        } else if (next_step == announce_removals) {
-            ++world.doomed.back().step;
-            // By index, since an observer may add observers.
-            for (std::size_t i = 0; i != world.removal_order.size(); ++i) // NOLINT(modernize-loop-convert)
-                if (holds(*world.removal_order[i], e.index())) notify_removal(world, *world.removal_order[i], e);
-        } else {
+        } else if (!notify_removals(world, e)) { // observers may have added components or children, so look again
             erase_watched(world, e);
             set_dying(e);
             world.doomed.pop_back();

@@ -23,6 +23,10 @@ bool notify_removal(registry& world, const column& from, entity e);
 /// Lists the entities in some slots.
 void push_entities(registry& world, page_slots_ref where);
 
+/// Takes back a link that nobody has seen.
+void undo_link(registry& world, const relation& in, entity source) noexcept;
+/// Makes sure that `cut_links` will not allocate.
+void prepare_cut(const relation& in, entity e);
 /// Takes an entity out of its target's list, and unlinks its own sources.
 void cut_links(registry& world, const relation& in, entity e) noexcept;
 

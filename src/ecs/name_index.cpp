@@ -64,4 +64,18 @@ entity entities::find(std::string_view text) const noexcept {
     return index != detail::no_page ? world.entity_at(index) : entity{};
 }
 
+entity entities::find(entity root, std::string_view text) const noexcept {
+    const detail::page_table& names = *detail::table_of<name>(*store_);
+    const detail::page_table& nodes = *detail::table_of<linked<child_of>>(*store_);
+    for (entity at = *sources<child_of>(root).begin(); at;) {
+        if (const auto* called = detail::lookup<const name>(names, at.index()); called && called->text == text)
+            return at;
+        entity next = *sources<child_of>(at).begin();
+        for (; !next && at != root; at = target<child_of>(at))
+            next = detail::lookup<const detail::link_node>(nodes, at.index())->next;
+        at = next;
+    }
+    return {};
+}
+
 } // namespace takt

@@ -169,9 +169,10 @@ private:
     }
 
     void take_back() noexcept {
+        for (const entity e : made_.items())
+            for (const relation& each : world_.relations) undo_link(world_, each, e);
         for (std::size_t i = made_.size(); i != 0; --i) {
             const page_slots_ref where = slot_of(made_[i - 1]);
-            for (const relation& each : world_.relations) cut_links(world_, each, made_[i - 1]);
             world_.for_each_column_on(where.page, [&](column& values) { undo_insert(world_, values, where); });
             world_.ids.undo_claim(where);
         }

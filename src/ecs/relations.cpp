@@ -1,5 +1,7 @@
 #include "edit.hpp"
 
+#include <takt/ecs/detail/tracking.hpp>
+
 namespace takt::detail {
 namespace {
 
@@ -66,9 +68,22 @@ bool unlink(store& in, relation_types types, entity source) {
     registry& world = registry_of(in);
     column* nodes = world.find_column(*types.node);
     if (nodes == nullptr || !world.alive(source) || !holds(*nodes, source.index())) return false;
+    if (nodes->tracking) prepare_removals(*nodes->tracking, 1);
     detach(world, *nodes, *world.find_column(*types.list), source);
     erase_components(world, *nodes, slot_of(source));
     return true;
+}
+
+void undo_link(registry& world, const relation& in, entity source) noexcept {
+    if (in.nodes == nullptr || !holds(*in.nodes, source.index())) return;
+    detach(world, *in.nodes, *in.lists, source);
+    undo_insert(world, *in.nodes, slot_of(source));
+}
+
+void prepare_cut(const relation& in, entity e) {
+    if (in.nodes == nullptr || in.lists == nullptr || !in.nodes->tracking) return;
+    if (const auto* list = lookup<const link_list>(*in.lists, e.index()))
+        prepare_removals(*in.nodes->tracking, static_cast<std::size_t>(list->count) + 1);
 }
 
 void cut_links(registry& world, const relation& in, entity e) noexcept {

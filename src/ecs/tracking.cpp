@@ -13,19 +13,51 @@ void set_marks(column& marks, std::uint32_t page, std::uint64_t slots) {
     if ((slots & ~marks.mask(page)) != 0) marks.insert(page, slots, {nullptr});
 }
 
+template <class Word>
+Word difference_at(const void* a, const void* b, std::size_t offset) noexcept {
+    Word left;
+    Word right;
+    std::memcpy(&left, static_cast<const std::byte*>(a) + offset, sizeof left);
+    std::memcpy(&right, static_cast<const std::byte*>(b) + offset, sizeof right);
+    return left ^ right;
+}
+
+// Most components are a few words long, and shorter to compare than a call to memcmp is to make.
+bool same_bytes(const void* a, const void* b, std::size_t size) noexcept {
+    if (size % 4 != 0 || size > 32) return std::memcmp(a, b, size) == 0;
+    for (std::size_t offset = 0; offset != size; offset += 4)
+        if (difference_at<std::uint32_t>(a, b, offset) != 0) return false;
+    return true;
+}
+
+// The slots of two full blocks that touch a cache line in which the blocks differ.
+std::uint64_t slots_on_differing_lines(const void* a, const void* b, std::uint32_t size) noexcept {
+    constexpr std::size_t line = 64;
+    std::uint64_t slots = 0;
+    for (std::size_t start = 0; start != std::size_t{size} * page_slots; start += line) {
+        std::uint64_t difference = 0;
+        for (std::size_t word = 0; word != line; word += 8)
+            difference |= difference_at<std::uint64_t>(a, b, start + word);
+        if (difference != 0) slots |= all_bits << (start / size) & all_bits >> (63 - (start + line - 1) / size);
+    }
+    return slots;
+}
+
+bool same_tracked_value(const type_info& type, const void* a, const void* b) noexcept {
+    // A link also holds the source's siblings, and their coming and going is no change to it.
+    if (type.id.role == link_role)
+        return static_cast<const link_node*>(a)->target == static_cast<const link_node*>(b)->target;
+    return (type.life.trivial && same_bytes(a, b, type.size)) || equal_values(type, a, b);
+}
+
 std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept {
-    const type_info& type = values.type;
-    const std::uint64_t both = now.mask & before.mask;
     if (values.tag) return 0;
-    if (values.bits_suffice && both == all_bits &&
-        std::memcmp(now.data, before.data, std::size_t{type.size} * page_slots) == 0)
-        return 0;
+    std::uint64_t suspects = now.mask & before.mask;
+    if (values.bits_suffice && suspects == all_bits)
+        suspects = slots_on_differing_lines(now.data, before.data, values.type.size);
     std::uint64_t found = 0;
-    for_each_bit(both, [&](unsigned slot) {
-        const void* a = values.at(now, slot);
-        const void* b = values.at(before, slot);
-        if (!(type.life.trivial && std::memcmp(a, b, type.size) == 0) && !equal_values(type, a, b))
-            found |= bit_at(slot);
+    for_each_bit(suspects, [&](unsigned slot) {
+        if (!same_tracked_value(values.type, values.at(now, slot), values.at(before, slot))) found |= bit_at(slot);
     });
     return found;
 }
@@ -75,6 +107,8 @@ column& add_change_reader(registry& world, column& values, std::string_view name
     column& marks = world.marks_named(name, state);
     readers.readers.push_back({&marks, wants_changes});
     if (!restored_earlier) mark_all(values, marks);
+    // Marks that a restore brought have had no tracker to take away those of components removed since.
+    marks.for_each_page([&](std::uint32_t page) { marks.erase(page, ~values.mask(page)); });
     return marks;
 }
 

@@ -41,6 +41,8 @@ public:
 
     /// The first entity, in index order, with this `takt::name`; or null. Logarithmic in the number of names.
     [[nodiscard]] entity find(std::string_view text) const noexcept;
+    /// The first descendant of `root` with this name, depth first; or null. It tells the copies of a prefab apart.
+    [[nodiscard]] entity find(entity root, std::string_view text) const noexcept;
 
 protected:
     /// \cond

@@ -12,6 +12,7 @@ struct name {
 };
 /// \cond
 TAKT_DESCRIBE_AS(name, "takt.name", text);
+TAKT_TRAITS(name, trait::tracked);
 
 template <>
 inline constexpr std::uint8_t detail::role_of<name> = detail::name_role;

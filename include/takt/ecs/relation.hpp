@@ -35,7 +35,7 @@ TAKT_DESCRIBE_AS(link_list, "takt.link_list", first, last, count);
 /// \endcond
 
 /// The component of an entity that has a target in `Relation`. The world keeps it; queries read it or filter by it:
-/// `without<linked<child_of>>` selects the roots.
+/// `without<linked<child_of>>` selects the roots. It is tracked, and counts as changed when its target does.
 template <class Relation>
 class linked {
 public:
@@ -47,6 +47,10 @@ private:
     friend TAKT_DESCRIBE_AS(linked, "takt.linked<Relation>", node);
     /// \endcond
 };
+/// \cond
+template <class Relation>
+TAKT_TRAITS(linked<Relation>, trait::tracked);
+/// \endcond
 
 namespace detail {
 
@@ -82,7 +86,7 @@ bool unlink(store& world, relation_types relation, entity source);
 } // namespace detail
 
 /// The sources of one target, in order. The loop may destroy or unlink the entity that it stands on. If it takes away
-/// both that one and the next, it ends early.
+/// both that one and the next, it ends early. It never takes more than `size()` steps, so it may also add sources.
 class source_range {
 public:
     /// \cond
@@ -94,7 +98,7 @@ public:
         using difference_type = std::ptrdiff_t;
 
         iterator(const source_range& range, entity at) noexcept
-            : world_(range.world_), nodes_(range.nodes_), target_(range.target_) {
+            : world_(range.world_), nodes_(range.nodes_), target_(range.target_), left_(range.list_.count) {
             move_to(at);
         }
         entity operator*() const noexcept { return at_; }
@@ -112,7 +116,8 @@ public:
             return node != nullptr && node->target == target_ ? node : nullptr;
         }
         void move_to(entity e) noexcept {
-            const detail::link_node* node = node_of(e);
+            const detail::link_node* node = left_ != 0 ? node_of(e) : nullptr;
+            left_ = node != nullptr ? left_ - 1 : 0;
             at_ = node != nullptr ? e : entity{};
             next_ = node != nullptr ? node->next : entity{};
         }
@@ -120,6 +125,7 @@ public:
         const detail::store* world_;
         const detail::page_table* nodes_;
         entity target_, at_, next_;
+        std::uint64_t left_;
     };
 
     source_range(const detail::store& world, const detail::page_table& nodes, const detail::page_table& lists,
