@@ -114,10 +114,11 @@ column& registry::add_column(const type_info& type, column_kind kind, std::strin
 
 column* registry::find_column(const type_info& type) const noexcept {
     if (void* known = find_key(&type, type.id.bucket)) return static_cast<column*>(static_cast<page_table*>(known));
-    // Another shared library may have brought the same type. This path changes nothing, so readers can share it.
+    // Another shared library may have brought the same type.
     if (type.id.name == nullptr) return nullptr;
+    if (void* known = aliases_.find(&type, type.id.bucket)) return static_cast<column*>(known);
     for (const auto& [name, candidate] : components_by_name_)
-        if (same_type(candidate->type, type)) return candidate;
+        if (same_type(candidate->type, type)) return aliases_.remember(&type, type.id.bucket, candidate);
     return nullptr;
 }
 
@@ -194,8 +195,10 @@ single& registry::single_named(std::string_view name, const type_info& type, boo
 
 single* registry::find_single(const type_info& type, single_kind kind) const noexcept {
     if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return static_cast<single*>(known);
+    if (void* known = aliases_.find(key_of(type, kind), type.id.bucket + 1)) return static_cast<single*>(known);
     for (const auto& candidate : singles)
-        if (candidate->kind == kind && same_type(candidate->type, type)) return candidate.get();
+        if (candidate->kind == kind && same_type(candidate->type, type))
+            return aliases_.remember(key_of(type, kind), type.id.bucket + 1, candidate.get());
     return nullptr;
 }
 

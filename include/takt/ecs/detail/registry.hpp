@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/ecs/detail/alias_table.hpp>
 #include <takt/ecs/detail/chunk_pool.hpp>
 #include <takt/ecs/detail/column.hpp>
 #include <takt/ecs/detail/id_allocator.hpp>
@@ -142,6 +143,7 @@ private:
     std::pmr::vector<entry> index_{&memory()};
     std::pmr::vector<std::uint32_t> buckets_{&memory()};
     std::size_t key_count_ = 0;
+    mutable alias_table aliases_;
     std::pmr::map<std::string_view, column*> components_by_name_{&memory()};
     std::pmr::map<std::string_view, column*> marks_by_name_{&memory()};
     std::pmr::map<std::pair<single_kind, std::string_view>, single*> singles_by_name_{&memory()};
