@@ -38,6 +38,7 @@ function(takt_add_library name)
     endif()
     set_target_properties(takt_${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON
+        CXX_VISIBILITY_PRESET default
         DEFINE_SYMBOL ""
         WINDOWS_EXPORT_ALL_SYMBOLS ON
         VERSION ${PROJECT_VERSION}

@@ -9,11 +9,11 @@ namespace {
 // Without exceptions only the implementation's own type can be recognised, by the compiler's spelling of it.
 void* as_interface(const service_entry& entry, const service_request& request) {
     if (entry.is_const && request.writes) return nullptr;
-    if (void* found = request.catch_interface(entry.thrower, entry.object)) return found;
-    const std::string_view wanted = request.signature;
-    const bool private_type = wanted.find("anonymous") != std::string_view::npos;
-    return request.signature == entry.signature || (!private_type && wanted == entry.signature) ? entry.object
-                                                                                                : nullptr;
+    if (request.signature == entry.signature) return entry.object;
+    // With Clang a catch, too, would take another module's type of the same name in an anonymous namespace.
+    if (const std::string_view wanted = request.signature; wanted == entry.signature)
+        return wanted.find("anonymous") == std::string_view::npos ? entry.object : nullptr;
+    return request.catch_interface(entry.thrower, entry.object);
 }
 
 event_channel_record& channel_for(engine& app, const type_info& event) {
@@ -174,7 +174,11 @@ void fail_absent(const value_slot& slot) {
          "', which has no value: set it with world.set_resource");
 }
 
-system_record& add_system(engine& app, phase when, std::string_view name, system_maker make) {
+system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,
+                          system_maker make) {
+    require(
+        &caller == app.own_thread_state(),
+        "a plugin and its host must share one copy of Takt: build it as a shared library, or export it from the host");
     app.begin_edit();
     require(!name.empty(), "a system needs a name");
     if (app.systems_by_name.contains(name)) fail("the app already has a system named '" + std::string(name) + "'");

@@ -130,7 +130,6 @@ void engine::run_phase(phase which) {
     for (stage_plan& stage : plans[static_cast<std::size_t>(which)]) {
         for (batch& group : stage.batches) run_batch(group);
         for (system_record* system : stage.systems) apply_commands_of(*system);
-        compare_tracked();
     }
     if (which == phase::frame && drawing) {
         const zone showing(zones, "picture");
@@ -155,6 +154,17 @@ void engine::run_start_systems() {
             apply_commands_of(*system);
         }
     failed.dismiss();
+    for (const auto& [type, log] : effect_logs) log->end_start();
+}
+
+void engine::deliver_effects(std::uint64_t tick, bool only_start) {
+    delivering_ = true;
+    const scope_guard delivered{[&] { delivering_ = false; }};
+    // By index, since a handler may connect to another type of effect.
+    for (std::size_t i = 0; i != effect_logs.size(); ++i) { // NOLINT(modernize-loop-convert)
+        effect_logs[i].second->deliver(tick, only_start, settings.effect_memory);
+        effect_logs[i].second->drop_unsent();
+    }
 }
 
 void engine::step(std::uint64_t ticks) {
@@ -167,20 +177,16 @@ void engine::step(std::uint64_t ticks) {
         plan();
         if (ticks != 0) tick_begins();
         if (!plans[static_cast<std::size_t>(phase::start)].empty()) run_start_systems();
-        if (ticks == 0) break;
+        if (ticks == 0) {
+            deliver_effects(time().tick, true);
+            break;
+        }
         run_phase(phase::tick);
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
         timeline_->written = true;
         read_timeline();
         tick_ended();
-
-        delivering_ = true;
-        const scope_guard delivered{[&] { delivering_ = false; }};
-        // By index, since a handler may connect to another type of effect.
-        for (std::size_t i = 0; i != effect_logs.size(); ++i) { // NOLINT(modernize-loop-convert)
-            effect_logs[i].second->deliver(finished, settings.effect_memory);
-            effect_logs[i].second->drop_unsent();
-        }
+        deliver_effects(finished, false);
         if (tool) tool->after_tick();
     } while (--ticks != 0);
     failed.dismiss();

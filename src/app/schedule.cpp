@@ -15,6 +15,17 @@ std::string joined(const std::vector<std::string>& items) {
     return text;
 }
 
+std::string remarks(const system_info& system) {
+    std::vector<std::string> all;
+    if (!system.enabled) all.emplace_back("disabled");
+    if (system.period != 1)
+        all.push_back("every " + std::to_string(system.period) + " ticks from tick " + std::to_string(system.offset));
+    if (system.conditional) all.emplace_back("on a condition");
+    if (system.pinned) all.emplace_back("pinned");
+    if (system.exclusive) all.emplace_back("whole world");
+    return all.empty() ? "" : " (" + joined(all) + ")";
+}
+
 std::string quoted(const std::string& text) {
     std::string out = "\"";
     for (const char letter : text) {
@@ -25,8 +36,21 @@ std::string quoted(const std::string& text) {
 }
 
 system_info info_of(const detail::system_record& system) {
-    system_info info{system.name, system.when, system.stage, system.enabled, system.pinned,     system.exclusive,
-                     {},          {},          {},           system.runs,    system.total_time, system.last_time};
+    system_info info{system.name,
+                     system.when,
+                     system.stage,
+                     system.enabled,
+                     system.pinned,
+                     system.exclusive,
+                     system.period,
+                     system.offset,
+                     !system.conditions.empty(),
+                     {},
+                     {},
+                     {},
+                     system.runs,
+                     system.total_time,
+                     system.last_time};
     for (const auto& use : system.accesses) (use.writes ? info.writes : info.reads).push_back(use.what);
     for (const auto& earlier : system.waits) info.waits.push_back({earlier.on->name, earlier.reason});
     return info;
@@ -50,8 +74,7 @@ std::string schedule_text(const app_ref& app) {
     std::string last_heading;
     for (const system_info& system : list_systems(app)) {
         if (heading(system) != last_heading) text += (last_heading = heading(system)) + "\n";
-        text += "  " + system.name + (system.enabled ? "" : " (disabled)") + (system.pinned ? " (pinned)" : "") +
-                (system.exclusive ? " (whole world)" : "") + "\n";
+        text += "  " + system.name + remarks(system) + "\n";
         if (!system.reads.empty()) text += "    reads " + joined(system.reads) + "\n";
         if (!system.writes.empty()) text += "    writes " + joined(system.writes) + "\n";
         for (const system_info::wait& earlier : system.waits)

@@ -13,3 +13,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SYSTEM_NAME STREQUAL 
         endif()
     endforeach()
 endif()
+
+takt_add_test(app_features SOURCES changes.cpp edges.cpp events.cpp features_model.cpp ordering.cpp
+    LIBRARIES takt::state)
+add_subdirectory(plugin)

@@ -25,8 +25,8 @@ bool first_install(engine& app, const type_info& bundle);
 
 template <class Runtime, phase When, class System>
 system_options<Runtime, When> add_system(engine& app, std::string_view name, System& system) {
-    return {app,
-            add_system(app, When, name, [&](binder& bind) { return bind_system<Runtime, When, false>(system, bind); })};
+    return {app, add_system(app, When, name, this_thread,
+                            [&](binder& bind) { return bind_system<Runtime, When, false>(system, bind); })};
 }
 
 template <class App, class Bundle>

@@ -90,37 +90,51 @@ struct parameter<event_writer<Event>, Runtime> {
     const clock& time;
 };
 
-template <class Handle, class Item>
-struct inbox_parameter {
+template <class Event, class Runtime>
+struct parameter<event_reader<Event>, Runtime> {
     static constexpr unsigned use = changes_something;
 
-    [[nodiscard]] inbox<Item>& unseen() const noexcept { return *static_cast<inbox<Item>*>(slot.value); }
-    [[nodiscard]] Handle get() const noexcept { return Handle(unseen()); }
+    explicit parameter(binder& bind) : slot(bind.read_events(type_of<Event>(), type_of<inbox<Event>>())) {
+        check_event<Event>();
+    }
+    [[nodiscard]] inbox<Event>& unseen() const noexcept { return *static_cast<inbox<Event>*>(slot.value); }
+    [[nodiscard]] event_reader<Event> get() const noexcept { return event_reader<Event>(unseen()); }
+
     void consume() noexcept {
-        if (unseen().batches.empty() && unseen().items.empty()) return;
+        if (unseen().empty()) return;
         unseen().clear();
         slot.written = true;
     }
+    /// Called for frame systems only: what the abandoned ticks sent and was not yet seen never happened.
+    void restored(std::uint64_t tick) noexcept { unseen().drop_from(tick); }
 
     value_slot& slot;
 };
 
-template <class Event, class Runtime>
-struct parameter<event_reader<Event>, Runtime> : inbox_parameter<event_reader<Event>, Event> {
-    explicit parameter(binder& bind)
-        : inbox_parameter<event_reader<Event>, Event>{bind.read_events(type_of<Event>(), type_of<inbox<Event>>())} {
-        check_event<Event>();
-    }
-
-    /// Called for frame systems only: what the abandoned ticks sent and was not yet seen never happened.
-    void restored(std::uint64_t tick) noexcept { this->unseen().drop_from(tick); }
-};
-
+/// The system reads from an inbox set aside, since one that takes the whole world can add to its own while it loops.
 template <class T, class Runtime>
-struct parameter<removed<T>, Runtime> : inbox_parameter<removed<T>, entity> {
-    explicit parameter(binder& bind) : inbox_parameter<removed<T>, entity>{bind.read_removals(type_of<T>())} {
-        term_of<changed<T>>::validate();
+struct parameter<removed<T>, Runtime> {
+    static constexpr unsigned use = changes_something;
+
+    explicit parameter(binder& bind) : slot(bind.read_removals(type_of<T>())) { term_of<changed<T>>::validate(); }
+    [[nodiscard]] inbox<entity>& unseen() const noexcept { return *static_cast<inbox<entity>*>(slot.value); }
+    [[nodiscard]] removed<T> get() noexcept {
+        if (!unseen().empty()) exchange();
+        return removed<T>(aside);
     }
+
+    void consume() noexcept { aside.clear(); }
+    void discard() noexcept {
+        if (!aside.empty() && unseen().empty()) exchange(); // it threw
+        aside.clear();
+    }
+    void exchange() noexcept {
+        std::swap(aside, unseen());
+        slot.written = true;
+    }
+
+    value_slot& slot;
+    inbox<entity> aside;
 };
 
 } // namespace detail

@@ -21,7 +21,10 @@ struct system_info {
     std::size_t stage = 0;
     bool enabled = true;
     bool pinned = false;
-    bool exclusive = false; ///< It takes the whole world, and runs alone.
+    bool exclusive = false;   ///< It takes the whole world, and runs alone.
+    std::uint64_t period = 1; ///< This and `offset` are the arguments of `every`.
+    std::uint64_t offset = 0;
+    bool conditional = false; ///< It has a run condition.
     std::vector<std::string> reads;
     std::vector<std::string> writes;
     std::vector<wait> waits;

@@ -18,8 +18,12 @@ public:
 
     virtual void drop_unsent() noexcept = 0;
     virtual void forget() noexcept = 0;
+    /// What has been sent so far came from start-up systems. It is matched apart from what the tick sends and is never
+    /// withdrawn, since a snapshot may lie between the two.
+    virtual void end_start() noexcept = 0;
     /// Compares what `tick` has just sent with what it sent when it last ran, and tells the outside the difference.
-    virtual void deliver(std::uint64_t tick, std::uint64_t memory) = 0;
+    /// With `only_start` the tick has yet to run.
+    virtual void deliver(std::uint64_t tick, bool only_start, std::uint64_t memory) = 0;
 };
 
 /// The app's log for a type. `make` is called at its first use.
@@ -44,10 +48,14 @@ public:
     signal<void(const T&, std::uint64_t)> withdrawn;
     std::vector<T> sent;
 
-    void drop_unsent() noexcept override { sent.clear(); }
+    void drop_unsent() noexcept override {
+        sent.clear();
+        sent_at_start_ = 0;
+    }
+    void end_start() noexcept override { sent_at_start_ = sent.size(); }
     void forget() noexcept override { log_.clear(); }
 
-    void deliver(std::uint64_t tick, std::uint64_t memory) override {
+    void deliver(std::uint64_t tick, bool only_start, std::uint64_t memory) override {
         if (!log_.empty() && tick > log_.front().tick && (tick - log_.front().tick) / 2 > memory)
             log_.erase(log_.begin(), first_at(tick - memory));
         const auto first = first_at(tick);
@@ -58,14 +66,20 @@ public:
         current_.clear();
         std::size_t unmatched = 0; // a rerun mostly repeats the same order, so the search starts here
         for (T& value : sent) {
+            const bool at_start = current_.size() < sent_at_start_;
             std::size_t at = unmatched;
-            while (at != earlier_.size() &&
-                   (earlier_[at].matched || !equal_values(type_of<T>(), &earlier_[at].value, &value)))
+            while (at != earlier_.size() && (earlier_[at].matched || earlier_[at].at_start != at_start ||
+                                             !equal_values(type_of<T>(), &earlier_[at].value, &value)))
                 ++at;
             if (at != earlier_.size()) earlier_[at].matched = true;
             while (unmatched != earlier_.size() && earlier_[unmatched].matched) ++unmatched;
-            current_.push_back({std::move(value), tick, at != earlier_.size()});
+            current_.push_back({std::move(value), tick, at_start, at != earlier_.size()});
         }
+        for (entry& old : earlier_)
+            if (!old.matched && (only_start || old.at_start)) {
+                old.matched = true;
+                current_.push_back(old);
+            }
         auto logged = log_.insert(log_.erase(first, last), current_.begin(), current_.end());
         for (std::size_t i = 0; i != current_.size(); ++i) (logged++)->matched = false;
 
@@ -79,6 +93,7 @@ private:
     struct entry {
         T value;
         std::uint64_t tick;
+        bool at_start;
         bool matched;
     };
 
@@ -94,6 +109,7 @@ private:
         return low;
     }
 
+    std::size_t sent_at_start_ = 0;
     std::vector<entry> log_;
     std::vector<entry> earlier_;
     std::vector<entry> current_;

@@ -158,6 +158,8 @@ public:
     signal<void()> tick_begins;
     signal<void()> tick_ended;
 
+    /// As the copy of the library that made the app sees it.
+    const thread_state* (*const own_thread_state)() = [] { return &std::as_const(this_thread); };
     bool timed = false;
     profiler* zones = nullptr;
     std::unique_ptr<app_tool> tool;
@@ -169,6 +171,7 @@ private:
     void restored(bool own) override;
 
     void run_start_systems();
+    void deliver_effects(std::uint64_t tick, bool only_start);
     void run_frame(std::chrono::nanoseconds elapsed, float alpha);
     void run_phase(phase which);
     void run_batch(batch& group);

@@ -37,7 +37,9 @@ public:
 
 using system_maker = function_ref<system_base*(binder&)>;
 
-system_record& add_system(engine& app, phase when, std::string_view name, system_maker make);
+/// `caller` is `this_thread` as the system's own module sees it.
+system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,
+                          system_maker make);
 void add_condition(engine& app, system_record& system, system_maker make);
 
 template <class R, class... A>

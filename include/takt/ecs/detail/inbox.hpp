@@ -25,6 +25,8 @@ struct inbox {
     std::vector<inbox_batch> batches;
     std::uint64_t missed = 0;
 
+    [[nodiscard]] bool empty() const noexcept { return items.empty() && batches.empty() && missed == 0; }
+
     /// Makes sure that the next `append` of `count` items allocates nothing here.
     void reserve(std::size_t count) {
         if (items.capacity() - items.size() < count) items.reserve(2 * items.size() + count);

@@ -1,0 +1,27 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    return()
+endif()
+takt_add_test(plugin SOURCES host.cpp LIBRARIES takt::state ${CMAKE_DL_LIBS})
+if(NOT TARGET test_plugin)
+    return()
+endif()
+set_target_properties(test_plugin PROPERTIES ENABLE_EXPORTS ON)
+
+add_library(test_plugin_code OBJECT plugin.cpp)
+target_link_libraries(test_plugin_code PUBLIC takt::takt)
+takt_own_code(test_plugin_code)
+set_target_properties(test_plugin_code PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+function(takt_add_test_plugin name definition)
+    add_library(${name} MODULE)
+    target_link_libraries(${name} PRIVATE test_plugin_code)
+    target_link_options(${name} PRIVATE ${ARGN})
+    target_compile_definitions(test_plugin PRIVATE ${definition}="$<TARGET_FILE:${name}>")
+    add_dependencies(test_plugin ${name})
+endfunction()
+
+takt_add_test_plugin(test_plugin_module TAKT_TEST_PLUGIN)
+if(NOT BUILD_SHARED_LIBS)
+    takt_add_test_plugin(test_plugin_own_copy TAKT_TEST_PLUGIN_WITH_OWN_COPY LINKER:--exclude-libs,ALL)
+endif()
