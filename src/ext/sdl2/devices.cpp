@@ -67,7 +67,7 @@ void devices::handle_gamepad(const SDL_Event& event) {
         std::ranges::fill(gamepad.axes, 0.0f);
         for (int button = 0; button < SDL_CONTROLLER_BUTTON_MAX; ++button) set_gamepad_button(place, button, false);
         on.gamepad_disconnected(place);
-        for (int device = 0; device < SDL_NumJoysticks(); ++device) connect_gamepad(device); // One may be waiting.
+        connect_gamepads(); // One may be waiting.
     } else {
         set_gamepad_button(place, event.cbutton.button, event.cbutton.state == SDL_PRESSED);
     }
@@ -76,6 +76,10 @@ void devices::handle_gamepad(const SDL_Event& event) {
 void devices::set_gamepad_button(int place, int button, bool down) {
     if (button < SDL_CONTROLLER_BUTTON_MAX && input.gamepads[place].buttons.set(button, down))
         (down ? on.gamepad_pressed : on.gamepad_released)(place, static_cast<SDL_GameControllerButton>(button));
+}
+
+void devices::connect_gamepads() {
+    for (int device = 0; device < SDL_NumJoysticks(); ++device) connect_gamepad(device);
 }
 
 void devices::connect_gamepad(int device) {

@@ -17,6 +17,8 @@ public:
     /// Whether a slot of `raw_event` may keep this event back.
     [[nodiscard]] static bool can_be_kept(const SDL_Event& event) noexcept;
     void handle(const SDL_Event& event);
+    /// Opens those that are plugged in, as far as there are places.
+    void connect_gamepads();
     void next_tick() noexcept;
 
 private:

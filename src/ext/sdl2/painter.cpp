@@ -57,13 +57,18 @@ void painter::check(bool succeeded) {
     if (!succeeded && !failure_) failure_ = last_error("SDL could not draw");
 }
 
+void painter::reset_state() {
+    check(SDL_SetRenderTarget(renderer_, nullptr) == 0 && SDL_RenderSetScale(renderer_, 1, 1) == 0 &&
+          SDL_RenderSetViewport(renderer_, nullptr) == 0 && SDL_RenderSetClipRect(renderer_, nullptr) == 0);
+}
+
 void painter::begin(color background, pixel_size screen) {
     constexpr float margin = 2048;
     guard_band_ = {-margin, -margin, static_cast<float>(screen.w) + 2 * margin,
                    static_cast<float>(screen.h) + 2 * margin};
     failure_.reset();
-    check(SDL_RenderSetClipRect(renderer_, nullptr) == 0 &&
-          SDL_SetRenderDrawColor(renderer_, background.r, background.g, background.b, background.a) == 0 &&
+    reset_state();
+    check(SDL_SetRenderDrawColor(renderer_, background.r, background.g, background.b, background.a) == 0 &&
           SDL_RenderClear(renderer_) == 0);
 }
 

@@ -16,6 +16,8 @@ class painter {
 public:
     explicit painter(SDL_Renderer* renderer) noexcept;
 
+    /// Undoes what others may have set on the native renderer: it would move what is drawn, and what is read back.
+    void reset_state();
     void begin(color background, pixel_size screen);
     /// `image` is null for plain colour.
     void draw(const draw_batch& quads, stored_texture* image);

@@ -3,6 +3,7 @@
 
 #include <takt/ext/sdl2/renderer.hpp>
 
+#include <atomic>
 #include <thread>
 #include <utility>
 
@@ -23,7 +24,7 @@ struct renderer::state {
     detail::painter painter;
 
     std::thread::id thread = std::this_thread::get_id();
-    pixel_size size;
+    std::atomic<pixel_size> screen{}; ///< A pinned system may poll while others ask.
     bool windowed = false;
     bool smooth = false;
     bool keep_next = false;
@@ -49,6 +50,7 @@ struct renderer::state {
     }
 
     [[nodiscard]] result<screenshot> read() const {
+        const pixel_size size = screen;
         screenshot shot{size, std::vector<color>(static_cast<std::size_t>(size.w) * static_cast<std::size_t>(size.h))};
         // The area is given, as SDL would otherwise fill the buffer for the size that the window has by now.
         const SDL_Rect area{0, 0, size.w, size.h};
@@ -84,7 +86,7 @@ renderer::state& renderer::own() const {
 
 void renderer::refresh(bool device_was_reset) {
     state& self = own();
-    if (pixel_size now; SDL_GetRendererOutputSize(self.native.get(), &now.w, &now.h) == 0) self.size = now;
+    if (pixel_size now; SDL_GetRendererOutputSize(self.native.get(), &now.w, &now.h) == 0) self.screen = now;
     if (!device_was_reset) return;
     for (const std::unique_ptr<stored_texture>& each : self.textures)
         if (each) each->forget_textures();
@@ -107,19 +109,20 @@ void renderer::destroy_texture(texture unused) {
 
 pixel_size renderer::size() const {
     detail::require(state_ != nullptr, "a renderer that has been moved from cannot be used");
-    return state_->size;
+    return state_->screen;
 }
 
 void renderer::show(const picture& frame) {
     state& self = own();
     const std::shared_ptr<state> alive = state_; // A slot may destroy this renderer.
-    self.painter.begin(frame.background, self.size);
+    self.painter.begin(frame.background, self.screen);
     for (const draw_batch& each : frame.batches) {
         stored_texture* image = self.find(each.texture_id);
         if (image != nullptr || each.texture_id == 0) self.painter.draw(each, image);
     }
-    const std::optional<error> failure = self.painter.failure();
     before_present(self.native.get());
+    self.painter.reset_state();
+    const std::optional<error> failure = self.painter.failure();
     if (std::exchange(self.keep_next, false) && self.windowed) self.kept = self.read();
     SDL_RenderPresent(self.native.get());
     self.shown = true;

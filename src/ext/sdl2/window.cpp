@@ -3,13 +3,12 @@
 #include <SDL.h>
 
 #include <thread>
+#include <vector>
 
 namespace takt::sdl2 {
 namespace {
 
 using detail::last_error;
-
-constexpr const char* data_name = "takt::sdl2::window";
 
 /// SDL counts its users, so a host that has started it too is not disturbed.
 class subsystem {
@@ -66,11 +65,24 @@ Uint32 window_id_of(const SDL_Event& event) noexcept {
 struct window::state : std::enable_shared_from_this<state> {
     state(std::shared_ptr<native_window> opened, sdl2::renderer made)
         : native(std::move(opened)), drawing(std::move(made)) {
-        SDL_SetWindowData(native->handle, data_name, this);
+        all().push_back(this);
     }
     state(const state&) = delete;
     state& operator=(const state&) = delete;
-    ~state() { SDL_SetWindowData(native->handle, data_name, nullptr); }
+    ~state() { std::erase(all(), this); }
+
+    /// Never destroyed, so that a window may be a static too.
+    static std::vector<state*>& all() {
+        static auto* const open = new std::vector<state*>;
+        return *open;
+    }
+
+    /// Null for a window of the host's, or one that has been closed.
+    static state* with_id(Uint32 id) {
+        for (state* each : all())
+            if (SDL_GetWindowID(each->native->handle) == id) return each;
+        return nullptr;
+    }
 
     void handle(const SDL_Event& event) {
         const bool kept = devices.on.raw_event.collect([](bool keeps) { return keeps; }, event);
@@ -81,7 +93,7 @@ struct window::state : std::enable_shared_from_this<state> {
             // Closing the last window sends this as well, and one request should not be two.
             if (!std::exchange(close_reported, false)) devices.on.close_requested();
         } else if (event.type == SDL_RENDER_DEVICE_RESET) {
-            drawing.refresh(true);
+            for (state* each : all()) each->drawing.refresh(true); // The event does not say whose device it was.
         } else {
             devices.handle(event);
         }
@@ -105,6 +117,7 @@ struct window::state : std::enable_shared_from_this<state> {
     detail::devices devices;
     std::thread::id thread = std::this_thread::get_id();
     bool close_reported = false;
+    bool polled = false;
 };
 
 result<window> window::open(const window_options& options) {
@@ -142,16 +155,15 @@ window::state& window::own() const {
 
 void window::poll() {
     const std::shared_ptr<state> self = own().shared_from_this();
+    // SDL announces a gamepad once, perhaps to the host before this window was there.
+    if (!std::exchange(self->polled, true) && state::all().size() == 1) self->devices.connect_gamepads();
     // When this is the last owner, a slot has destroyed the window.
     for (SDL_Event event; self.use_count() > 1 && SDL_PollEvent(&event) != 0;) {
-        state* target = self.get();
-        if (const Uint32 id = window_id_of(event); id != 0) {
-            SDL_Window* source = SDL_GetWindowFromID(id);
-            target = source != nullptr ? static_cast<state*>(SDL_GetWindowData(source, data_name)) : nullptr;
-        }
+        const Uint32 id = window_id_of(event);
+        state* target = id != 0 ? state::with_id(id) : self.get();
         if (target != nullptr)
             target->shared_from_this()->handle(event);
-        else // It is for a window of the host's, or one that has been closed.
+        else
             self->devices.on.raw_event(event);
     }
     self->close_reported = false;

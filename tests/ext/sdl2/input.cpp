@@ -1,7 +1,7 @@
 #include <takt/ext/sdl2/window.hpp>
 
-#include <SDL_timer.h>
-#include <SDL_version.h>
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -167,7 +167,32 @@ TEST_F(sdl2_window, keeps_its_textures_through_a_reset_of_the_device) {
     EXPECT_EQ(window->renderer().read_pixels()->pixels[0], red[0]);
 }
 
+TEST_F(sdl2_window, hears_of_a_reset_that_another_window_polled) {
+    const takt::color red[] = {{255, 0, 0, 255}};
+    const takt::texture image = *window->renderer().create_texture({1, 1}, red);
+    SDL_SetTextureUserData(window->renderer().native(image), this);
+    takt::sdl2::window other = *takt::sdl2::window::open({.size = {64, 64}, .software = true});
+    SDL_Event reset{};
+    reset.type = SDL_RENDER_DEVICE_RESET;
+    SDL_PushEvent(&reset);
+    other.poll();
+    EXPECT_EQ(SDL_GetTextureUserData(window->renderer().native(image)), nullptr);
+}
+
 #if SDL_VERSION_ATLEAST(2, 24, 0)
+TEST_F(sdl2_window, finds_a_gamepad_that_was_announced_to_the_host) {
+    window.reset();
+    ASSERT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+    const int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {}
+    window.emplace(*takt::sdl2::window::open({.size = {64, 64}, .software = true}));
+    window->poll();
+    EXPECT_TRUE(window->input().gamepads[0].connected);
+    window.reset();
+    SDL_JoystickDetachVirtual(device);
+    SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+}
+
 TEST_F(sdl2_window, reports_a_gamepad_and_lets_go_when_it_is_unplugged) {
     int place = -1;
     window->on().gamepad_connected.connect([&](int gamepad) { place = gamepad; });

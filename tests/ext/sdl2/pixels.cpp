@@ -142,6 +142,23 @@ TEST_P(sdl2_pixels, public_frames_look_alike_whether_or_not_they_are_stored_rota
     }
 }
 
+TEST(sdl2_renderer, draws_alike_whatever_state_an_overlay_left_behind) {
+    takt::sdl2::renderer out = *takt::sdl2::renderer::offscreen({8, 8});
+    out.before_present.connect([](SDL_Renderer* native) {
+        const SDL_Rect corner{4, 4, 2, 2};
+        SDL_RenderSetViewport(native, &corner);
+        SDL_RenderSetScale(native, 2, 2);
+    });
+    const takt::quad dot[] = {{{1, 0}, {1, 0}, {0, 1}}};
+    const takt::draw_batch batches[] = {{0, takt::blend_mode::alpha, dot}};
+    for (int frame = 0; frame != 2; ++frame) {
+        out.show({{0, 0, 0, 255}, batches});
+        const std::vector<takt::color> pixels = out.read_pixels()->pixels;
+        EXPECT_EQ(pixels[1], takt::color{});
+        EXPECT_EQ(std::ranges::count(pixels, takt::color{}), 1);
+    }
+}
+
 TEST(sdl2_renderer, names_an_image_that_it_cannot_load) {
     const support::scratch_folder folder;
     takt::sdl2::renderer out = *takt::sdl2::renderer::offscreen({8, 8});

@@ -68,7 +68,7 @@ struct input_state {
     button_set<64> mouse_buttons{}; ///< By `SDL_BUTTON_LEFT` and its kin.
     vec2 mouse{};                   ///< In screen pixels.
     vec2 mouse_motion{};            ///< Since the last tick.
-    vec2 wheel{};                   ///< Since the last tick. Scrolling up is positive.
+    vec2 wheel{};                   ///< Since the last tick. Up is positive, by the system's setting.
     gamepad_state gamepads[4]{};    ///< Each keeps its place for as long as it is connected.
 
     friend constexpr bool operator==(const input_state&, const input_state&) = default;

@@ -49,6 +49,8 @@ struct window_signals {
 
 /// A window with its renderer and its input. Open, use and destroy it on the program's main thread, as SDL demands.
 /// Moving it keeps references to its renderer and signals valid. A slot may destroy it.
+/// It starts and stops the parts of SDL that it needs. `SDL_Quit`, which would stop a host's too, is the program's to
+/// call.
 class window {
 public:
     /// Without a display this is an error, unless the variable SDL_VIDEODRIVER asks for a driver that needs none.
