@@ -37,3 +37,19 @@ function(takt_add_test name)
         add_dependencies(takt_threaded_tests test_${name})
     endif()
 endfunction()
+
+# takt_add_window_test(name filter) moves the tests of test_<name> that match the GoogleTest filter to <name>_window.
+# There they get a display of their own from Xvfb, to which xdotool sends real events.
+function(takt_add_window_test name filter)
+    find_program(TAKT_XVFB_RUN xvfb-run)
+    find_program(TAKT_XDOTOOL xdotool)
+    if(NOT TARGET test_${name} OR NOT TAKT_XVFB_RUN OR NOT TAKT_XDOTOOL OR CMAKE_CROSSCOMPILING)
+        return()
+    endif()
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_FILTER=-${filter}")
+    add_test(NAME ${name}_window COMMAND ${TAKT_XVFB_RUN} -a -s "-screen 0 800x600x24 -noreset"
+        $<TARGET_FILE:test_${name}> --gtest_filter=${filter})
+    # Graphics drivers leak, and are unloaded before a suppression could name them.
+    set_tests_properties(${name}_window PROPERTIES LABELS unit
+        ENVIRONMENT "TAKT_TEST_OWN_DISPLAY=1;SDL_VIDEODRIVER=x11;LSAN_OPTIONS=detect_leaks=0")
+endfunction()

@@ -1,0 +1,3 @@
+takt_add_test(imgui SOURCES panels.cpp rows.cpp LIBRARIES takt::imgui)
+takt_add_test(imgui_sdl2 SOURCES overlay.cpp LIBRARIES takt::imgui_sdl2)
+takt_add_window_test(imgui_sdl2 "overlay_window.*")
