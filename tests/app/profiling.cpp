@@ -4,6 +4,7 @@
 #include <takt/app/profile_zone.hpp>
 #include <takt/app/trace_recorder.hpp>
 #include <takt/base/detail/file.hpp>
+#include <takt/jobs/executor.hpp>
 
 #include <gtest/gtest.h>
 
