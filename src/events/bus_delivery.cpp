@@ -73,7 +73,7 @@ event_queue& bus_core::open_writer(const type_info& type) {
     // It is full, or serves the same type for another shared library.
     if (topic.writer != nullptr) flush(*topic.writer);
     state_->make_room(topic);
-    event_writer& writer = writers_[writer_index(type)];
+    bus_writer& writer = writers_[writer_index(type)];
     if (writer.type != nullptr) return topic;
     writer = {{topic.end, topic.limit}, &type, &topic};
     writers_in_use_ |= std::uint64_t{1} << writer_index(type);
@@ -81,7 +81,7 @@ event_queue& bus_core::open_writer(const type_info& type) {
     return writer;
 }
 
-void bus_core::flush(event_writer& writer) const noexcept {
+void bus_core::flush(bus_writer& writer) const noexcept {
     auto& topic = static_cast<event_topic&>(*writer.queue);
     topic.end = writer.end;
     topic.writer = nullptr;

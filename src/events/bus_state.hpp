@@ -20,11 +20,11 @@ struct event_topic : event_buffer {
     slot_list single_handlers;
     slot_list span_handlers;
     event_buffer batch; ///< The events of the dispatch under way. Handlers queue elsewhere, so these never move.
-    event_writer* writer = nullptr; ///< Holds the true `end`, if not null.
-    std::size_t delivered = 0;      ///< How many of the batch the handlers of single events have had.
-    std::size_t users = 0;          ///< Publications under way.
-    bool listed = false;            ///< In `bus_state::waiting`.
-    bool in_round = false;          ///< In `bus_state::round`, and not yet done.
+    bus_writer* writer = nullptr; ///< Holds the true `end`, if not null.
+    std::size_t delivered = 0;    ///< How many of the batch the handlers of single events have had.
+    std::size_t users = 0;        ///< Publications under way.
+    bool listed = false;          ///< In `bus_state::waiting`.
+    bool in_round = false;        ///< In `bus_state::round`, and not yet done.
 };
 
 struct topic_key {

@@ -24,7 +24,7 @@ struct event_queue {
 
 /// Stands in for the queue of one type while events are being added, so that `enqueue` finds it at a fixed offset in
 /// the bus. The queue's own `end` is out of date until the writer is flushed.
-struct event_writer : event_queue {
+struct bus_writer : event_queue {
     const type_info* type = nullptr; ///< Null while it is free.
     event_queue* queue = nullptr;
 };
@@ -70,7 +70,7 @@ public:
     /// The queue of a type without a channel, with room for one more event. Types may share a writer: all but the first
     /// since the last dispatch then take the slow way.
     TAKT_DETAIL_INLINE event_queue& open_queue(const type_info& type) {
-        event_writer& writer = writers_[writer_index(type)];
+        bus_writer& writer = writers_[writer_index(type)];
         if (writer.type == &type && writer.end != writer.limit) [[likely]]
             return writer;
         return open_writer(type);
@@ -101,7 +101,7 @@ private:
 
     TAKT_DETAIL_COLD const known_type& learn(const type_info& type);
     event_queue& open_writer(const type_info& type);
-    void flush(event_writer& writer) const noexcept;
+    void flush(bus_writer& writer) const noexcept;
     void flush_writers() const noexcept;
     event_kind* key_kind(channel_key channel) { return channel.type != nullptr ? lookup(*channel.type).kind : nullptr; }
 
@@ -109,7 +109,7 @@ private:
     const known_type* types_; ///< An open-addressed table in the state, at most a quarter full.
     std::size_t type_mask_;
     mutable std::uint64_t writers_in_use_ = 0; ///< One bit each.
-    mutable event_writer writers_[writer_count];
+    mutable bus_writer writers_[writer_count];
 };
 
 } // namespace takt::detail
