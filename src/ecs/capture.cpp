@@ -100,14 +100,14 @@ void refresh(single& value, vault& home, shelf& kept) {
 bool same_value(const type_info& type, const void* a, const void* b) noexcept {
     return type.life.trivial ? std::memcmp(a, b, type.size) == 0 : equal_values(type, a, b);
 }
-
-[[noreturn]] void stale_write(const type_info& type) {
-    fail("a '" + type.display_name() +
-         "' was written through a pointer kept past a step, snapshot or hash: look it up again before writing");
-}
 #endif
 
 } // namespace
+
+void fail_stale_write(const type_info& type) {
+    fail("a '" + type.display_name() +
+         "' was written through a pointer kept past a step, snapshot or hash: look it up again before writing");
+}
 
 void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] const shelf& kept,
                      [[maybe_unused]] std::uint32_t group_index) {
@@ -120,7 +120,7 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
         for_each_bit(pages.cells[at].mask, [&](unsigned slot) {
             const std::byte* before =
                 kept.values_of(latest->pages[at]) + (values.boxed ? packed++ : slot) * values.type.size;
-            if (!same_value(values.type, before, values.at(pages.cells[at], slot))) stale_write(values.type);
+            if (!same_value(values.type, before, values.at(pages.cells[at], slot))) fail_stale_write(values.type);
         });
     });
 #endif
@@ -130,7 +130,7 @@ void check_unwritten([[maybe_unused]] const single& value, [[maybe_unused]] cons
 #if TAKT_CHECKED
     if (value.value != nullptr && !value.written && kept.latest_value != nullptr && !value.type.life.empty &&
         !same_value(value.type, kept.values_of(kept.latest_value), value.value))
-        stale_write(value.type);
+        fail_stale_write(value.type);
 #endif
 }
 

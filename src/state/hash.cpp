@@ -90,18 +90,26 @@ private:
                 std::fill_n(pages.hashes, group_pages + 1, 0);
                 pages.unhashed = occupied;
             }
+#if TAKT_CHECKED
+            for_each_bit(occupied & ~pages.unhashed, [&](unsigned at) {
+                if (hash_page(values, index * group_pages + at) != pages.hashes[at]) fail_stale_write(values.type);
+            });
+#endif
             for (; pages.unhashed != 0; pages.unhashed &= pages.unhashed - 1) {
                 const unsigned at = lowest_bit(pages.unhashed);
-                const std::uint32_t page = index * group_pages + at;
-                std::uint64_t now = 0;
-                if ((occupied & bit_at(at)) != 0)
-                    now = bind(bind(page, pages.cells[at].mask),
-                               ids ? hash_ids(page) : hash_values(values, pages.cells[at]));
+                const std::uint64_t now =
+                    (occupied & bit_at(at)) != 0 ? hash_page(values, index * group_pages + at) : 0;
                 pages.hashes[group_pages] += now - std::exchange(pages.hashes[at], now);
             }
             sum += pages.hashes[group_pages];
         }
         return any ? bind(hash_text(values.name) + static_cast<unsigned>(values.kind), sum) : 0;
+    }
+
+    std::uint64_t hash_page(const column& values, std::uint32_t page) {
+        const cell& slots = values.cell_of(page);
+        return bind(bind(page, slots.mask),
+                    values.kind == column_kind::living ? hash_ids(page) : hash_values(values, slots));
     }
 
     [[nodiscard]] std::uint64_t hash_ids(std::uint32_t page) const noexcept {

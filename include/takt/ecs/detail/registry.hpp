@@ -155,6 +155,9 @@ public:
 inline registry& registry_of(const store& world) noexcept { return static_cast<registry&>(const_cast<store&>(world)); }
 inline registry& registry_of(const world& handle) noexcept { return registry_of(handle.storage()); }
 
+/// For checked builds: a value changed although nothing was handed out to write it with.
+[[noreturn]] TAKT_DETAIL_COLD void fail_stale_write(const type_info& type);
+
 /// Gives a work list back at the size that it had.
 template <class Vector>
 class work_scope {
