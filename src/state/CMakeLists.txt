@@ -4,4 +4,6 @@ takt_add_optional_library(state PRIVATE xxhash SOURCES
     load_checks.cpp load_world.cpp name_resolver.cpp save.cpp save_json.cpp save_read.cpp save_schema.cpp save_write.cpp
     saved_number.cpp saved_value.cpp type_table_read.cpp type_table_write.cpp
     value_codec.cpp value_loader.cpp value_plan.cpp value_text.cpp
+    input_codec.cpp peer_message.cpp replay_file.cpp replay_player.cpp replay_recorder.cpp rollback.cpp
+    rollback_core.cpp rollback_exchange.cpp wire.cpp
 )

@@ -10,3 +10,5 @@ if(TARGET takt_rail)
     takt_add_fuzzer(rail_stock SOURCE rail.cpp LIBRARIES takt_rail SEEDS apps/rail/samples/trains.yaml
         DATA rail/trainruns/trains/*.yaml rail/schema/test/rolling-stock/*)
 endif()
+takt_add_fuzzer(replay SOURCE netcode.cpp LIBRARIES takt::state RUNS 500 SEEDS tests/state/netcode/*.replay)
+takt_add_fuzzer(peer_message SOURCE netcode.cpp LIBRARIES takt::state RUNS 500)

@@ -1,0 +1,12 @@
+#include "wire.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace takt::detail {
+
+std::uint32_t wire::checksum(std::string_view bytes, std::uint64_t seed) noexcept {
+    return static_cast<std::uint32_t>(XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed));
+}
+
+} // namespace takt::detail
