@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Builds the scene with each toolchain named, or with all. Each must reach the recorded hash, write the same save and
+# replay as the others, and continue from theirs.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+work=$root/build/cross
+all=(gcc-O0 gcc-O3 gcc-native clang-libc++ arm64 windows)
+
+# Sets `compiler`, `flags`, `options` for CMake, and the command `program`.
+choose() {
+    compiler=g++ flags=-O2 options=() program=("$work/$1/cross_scene")
+    case $1 in
+    gcc-O0) flags=-O0 ;;
+    gcc-O3) flags=-O3 ;;
+    gcc-native) flags="-O3 -march=native" ;;
+    clang-libc++) compiler=clang++-19 flags="-O2 -stdlib=libc++" ;;
+    arm64)
+        compiler=aarch64-linux-gnu-g++
+        options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64)
+        program=(qemu-aarch64 -L /usr/aarch64-linux-gnu "${program[0]}")
+        ;;
+    windows)
+        compiler=x86_64-w64-mingw32-g++-posix
+        options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_EXE_LINKER_FLAGS=-static)
+        program=(env "WINEPREFIX=$work/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" DISPLAY=
+            wine "${program[0]}.exe")
+        ;;
+    *) echo "cross: there is no build named $1; there are: ${all[*]}" >&2; exit 2 ;;
+    esac
+}
+
+build() {
+    if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+    cmake -S "$root/tests/cross/project" -B "$work/$1" -G Ninja "-DCMAKE_CXX_COMPILER=$compiler" \
+        "-DCMAKE_CXX_FLAGS=$flags" "${options[@]}" && cmake --build "$work/$1"
+}
+
+(($#)) || set -- "${all[@]}"
+for name in "$@"; do choose "$name"; done
+rm -rf "$work/files"
+mkdir -p "$work/files"
+cd "$work/files"
+
+for name in "$@"; do
+    choose "$name"
+    start=$SECONDS
+    build "$name" >"$work/$name.log" 2>&1 || { cat "$work/$name.log" >&2; echo "cross: $name does not build" >&2; exit 1; }
+    hash=$("${program[@]}" write "$name") || { echo "cross: $name does not give the recorded hash" >&2; exit 1; }
+    printf '%-14s %s  (%d s)\n' "$name" "${hash%$'\r'}" $((SECONDS - start))
+    cmp "$1.save" "$name.save"
+    cmp "$1.replay" "$name.replay"
+done
+for name in "$@"; do
+    choose "$name"
+    "${program[@]}" read "$@" >/dev/null || { echo "cross: $name cannot continue from every file" >&2; exit 1; }
+done
+echo "cross: $# builds agree, and each continues from every save and replay"

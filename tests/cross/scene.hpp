@@ -1,0 +1,21 @@
+#pragma once
+
+#include <takt/app/app_ref.hpp>
+#include <takt/state/save_schema.hpp>
+
+#include <cstdint>
+
+// One simulation with every kind of state, and all the math, easings and random numbers.
+namespace scene {
+
+inline constexpr std::uint64_t length = 120;
+/// Of the state after `length` ticks. If a change moves it, old replays break: raise `takt::simulation_version`.
+inline constexpr std::uint64_t recorded_hash = 0xd43a6157cdf7a3b5;
+
+void add_systems(takt::app_ref app);
+takt::save_schema schema();
+
+/// Gives both players their scripted inputs, tick by tick, until the clock reads `tick`.
+void play_until(takt::app_ref app, std::uint64_t tick);
+
+} // namespace scene
