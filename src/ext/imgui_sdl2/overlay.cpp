@@ -26,12 +26,10 @@ private:
     ImGuiContext* outer_ = ImGui::GetCurrentContext();
 };
 
-struct destroy_context {
-    void operator()(ImGuiContext* context) const {
-        const context_scope current(context);
-        ImGui::DestroyContext(context);
-    }
-};
+void destroy_context(ImGuiContext* context) {
+    const context_scope current(context);
+    ImGui::DestroyContext(context);
+}
 
 ImGuiContext* create_context() {
     IMGUI_CHECKVERSION();
@@ -166,7 +164,7 @@ private:
     overlay& front_;
     sdl2::renderer& renderer_;
     app_ref app_;
-    std::unique_ptr<ImGuiContext, destroy_context> context_{create_context()};
+    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{create_context(), destroy_context};
     detail::inspector::event_feed events_;
     texture font_;
     std::vector<SDL_Vertex> vertices_;

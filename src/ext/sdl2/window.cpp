@@ -6,9 +6,7 @@
 #include <vector>
 
 namespace takt::sdl2 {
-namespace {
-
-using detail::last_error;
+namespace detail {
 
 /// SDL counts its users, so a host that has started it too is not disturbed.
 class subsystem {
@@ -37,6 +35,13 @@ struct native_window {
     subsystem video{SDL_INIT_VIDEO};
     SDL_Window* handle = nullptr;
 };
+
+} // namespace detail
+
+using detail::last_error;
+using detail::native_window;
+
+namespace {
 
 /// When SDL finds no display it falls back on a driver whose windows nobody sees.
 bool fell_back_on_no_display() {
@@ -112,7 +117,7 @@ struct window::state : std::enable_shared_from_this<state> {
     }
 
     std::shared_ptr<native_window> native;
-    subsystem gamepads{SDL_INIT_GAMECONTROLLER}; ///< If it does not start, there are none.
+    detail::subsystem gamepads{SDL_INIT_GAMECONTROLLER}; ///< If it does not start, there are none.
     sdl2::renderer drawing;
     detail::devices devices;
     std::thread::id thread = std::this_thread::get_id();
