@@ -44,8 +44,8 @@ json_value array_of(json_value value, std::size_t least, std::size_t most) {
     const json_value array = value.array();
     if (array.size() < least || array.size() > most) {
         const std::string bound = least == most ? "exactly " : array.size() < least ? "at least " : "at most ";
-        value.fail("has " + std::to_string(array.size()) + " items, but needs " + bound +
-                   std::to_string(array.size() < least ? least : most));
+        value.fail("has " + std::to_string(array.size()) + (array.size() == 1 ? " item" : " items") + ", but needs " +
+                   bound + std::to_string(array.size() < least ? least : most));
     }
     return array;
 }

@@ -18,20 +18,43 @@
 namespace takt::detail {
 namespace {
 
-/// Feeds the parser and tells how far it has read, which its events do not.
+/// What the parser has been given, which its events do not tell.
+struct feed_progress {
+    const char* last_read;
+    std::size_t given = 0;
+};
+
+/// Feeds the parser, with one space for each run of white space. For an error message the parser makes several
+/// copies of all that it read since the last string or number, and spends eight bytes on each line end in them.
 struct watched_iterator {
     using iterator_category = std::input_iterator_tag;
     using value_type = char;
     using difference_type = std::ptrdiff_t;
     using pointer = const char*;
-    using reference = const char&;
+    using reference = char;
 
     const char* at;
-    const char** last_read;
+    const char* end;
+    feed_progress* progress;
+    bool in_string = false;
+    bool escaped = false;
 
-    reference operator*() const noexcept { return *(*last_read = at); }
+    [[nodiscard]] bool on_space() const noexcept {
+        return !in_string && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t');
+    }
+    char operator*() const noexcept {
+        progress->last_read = at;
+        return on_space() ? ' ' : *at;
+    }
     watched_iterator& operator++() noexcept {
-        ++at;
+        ++progress->given;
+        if (on_space()) {
+            while (at != end && on_space()) ++at;
+            return *this;
+        }
+        const char passed = *at++;
+        if (passed == '"' && !escaped) in_string = !in_string;
+        escaped = passed == '\\' && !escaped;
         return *this;
     }
     bool operator==(const watched_iterator& other) const noexcept { return at == other.at; }
@@ -40,11 +63,12 @@ struct watched_iterator {
 class tree_builder {
 public:
     tree_builder(json_tree& tree, std::string_view text, const json_limits& limits) noexcept
-        : tree_(tree), text_(text), limits_(limits), last_read_(text.data()), counted_(text.data()) {}
+        : tree_(tree), text_(text), limits_(limits), fed_{text.data()}, counted_(text.data()) {}
 
     bool run() {
-        return nlohmann::json::sax_parse(watched_iterator{text_.data(), &last_read_},
-                                         watched_iterator{text_.data() + text_.size(), &last_read_}, this);
+        const char* end = text_.data() + text_.size();
+        return nlohmann::json::sax_parse(watched_iterator{text_.data(), end, &fed_}, watched_iterator{end, end, &fed_},
+                                         this);
     }
 
     bool null() { return add(json_kind::null); }
@@ -81,7 +105,7 @@ public:
     bool parse_error(std::size_t offset, const std::string& /*token*/, const nlohmann::json::exception& failure) {
         constexpr int number_overflow = 406;
         if (failure.id == number_overflow) return fail("the number is too large");
-        if (offset > text_.size()) return fail("not valid JSON: the text ends too soon");
+        if (offset > fed_.given) return fail("not valid JSON: the text ends too soon");
         // The parser words it "[id] parse error at ...: syntax error while parsing ... - CAUSE; last read: ...".
         std::string_view cause = failure.what();
         if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
@@ -91,7 +115,7 @@ public:
 
 private:
     [[nodiscard]] std::string_view surroundings() const noexcept {
-        const auto at = static_cast<std::size_t>(last_read_ - text_.data());
+        const auto at = static_cast<std::size_t>(fed_.last_read - text_.data());
         const auto inside_character = [&](std::size_t i) { return (static_cast<unsigned char>(text_[i]) >> 6U) == 2; };
         const auto line_end = [&](std::size_t i) { return text_[i] == '\n' || text_[i] == '\r'; };
         std::size_t first = at;
@@ -103,8 +127,8 @@ private:
     }
 
     std::uint32_t line() noexcept {
-        line_ += static_cast<std::uint32_t>(std::count(counted_, last_read_, '\n'));
-        counted_ = last_read_;
+        line_ += static_cast<std::uint32_t>(std::count(counted_, fed_.last_read, '\n'));
+        counted_ = fed_.last_read;
         return line_;
     }
 
@@ -162,7 +186,7 @@ private:
     json_tree& tree_;
     std::string_view text_;
     json_limits limits_;
-    const char* last_read_;
+    feed_progress fed_;
     const char* counted_;
     std::uint32_t line_ = 1;
     json_text key_{};

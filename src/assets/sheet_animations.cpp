@@ -66,7 +66,8 @@ public:
                                        direction_in(tag["direction"]), repeat_in(tag["repeat"])};
             std::iota(animation.frames.begin(), animation.frames.end(),
                       from.first_frame + static_cast<std::uint32_t>(start));
-            add(from, tag, std::move(animation));
+            // A tag that repeats is dropped but counts, since a few bytes can name every frame again.
+            if (!add(from, tag, std::move(animation))) steps_ += range.length();
         }
     }
 
@@ -118,18 +119,20 @@ private:
         return !where.failed();
     }
 
-    void add(const pack& from, json_value where, sprite_animation animation) {
+    /// False if the sheet has this very animation already.
+    bool add(const pack& from, json_value where, sprite_animation animation) {
         const auto [use, fresh] = names_.try_emplace(animation.name, name_use{sheet_.animations.size()});
         if (!fresh) {
             // Every pack of a set may list the same animation.
             const sprite_animation& first = sheet_.animations[use->second.first];
             if (first.frames == animation.frames && first.direction == animation.direction &&
                 first.repeat == animation.repeat)
-                return;
+                return false;
             repeats_.push_back({sheet_.animations.size(), &from, where});
         }
         steps_ += animation.frames.size();
         sheet_.animations.push_back(std::move(animation));
+        return true;
     }
 
     void index_frames() {

@@ -18,9 +18,11 @@ bool named(pugi::xml_node node, std::string_view name) {
 
 class xml_reader {
 public:
-    xml_reader(std::string_view text, std::string_view file) : out_(file, track_limits) {
-        for (std::size_t i = 0; i < text.size(); ++i)
-            if (text[i] == '\n') line_ends_.push_back(static_cast<std::uint32_t>(i));
+    xml_reader(std::string_view text, std::string_view file) : out_(file, track_limits), text_(text) {
+        for (std::size_t start = 0, line = 1; start <= text.size(); start += block_size) {
+            block_lines_.push_back(static_cast<std::uint32_t>(line));
+            line += line_at(text.substr(start), block_size) - 1;
+        }
     }
 
     result<json_document> refuse(std::ptrdiff_t offset, const std::string& cause) {
@@ -50,9 +52,12 @@ public:
     }
 
 private:
+    static constexpr std::size_t block_size = 64;
+
     void move_to(std::ptrdiff_t offset) {
-        const auto ended = std::ranges::lower_bound(line_ends_, std::max<std::ptrdiff_t>(offset, 0));
-        out_.set_line(static_cast<std::size_t>(ended - line_ends_.begin()) + 1);
+        const std::size_t at = std::min(static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)), text_.size());
+        const std::size_t within = at % block_size;
+        out_.set_line(block_lines_[at / block_size] + line_at(text_.substr(at - within), within) - 1);
     }
 
     void open(pugi::xml_node node, json_kind kind) {
@@ -68,7 +73,7 @@ private:
     }
 
     std::string text_in(pugi::xml_node node) {
-        std::string text;
+        std::string text = resolved(node.value());
         for (const pugi::xml_node child : node.children()) {
             if (child.type() == pugi::node_pcdata) text += resolved(child.value());
             if (child.type() == pugi::node_cdata) text += child.value();
@@ -134,22 +139,25 @@ private:
     }
 
     json_builder out_;
-    std::vector<std::uint32_t> line_ends_;
+    std::string_view text_;
+    std::vector<std::uint32_t> block_lines_; ///< The line on which each block of the text starts.
 };
 
-/// About how many elements and attributes `text` has. pugixml has no limits, so this is asked before it allocates.
+/// About how many nodes and attributes pugixml would make of `text`. It has no limits, so this is asked first.
 std::size_t estimated_values(std::string_view text) {
-    std::size_t tags = 0;
-    std::size_t equals = 0;
-    std::size_t quotes = 0;
-    char previous = '\0';
-    for (const char c : text) {
-        tags += static_cast<std::size_t>(previous == '<' && c != '/' && c != '?');
-        equals += static_cast<std::size_t>(c == '=');
-        quotes += static_cast<std::size_t>(c == '"' || c == '\'');
-        previous = c;
+    std::size_t nodes = 0;
+    for (std::size_t start = text.find('<'); start != std::string_view::npos;) {
+        const std::size_t next = text.find('<', start + 1);
+        const std::string_view piece = text.substr(start, next - start); // a tag, and the text after it
+        const std::size_t end = piece.find('>');
+        start = next;
+        if (!piece.starts_with("</")) ++nodes;
+        if (end == std::string_view::npos || trimmed(piece.substr(end + 1)).empty()) continue;
+        // Text after an opening tag is kept in its element.
+        if (piece[1] == '/' || piece[1] == '?' || piece[1] == '!' || piece[end - 1] == '/') ++nodes;
     }
-    return tags + std::min(equals, quotes / 2);
+    const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(text, c)); };
+    return nodes + std::min(count('='), (count('"') + count('\'')) / 2);
 }
 
 } // namespace
@@ -161,7 +169,8 @@ result<json_document> parse_track_xml(std::string_view text, std::string_view fi
     // Naming the encoding stops a second conversion after a declaration such as encoding="UTF-16", and keeps offsets
     // true. Fragment mode shows text outside the root, which would otherwise be dropped unseen.
     constexpr unsigned options = pugi::parse_cdata | pugi::parse_eol | pugi::parse_wconv_attribute |
-                                 pugi::parse_ws_pcdata_single | pugi::parse_doctype | pugi::parse_fragment;
+                                 pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata | pugi::parse_doctype |
+                                 pugi::parse_fragment;
     pugi::xml_document document;
     const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size(), options, pugi::encoding_utf8);
     xml_reader reader(text, file);

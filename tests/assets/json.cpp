@@ -65,6 +65,16 @@ TEST(json, that_is_broken_is_named_with_its_line) {
     EXPECT_FALSE(parse_json({"{}\0x", 4}));
 }
 
+TEST(json, keeps_white_space_inside_strings_and_counts_the_lines_outside) {
+    const json_document document = *parse_json(R"([  "a  \"  b\\"  ,  "  "  ]  )");
+    EXPECT_EQ(document.root().at(0).string(), R"(a  "  b\)");
+    EXPECT_EQ(document.root().at(1).string(), "  ");
+    EXPECT_FALSE(parse_json("[\"a\nb\"]"));
+    EXPECT_FALSE(parse_json("[1 \n 2]"));
+    EXPECT_EQ(parse_json("[1,\r\n\t  \n").error().cause, "not valid JSON: the text ends too soon");
+    EXPECT_EQ(parse_json("[" + std::string(100'000, '\n') + "x]").error().place, "line 100001");
+}
+
 TEST(json, beyond_a_limit_is_refused) {
     EXPECT_EQ(parse_json(std::string(100000, '[')).error().cause, "is nested deeper than the limit of 64 levels");
     EXPECT_EQ(parse_json("[1,2,3]", "", {.values = 3}).error().cause, "holds more than the limit of 3 values");

@@ -106,6 +106,14 @@ TEST(sheet_reading, joins_packs_that_name_each_other) {
     EXPECT_EQ(cycles_of(read_sprite_sheet("zip/1.json", archive)), "x=0,2,1");
 }
 
+TEST(sheet_reading, counts_a_repeated_tag_towards_the_limit) {
+    std::string tags;
+    for (int i = 0; i <= 1000; ++i) tags.append(i == 0 ? "" : ",").append(R"({"name":"a","from":0,"to":999})");
+    const std::string text = sheet_of(std::vector<std::string>(1000, "f"), R"("meta": {"frameTags": [)" + tags + "]}");
+    EXPECT_EQ(parse_sprite_sheet(text).error().cause,
+              "the sheet has more than the limit of 1000000 frames in all its animations");
+}
+
 TEST(sheet_reading, stops_an_endless_chain_of_packs) {
     int made = 0;
     const auto endless = [&](std::string_view /*path*/) -> takt::result<std::string> {
