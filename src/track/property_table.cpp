@@ -63,6 +63,14 @@ void* property_table::insert(const property_type& property) {
     return lists;
 }
 
+void property_table::take_entries(property_table& source) {
+    for (const slot& given : source.slots_)
+        if (given.property != nullptr && find(*given.property) == nullptr) insert(*given.property);
+    for (const auto [property, lists] : slots_)
+        if (property != nullptr) property->take(lists, source.find(*property));
+    unknown = std::move(source.unknown);
+}
+
 void property_table::reverse(const void* low, const void* high) {
     if (!unknown.empty())
         fail("track::reverse cannot turn the unknown property '" + unknown.front().name +

@@ -64,6 +64,21 @@ TEST(track_file, a_bad_structure_is_refused) {
     EXPECT_TRUE(refused(lists("<list property='cue'/><list property='cue'/>"), "second such list"));
 }
 
+TEST(track_file, counts_lines_wherever_they_end) {
+    for (std::size_t blank = 0; blank < 140; ++blank)
+        EXPECT_TRUE(refused(lists(std::string(blank, '\n') + "<list/>"), "line " + std::to_string(blank + 2) + ","));
+}
+
+TEST(track_file, a_reference_to_a_list_outlasts_a_load) {
+    timeline::track line;
+    auto& cues = line.properties<cue>();
+    const auto& paces = line.properties<pace>().forward();
+    cues.emplace(0ms);
+    ASSERT_EQ(failure(takt::parse_track<pace>(line, second_entry(""))), "");
+    EXPECT_TRUE(cues.empty());
+    EXPECT_EQ(paces.at(0ms)->beats, 1);
+}
+
 TEST(track_file, a_nan_position_is_an_error_and_no_broken_precondition) {
     takt::track<float> line;
     const std::string bytes = lists("<list property='pace' direction='forward'><entry at='nan' beats='1'/></list>");
@@ -74,6 +89,7 @@ TEST(track_file, refuses_what_is_beyond_its_limits) {
     EXPECT_TRUE(refused(lists(repeated("<a>", 50'000) + repeated("</a>", 50'000)), "limit of 64 levels"));
     EXPECT_TRUE(refused("{\"a\":" + repeated("[", 50'000), "limit of 64 levels"));
     EXPECT_TRUE(refused(std::string(4'000'002, '<'), "limit of 4000000 values"));
+    EXPECT_TRUE(refused(lists(repeated(repeated("<?>x", 1000), 2000)), "limit of 4000000 values"));
     EXPECT_TRUE(refused(std::string((64U << 20U) + 1, ' '), "limit of 64 MiB"));
     EXPECT_TRUE(refused("<!DOCTYPE t [<!ENTITY a 'b'>]>" + lists(""), "DOCTYPE"));
 }

@@ -64,6 +64,19 @@ TEST(property_list, of_equal_positions_the_last_added_is_in_force) {
     }
 }
 
+TEST(property_list, assignment_takes_the_entries_and_keeps_the_order) {
+    list ahead = three();
+    ahead.add(200, {50});
+    list back(direction::backward);
+    back = ahead;
+    EXPECT_EQ(speed(back.at(250)), 120);
+    EXPECT_EQ(speed(back.at(150)), 50);
+    EXPECT_EQ(speed(back.at(50)), 80);
+    back = {};
+    EXPECT_TRUE(back.empty());
+    EXPECT_EQ(back.order(), direction::backward);
+}
+
 TEST(property_list, a_limit_holds_until_the_rear_has_left_it) {
     const list limits = three();
     EXPECT_EQ(limits.minimum(150, 199, &limit::speed), 80);

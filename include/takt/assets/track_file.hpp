@@ -12,7 +12,7 @@ namespace takt {
 
 /// Replaces `line` with the track in `bytes`, which are XML or JSON. `file` names them in errors.
 /// Lists of the given `Properties` are read, with units converted; the others become unknown properties.
-/// After an error `line` is untouched.
+/// References to its lists stay valid. After an error `line` is untouched.
 template <class... Properties, class Position>
 result<> parse_track(track<Position>& line, std::string_view bytes, std::string_view file = {}) {
     static_assert((described<Properties> && ...), "each property in a track file needs a TAKT_DESCRIBE");
@@ -20,7 +20,7 @@ result<> parse_track(track<Position>& line, std::string_view bytes, std::string_
     const result<> outcome =
         detail::parse_track(bytes, file, type_of<Position>(), {detail::list_reader_of<Position, Properties>(parsed)...},
                             detail::track_access::table(parsed));
-    if (outcome) line = std::move(parsed);
+    if (outcome) detail::track_access::table(line).take_entries(detail::track_access::table(parsed));
     return outcome;
 }
 

@@ -33,8 +33,24 @@ public:
 
     property_list() = default;
     explicit property_list(direction order) noexcept { index_.order = order; }
+    property_list(const property_list&) = default;
+    property_list(property_list&&) noexcept = default;
+    ~property_list() = default;
 
-    /// Forward, but for the backward list of a per-direction property, whose positions descend.
+    /// Takes the entries of `other`, at the same positions, and keeps this list's order.
+    property_list& operator=(property_list other) noexcept(std::is_nothrow_swappable_v<Property>) {
+        if (other.order() != order()) {
+            other.flip(0, other.size());
+            for (std::size_t first = 0, last = 0; first < other.size(); first = last) { // equal positions turn back
+                while (last < other.size() && other.positions()[last] == other.positions()[first]) ++last;
+                other.flip(first, last);
+            }
+        }
+        swap_entries(other);
+        return *this;
+    }
+
+    /// Forward, but for the backward list of a per-direction property, whose positions descend. It never changes.
     [[nodiscard]] direction order() const noexcept { return index_.order; }
     [[nodiscard]] std::size_t size() const noexcept { return values_.size(); }
     [[nodiscard]] bool empty() const noexcept { return values_.empty(); }
@@ -104,7 +120,7 @@ public:
             sorted.index_.positions.push_back(unsorted[i].first);
             sorted.values_.push_back(std::move(unsorted[i].second));
         }
-        *this = std::move(sorted);
+        swap_entries(sorted);
     }
 
     /// The property in force at `position`, or null. O(log n).
@@ -217,6 +233,18 @@ private:
 
     [[nodiscard]] entry entry_at(std::size_t index) const {
         return index < size() ? entry{index_.positions[index], values_.data() + index} : entry{};
+    }
+
+    void swap_entries(property_list& other) noexcept {
+        index_.positions.swap(other.index_.positions);
+        values_.swap(other.values_);
+    }
+
+    void flip(std::size_t first, std::size_t last) {
+        for (; first + 1 < last; ++first, --last) {
+            std::swap(index_.positions[first], index_.positions[last - 1]);
+            std::swap(values_[first], values_[last - 1]);
+        }
     }
 
     std::size_t erase_ranks(std::size_t first, std::size_t last) {

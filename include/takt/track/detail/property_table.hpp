@@ -26,6 +26,7 @@ struct property_type {
     void* (*create)();
     void* (*clone)(const void* lists); ///< Null if the property cannot be copied.
     void (*destroy)(void* lists) noexcept;
+    void (*take)(void* lists, void* source) noexcept; ///< Moves the entries; without a source, empties `lists`.
     raw_list (*view)(const void* lists, direction way) noexcept;
     const char* (*reversal_problem)(const void* lists, const void* low, const void* high); ///< Null if there is none.
     void (*reverse)(void* lists, const void* low, const void* high);
@@ -59,6 +60,9 @@ public:
 
     /// Makes the lists of a type that `find` does not know.
     void* insert(const property_type& property);
+
+    /// Like a move, but the lists that this table has stay where they are. If it throws, no entry has changed.
+    void take_entries(property_table& source);
 
     void reverse(const void* low, const void* high);
 

@@ -33,8 +33,7 @@ struct track_access {
 
     template <class Position, class Property>
     static void reverse(directed_lists<Position, Property>& lists, const Position& low, const Position& high) {
-        lists.forward().index_.positions.swap(lists.backward().index_.positions);
-        lists.forward().values_.swap(lists.backward().values_);
+        lists.forward().swap_entries(lists.backward());
         mirror(lists.forward(), low, high);
         mirror(lists.backward(), low, high);
     }
@@ -47,10 +46,7 @@ struct track_access {
             positions.erase(positions.begin());
             positions.push_back(high);
         }
-        for (std::size_t a = 0, b = list.size() - 1; a < b; ++a, --b) {
-            std::swap(positions[a], positions[b]);
-            std::swap(list.values_[a], list.values_[b]);
-        }
+        list.flip(0, list.size());
         mirror(list, low, high);
     }
 
@@ -79,6 +75,11 @@ struct property_operations {
 
     static void* create() { return new lists(); }
     static void* clone(const void* all) { return new lists(*static_cast<const lists*>(all)); }
+
+    static void take(void* all, void* source) noexcept {
+        lists none;
+        *static_cast<lists*>(all) = std::move(source != nullptr ? *static_cast<lists*>(source) : none);
+    }
 
     static raw_list view(const void* all, direction way) noexcept {
         const auto& list = list_in(*static_cast<const lists*>(all), way);
@@ -112,6 +113,7 @@ struct property_operations {
                            &create,
                            nullptr,
                            [](void* all) noexcept { delete static_cast<lists*>(all); },
+                           &take,
                            &view,
                            &reversal_problem,
                            &reverse};
