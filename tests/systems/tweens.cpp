@@ -63,7 +63,8 @@ TEST_F(tween_component, stepping_equals_seeking_to_the_bit_and_finishes_once) {
         plans.emplace(app.world().spawn(look{}, plan), plan);
     }
     std::erase_if(plans, [&, i = 0](const auto& plan) mutable {
-        const bool hole = ++i > 128 && i < 192 && i % 3 == 0;
+        ++i;
+        const bool hole = i > 128 && i < 192 && i % 3 == 0;
         if (hole) app.world().destroy(plan.first);
         return hole;
     });

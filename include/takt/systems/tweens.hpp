@@ -40,10 +40,10 @@ void run_tweens(query<Animation, T, without<paused<T>>> animated, service<const 
     const std::chrono::nanoseconds step = tick_length(*time);
     if constexpr (steps_by_page<Animation>) {
         static_assert(page::size == ease_batch::size);
-        animated.par_each_page([finished, step](page slots, auto tweens, auto values) {
-            std::uint64_t done = detail::step_tween_page(tweens.data(), values.data(), slots.mask(), step);
+        animated.par_each_page([finished, step](page part, auto tweens, auto values) {
+            std::uint64_t done = detail::step_tween_page(tweens.data(), values.data(), part.mask(), step);
             for (; done != 0; done &= done - 1)
-                finished.send({slots.entity_at(static_cast<std::size_t>(std::countr_zero(done)))});
+                finished.send({part.entity_at(static_cast<std::size_t>(std::countr_zero(done)))});
         });
     } else {
         animated.par_each([finished, step](entity owner, Animation& animation, T& value) {

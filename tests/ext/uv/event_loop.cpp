@@ -140,6 +140,7 @@ TEST(event_loop, refuses_misuse) {
     EXPECT_TRUE(support::violates("its own slots", [&] { events.run(); }));
     EXPECT_TRUE(support::violates("cannot be empty", [&] { events.remote().post(nullptr); }));
     const event_loop other = std::move(events);
+    // NOLINTNEXTLINE(bugprone-use-after-move): that is the misuse
     EXPECT_TRUE(support::violates("moved from", [&] { events.quit(); }));
 }
 
