@@ -214,6 +214,19 @@ cell column::build_page(std::uint64_t slots, const void* values) {
     return page;
 }
 
+cell column::copy_page(const cell& from) {
+    if (boxed) {
+        cell page{};
+        scope_guard undo{[&] { drop_page(page); }};
+        for_each_bit(from.mask, [&](unsigned slot) { insert_one(page, slot, {at(from, slot)}); });
+        undo.dismiss();
+        return page;
+    }
+    const cell page = build_page(from.mask, bits_suffice ? nullptr : from.data);
+    if (bits_suffice && page.data != nullptr) std::memcpy(page.data, from.data, size_ * page_slots);
+    return page;
+}
+
 void column::drop_page(const cell& page) noexcept {
     if (!bits_suffice)
         for_each_bit(page.mask, [&](unsigned slot) {

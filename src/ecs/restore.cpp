@@ -33,8 +33,10 @@ public:
             for (const auto& value : world_.singles)
                 if (value->state) stage(*value);
             for (const column* values : world_.tracked) list_lost(*values);
+            for (column* values : world_.tracked) stage_tracking(*values);
             undo.dismiss();
             commit();
+            for (column* values : world_.tracked) commit_shadow(*values);
         }
         tell_readers();
     }
@@ -163,7 +165,31 @@ private:
                 });
     }
 
+    // A shadow is built anew where its column is restored, and where other entities come to own the same values.
+    void stage_tracking(column& values) {
+        if (!work_.lost.empty()) prepare_removals(*values.tracking, work_.lost.size());
+        if (!values.state) return;
+        for (const restore_lists::page_change& change : work_.pages)
+            if (change.target == &values)
+                stage_shadow(values, change.page,
+                             change.bytes != nullptr ? cell{change.next.mask, const_cast<void*>(change.bytes)}
+                                                     : change.next);
+        const auto& staged = values.tracking->staged;
+        const auto restored = static_cast<std::ptrdiff_t>(staged.size());
+        for (const restore_lists::page_change& change : work_.pages) {
+            if (change.target != world_.living || values.mask(change.page) == 0) continue;
+            const auto at = std::partition_point(staged.begin(), staged.begin() + restored,
+                                                 [&](const auto& each) { return each.first < change.page; });
+            if (at == staged.begin() + restored || at->first != change.page)
+                stage_shadow(values, change.page, values.cell_of(change.page));
+        }
+        for (const tracker::reader& reader : values.tracking->readers)
+            if (reader.marks->state && work_.column_sources[reader.marks->number] == no_source)
+                values.for_each_page([&](std::uint32_t page) { reader.marks->open_group(page / group_pages); });
+    }
+
     void abandon() noexcept {
+        for (const column* values : world_.tracked) unstage_shadow(*values);
         for (const restore_lists::page_change& change : work_.pages)
             if (change.next.data != nullptr && change.next.data != change.target->cell_of(change.page).data)
                 change.target->drop_page(change.next);

@@ -62,18 +62,31 @@ std::uint64_t differing(const column& values, const cell& now, const cell& befor
     return found;
 }
 
-void compare_page(const column& values, std::uint32_t page, bool after_restore) {
-    column& shadow = values.tracking->shadow;
+struct page_changes {
+    std::uint64_t gone;
+    std::uint64_t fresh;
+    std::uint64_t altered;
+};
+
+page_changes mark_changes(const column& values, std::uint32_t page, bool after_restore) {
+    const column& shadow = values.tracking->shadow;
     const cell now = values.cell_of(page);
     const std::uint64_t gone = shadow.mask(page) & ~now.mask;
     const std::uint64_t fresh = now.mask & ~shadow.mask(page);
     const std::uint64_t altered = differing(values, now, shadow.cell_of(page));
-    // Marks come first: if copying then fails, the change is found again and not lost.
     for (const tracker::reader& reader : values.tracking->readers) {
         if (after_restore && reader.marks->state) continue;
         reader.marks->erase(page, gone);
         set_marks(*reader.marks, page, reader.wants_changes ? fresh | altered : fresh);
     }
+    return {gone, fresh, altered};
+}
+
+void compare_page(const column& values, std::uint32_t page, bool after_restore) {
+    column& shadow = values.tracking->shadow;
+    const cell now = values.cell_of(page);
+    // Marks come first: if copying then fails, the change is found again and not lost.
+    const auto [gone, fresh, altered] = mark_changes(values, page, after_restore);
     shadow.erase(page, gone);
     for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
@@ -117,6 +130,32 @@ void compare_written(column& values, bool after_restore) {
     for (std::uint32_t g = 0; g != values.group_count(); ++g)
         for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)
             compare_page(values, g * group_pages + lowest_bit(pages.uncompared), after_restore);
+}
+
+void stage_shadow(column& values, std::uint32_t page, const cell& restored) {
+    tracker& readers = *values.tracking;
+    readers.shadow.open_group(page / group_pages);
+    for (const tracker::reader& reader : readers.readers) reader.marks->open_group(page / group_pages);
+    make_room(readers.staged);
+    readers.staged.emplace_back(page, readers.shadow.copy_page(restored));
+}
+
+void unstage_shadow(const column& values) noexcept {
+    for (const auto& [page, copy] : values.tracking->staged) values.tracking->shadow.drop_page(copy);
+    values.tracking->staged.clear();
+}
+
+void commit_shadow(column& values) noexcept {
+    column& shadow = values.tracking->shadow;
+    values.seal();
+    for (const auto& [page, copy] : values.tracking->staged) {
+        mark_changes(values, page, true);
+        const cell old = shadow.cell_of(page);
+        shadow.set_cell(page, copy);
+        shadow.drop_page(old);
+        values.group_of(page).uncompared &= ~bit_at(page);
+    }
+    values.tracking->staged.clear();
 }
 
 void prepare_removals(const tracker& readers, std::size_t count) {

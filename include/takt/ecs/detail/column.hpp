@@ -86,6 +86,8 @@ public:
     // For a restore, which builds pages aside and then swaps them in without failing.
     /// `values` are packed for a boxed type and by slot otherwise. With null, a trivial type's block is left unfilled.
     [[nodiscard]] cell build_page(std::uint64_t slots, const void* values);
+    /// The same from a page of a column of this type.
+    [[nodiscard]] cell copy_page(const cell& from);
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
     /// The page's group must be open. What the cell held before is the caller's to drop.

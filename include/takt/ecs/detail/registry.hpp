@@ -30,11 +30,13 @@ struct tracker {
         bool wants_changes; ///< Otherwise only additions.
     };
 
-    tracker(std::pmr::memory_resource& memory, column& copy) : shadow(copy), readers(&memory), removals(&memory) {}
+    tracker(std::pmr::memory_resource& memory, column& copy)
+        : shadow(copy), readers(&memory), removals(&memory), staged(&memory) {}
 
     column& shadow;
     std::pmr::vector<reader> readers;
-    std::pmr::vector<subscription> removals; ///< Each is an `inbox<entity>` in a `single`.
+    std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a `single`.
+    std::pmr::vector<std::pair<std::uint32_t, cell>> staged; ///< Pages of the shadow that a restore has built aside.
 };
 
 /// The two columns of a relation. Either may be null until something is linked.

@@ -14,6 +14,13 @@ column& add_change_reader(registry& world, column& values, std::string_view name
 /// With `after_restore`, marks that are state are left as the restore set them.
 void compare_written(column& values, bool after_restore = false);
 
+// A restore prepares change detection before it commits, so that nothing after that can fail.
+/// Copies aside what a page of a tracked column will hold.
+void stage_shadow(column& values, std::uint32_t page, const cell& restored);
+void unstage_shadow(const column& values) noexcept;
+/// Swaps the copies in, and marks what differs for the readers whose marks are not state.
+void commit_shadow(column& values) noexcept;
+
 /// Marks every entity that has the component.
 void mark_all(const column& values, column& marks);
 
