@@ -22,7 +22,7 @@ void make_default(single& value) {
 class world_builder {
 public:
     world_builder(registry& fresh, const registry& target, const save_file& file, const schema_rules& rules)
-        : world_(fresh), file_(file), rules_(rules), names_(target, rules, file),
+        : world_(fresh), target_(target), file_(file), rules_(rules), names_(target, rules, file),
           values_(file.types, rules, file.schema_version) {}
 
     result<> run() {
@@ -45,7 +45,9 @@ public:
         if (result<> sound = check_relations(world_); !sound) return sound;
         if (result<> sound = check_app_state(world_); !sound) return sound;
         rename_systems();
-        return migrate();
+        if (result<> done = migrate(); !done) return done;
+        add_defaults();
+        return {};
     }
 
 private:
@@ -183,7 +185,19 @@ private:
         return {};
     }
 
+    // The app would make these itself, but only once it is too late to fail.
+    void add_defaults() {
+        for (const auto& used : target_.singles) {
+            const type_info& type = used->type;
+            if (!used->needed || !used->state || !type.life.copyable || type.life.construct == nullptr) continue;
+            single& value = used->kind == single_kind::named ? world_.single_named(used->name, type, true)
+                                                             : world_.single_for(type, used->kind);
+            if (value.value == nullptr) value.set_default();
+        }
+    }
+
     registry& world_;
+    const registry& target_;
     const save_file& file_;
     const schema_rules& rules_;
     name_resolver names_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-// One described value as portable bytes, without names: the encoding of "Values" in docs/formats.md.
+// One described value as portable bytes, without names: see "Types and values" in docs/formats.md.
 namespace takt::detail {
 
 /// How many structures and sequences may lie inside each other in one value.

@@ -110,8 +110,9 @@ bool value_loader::convert(conversion& how, std::string_view bytes, void* value,
 }
 
 bool value_loader::read(conversion& how, std::string_view bytes, void* value, unsigned depth) {
-    // Wrapping in optionals and migrations go deeper than the saved value does.
-    if (depth > 2 * deepest_value) return refuse("a migration reads its own type without end");
+    // A saved value is of bounded depth, but a migration or an optional takes a level that it does not have.
+    if (depth > 2 * deepest_value && (how.migration != nullptr || !is_leaf(how.to.kind)))
+        return refuse("is nested too deeply to convert: does a migration read its own type?");
     if (!how.prepared) prepare(how);
     if (failed()) return false;
     if (plan_for(how, value) != nullptr && copy_values(how, bytes.data(), value, 1)) return true;
