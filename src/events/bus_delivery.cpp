@@ -9,6 +9,9 @@
 namespace takt::detail {
 namespace {
 
+/// A type takes the first free one of this many writers. Without one, it is looked up for each event.
+constexpr std::size_t writers_tried = 4;
+
 TAKT_DETAIL_INLINE void deliver_single(const event_topic& topic, const void* event) {
     topic.single_handlers.visit_until([event](slot_node& node) {
         reinterpret_cast<single_handler>(node.call)(node, event);
@@ -69,16 +72,27 @@ event_queue& bus_core::open_queue(event_kind& kind, channel_key channel) {
 }
 
 event_queue& bus_core::open_writer(const type_info& type) {
+    for (std::size_t step = 1; step < writers_tried; ++step) {
+        bus_writer& writer = writers_[(writer_index(type) + step) % writer_count];
+        if (writer.type == &type && writer.end != writer.limit) return writer;
+    }
+    return assign_writer(type);
+}
+
+event_queue& bus_core::assign_writer(const type_info& type) {
     event_topic& topic = state_->topic({lookup(type).kind, nullptr, 0});
     // It is full, or serves the same type for another shared library.
     if (topic.writer != nullptr) flush(*topic.writer);
     state_->make_room(topic);
-    bus_writer& writer = writers_[writer_index(type)];
-    if (writer.type != nullptr) return topic;
-    writer = {{topic.end, topic.limit}, &type, &topic};
-    writers_in_use_ |= std::uint64_t{1} << writer_index(type);
-    topic.writer = &writer;
-    return writer;
+    for (std::size_t step = 0; step < writers_tried; ++step) {
+        const std::size_t index = (writer_index(type) + step) % writer_count;
+        if (writers_[index].type != nullptr) continue;
+        writers_[index] = {{topic.end, topic.limit}, &type, &topic};
+        writers_in_use_ |= std::uint64_t{1} << index;
+        topic.writer = &writers_[index];
+        return writers_[index];
+    }
+    return topic;
 }
 
 void bus_core::flush(bus_writer& writer) const noexcept {

@@ -169,31 +169,29 @@ TEST_F(event_bus, keeps_many_types_apart) {
     EXPECT_EQ(log, "jihgfedcba");
 }
 
-// Copies of an info stand for a type that shares its writer, and for the same type in another shared library.
+// Copies of an info stand for types that want the same writer, and for the same type in another shared library.
 TEST_F(event_bus, a_writer_keeps_other_types_out_and_takes_in_the_same_type_from_another_module) {
     static constexpr char other_module = 0;
     const takt::type_info& own = takt::type_of<char>();
-    const takt::type_info other_type = own;
+    const std::vector<takt::type_info> other_types(6, own);
     takt::type_info twin = own;
     twin.id.module = &other_module;
 
     takt::detail::bus_core core;
     const auto note = [&](std::span<const char> letters) { log.append(letters.begin(), letters.end()) += ' '; };
-    for (const takt::type_info* type : {&own, &other_type})
-        takt::detail::add_handler<char>(core, *core.lookup(*type).kind, {}, takt::detail::request_slot(note));
-    for (const char value : {'a', 'b', 'c'}) {
-        takt::detail::push_event<char>(core.open_queue(own), value);
-        takt::detail::push_event<char>(core.open_queue(other_type), '.');
-    }
+    for (const takt::type_info& type : other_types)
+        takt::detail::add_handler<char>(core, *core.lookup(type).kind, {}, takt::detail::request_slot(note));
+    for (std::size_t i = 0; i < 24; ++i)
+        takt::detail::push_event<char>(core.open_queue(other_types[i % 6]), static_cast<char>('a' + i));
     core.dispatch();
-    EXPECT_EQ(log, "abc ... ");
+    EXPECT_EQ(std::exchange(log, ""), "agms bhnt ciou djpv ekqw flrx ");
 
     takt::detail::bus_core shared;
     takt::detail::add_handler<char>(shared, *shared.lookup(own).kind, {}, takt::detail::request_slot(note));
     for (const char value : {'d', 'e', 'f', 'g', 'h'})
         takt::detail::push_event<char>(shared.open_queue(value % 2 == 0 ? own : twin), value);
     shared.dispatch();
-    EXPECT_EQ(log, "abc ... defgh ");
+    EXPECT_EQ(log, "defgh ");
 }
 
 TEST_F(event_bus, other_threads_post_in_order_and_handlers_run_on_the_dispatching_one) {

@@ -14,7 +14,7 @@ struct signal_reentry : testing::Test {
 
     // The closure reads its own heap memory after the action, so a sanitizer sees if it was freed or moved.
     template <class Action>
-    takt::connection add(char letter, Action action) {
+    takt::connection add(char letter, const Action& action) {
         return source->connect([this, action, own = std::make_unique<char>(letter)] {
             action();
             log += *own;

@@ -142,7 +142,8 @@ public:
         std::size_t low = 0;
         for (std::size_t high = size(); low < high; ++low) {
             if (holds(low)) continue;
-            while (--high > low && !holds(high)) {}
+            --high;
+            while (high > low && !holds(high)) --high;
             if (high == low) break;
             swap_positions(low, high);
         }

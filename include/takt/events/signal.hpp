@@ -79,6 +79,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// Calls the slots and drops their results. An exception skips the remaining slots and reaches the caller.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): the copy outlives an original that a slot destroys
     void operator()(Args... args) const { slot::call_all(list_, args...); }
 
     /// Calls the slots and passes each result to `collector`. If that returns true, the remaining slots are skipped

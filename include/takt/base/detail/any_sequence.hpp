@@ -18,12 +18,12 @@ auto iterator_at(Container& container, std::size_t offset) {
 }
 
 template <class Iterator>
-std::size_t offset_between(Iterator first, Iterator last) {
+std::size_t offset_between(const Iterator& first, const Iterator& last) {
     if constexpr (requires { last - first; }) {
         return static_cast<std::size_t>(last - first);
     } else {
         std::size_t offset = 0;
-        for (; first != last; ++first) ++offset;
+        for (Iterator at = first; at != last; ++at) ++offset;
         return offset;
     }
 }

@@ -67,8 +67,7 @@ public:
         }
     }
 
-    /// The queue of a type without a channel, with room for one more event. Types may share a writer: all but the first
-    /// since the last dispatch then take the slow way.
+    /// The queue of a type without a channel, with room for one more event.
     TAKT_DETAIL_INLINE event_queue& open_queue(const type_info& type) {
         bus_writer& writer = writers_[writer_index(type)];
         if (writer.type == &type && writer.end != writer.limit) [[likely]]
@@ -101,6 +100,7 @@ private:
 
     TAKT_DETAIL_COLD const known_type& learn(const type_info& type);
     event_queue& open_writer(const type_info& type);
+    TAKT_DETAIL_NOINLINE event_queue& assign_writer(const type_info& type);
     void flush(bus_writer& writer) const noexcept;
     void flush_writers() const noexcept;
     event_kind* key_kind(channel_key channel) { return channel.type != nullptr ? lookup(*channel.type).kind : nullptr; }
