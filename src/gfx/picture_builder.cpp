@@ -13,10 +13,12 @@ namespace {
 bool touches_screen(vec2 origin, vec2 across, vec2 down, vec2 middle) noexcept {
     const float width = std::abs(across.x) + std::abs(down.x);
     const float height = std::abs(across.y) + std::abs(down.y);
+    if (!(width + height < 1e30f)) return false;
+    if (std::abs(origin.x - middle.x) < middle.x && std::abs(origin.y - middle.y) < middle.y) return true;
     // Twice the distance between the centres, against the sum of the sizes.
     const float apart_x = std::abs(2 * (origin.x - middle.x) + across.x + down.x);
     const float apart_y = std::abs(2 * (origin.y - middle.y) + across.y + down.y);
-    return apart_x < width + 2 * middle.x && apart_y < height + 2 * middle.y && width + height < 1e30f;
+    return apart_x < width + 2 * middle.x && apart_y < height + 2 * middle.y;
 }
 
 } // namespace
@@ -32,7 +34,13 @@ std::span<const draw_batch> picture_builder::build(run_list runs, const camera& 
     };
     for_each_part([&](std::size_t i) { count(parts_[i]); });
     lay_out(parts);
-    for_each_part([&](std::size_t i) { distribute(parts_[i], from, screen); });
+    const view turned{from, screen};
+    for_each_part([&](std::size_t i) {
+        if (turned.sin == 0)
+            distribute(parts_[i], upright_view{turned});
+        else
+            distribute(parts_[i], turned);
+    });
     make_batches();
     return batches_;
 }
@@ -87,8 +95,8 @@ void picture_builder::lay_out(std::size_t parts) {
     }
 }
 
-void picture_builder::distribute(part& of, const camera& from, pixel_size screen) {
-    const view world{from, screen};
+template <class View>
+void picture_builder::distribute(part& of, const View world) {
     std::uint32_t* const slots = of.slots.data();
     quad* const quads = quads_.data();
     std::uint32_t* const materials = materials_.data();

@@ -25,4 +25,18 @@ struct view {
     float sin;
 };
 
+/// The same results in half the arithmetic, for a camera that is not turned.
+struct upright_view {
+    explicit upright_view(const view& from) noexcept : center(from.center), middle(from.middle), zoom(from.cos) {}
+
+    [[nodiscard]] vec2 direction(vec2 d) const noexcept { return {d.x * zoom, d.y * zoom}; }
+    [[nodiscard]] vec2 place(vec2 world) const noexcept {
+        return {(world.x - center.x) * zoom + middle.x, (world.y - center.y) * zoom + middle.y};
+    }
+
+    vec2 center;
+    vec2 middle;
+    float zoom;
+};
+
 } // namespace takt::detail

@@ -39,7 +39,8 @@ private:
     std::size_t cut(run_list runs, unsigned threads);
     static void count(part& of);
     void lay_out(std::size_t parts);
-    void distribute(part& of, const camera& from, pixel_size screen);
+    template <class View>
+    void distribute(part& of, View world);
     void make_batches();
 
     std::vector<part> parts_;
