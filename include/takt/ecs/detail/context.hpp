@@ -26,6 +26,7 @@ struct alignas(64) chunk {
     chunk* head;       ///< While this is the last chunk of a lane: that lane's first.
     chunk* next_lane;  ///< Likewise: the last chunk of another lane.
     std::size_t order; ///< Likewise: the first item of the range that recorded it.
+    std::size_t shelf; ///< Where the pool puts it back.
 
     [[nodiscard]] std::byte* begin() noexcept { return reinterpret_cast<std::byte*>(this + 1); }
 };
