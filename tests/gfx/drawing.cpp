@@ -81,6 +81,20 @@ TEST_F(draw_lists, go_through_the_camera_unless_they_are_on_screen) {
     EXPECT_EQ(takt::quad{out.quads()[1]}, (takt::quad{{198, -1}, {4, 0}, {0, 2}, {0, 0, 4, 2}}));
 }
 
+TEST_F(draw_lists, turn_with_the_camera) {
+    out.camera = {.zoom = 2, .rotation = 1.57079633f};
+    app.on_frame("draw", [](draw_list draw) {
+        draw.fill({0, 40, 3, 1});
+        draw.fill({40, 0, 3, 1}); // On the screen only before the turn.
+    });
+    app.frame({});
+    ASSERT_EQ(out.quads().size(), 1U);
+    EXPECT_NEAR(out.quads()[0].origin.x, 180, 1e-3);
+    EXPECT_NEAR(out.quads()[0].origin.y, 50, 1e-3);
+    EXPECT_NEAR(out.quads()[0].across.y, -6, 1e-3);
+    EXPECT_NEAR(out.quads()[0].down.x, 2, 1e-3);
+}
+
 TEST_F(draw_lists, make_lines_and_borders_from_quads) {
     app.on_frame("draw", [](draw_list draw) {
         draw.line({10, 10}, {13, 14}, 10, {.on_screen = true});

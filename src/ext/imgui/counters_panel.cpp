@@ -66,7 +66,7 @@ void counters_panel::plot(const std::string& name, series& counter) {
     ImGui::AlignTextToFramePadding();
     text(name + "  " + signed_text(points.back()));
     ImGui::SameLine();
-    dim_text(signed_text(low) + " to " + signed_text(high));
+    dim_text('(' + signed_text(low) + " to " + signed_text(high) + ')');
     ImGui::SameLine();
     const char* const label = "per tick";
     const float width = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x + ImGui::CalcTextSize(label).x;

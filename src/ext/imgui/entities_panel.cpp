@@ -59,7 +59,7 @@ void entities_panel::show(panel_context& context) {
 
 void entities_panel::show_tree(panel_context& context, float height) {
     const ImGuiStyle& style = ImGui::GetStyle();
-    const float room = height - 2 * style.WindowPadding.y + style.ItemSpacing.y;
+    const float room = height - 2 * style.WindowPadding.y;
     const auto visible = static_cast<std::size_t>(std::max(room / ImGui::GetTextLineHeightWithSpacing(), 1.0f));
     const std::uint64_t last = rows_.size() - std::min(rows_.size(), visible);
     const float bar_width = last != 0 ? style.ScrollbarSize : 0;
@@ -72,12 +72,16 @@ void entities_panel::show_tree(panel_context& context, float height) {
         wheel_rows_ -= whole;
         first_row_ = static_cast<std::uint64_t>(
             std::clamp(static_cast<double>(first_row_) + double{whole}, 0.0, static_cast<double>(last)));
+        // Padding in place of spacing leaves no gap between rows where a click would do nothing.
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {style.FramePadding.x, style.ItemSpacing.y / 2});
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {style.ItemSpacing.x, 0});
         // A line's id is its place on the screen, as ImGui remembers every tree node that it has seen.
         for (std::size_t line = 0; line != std::min(visible, rows_.size()); ++line) {
             ImGui::PushID(static_cast<int>(line));
             show_row(context, rows_.at(context.world, static_cast<std::size_t>(first_row_) + line));
             ImGui::PopID();
         }
+        ImGui::PopStyleVar(2);
     }
     ImGui::EndChild();
     if (last == 0) return;
@@ -92,8 +96,8 @@ void entities_panel::show_row(panel_context& context, entity_rows::row line) {
     const float indent = static_cast<float>(line.depth) * ImGui::GetFontSize();
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::min(indent, ImGui::GetContentRegionAvail().x / 2));
 
-    ImGuiTreeNodeFlags flags =
-        ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_OpenOnArrow | ImGuiTreeNodeFlags_SpanAvailWidth;
+    ImGuiTreeNodeFlags flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_OpenOnArrow |
+                               ImGuiTreeNodeFlags_SpanAvailWidth | ImGuiTreeNodeFlags_FramePadding;
     if (children == 0) flags |= ImGuiTreeNodeFlags_Leaf;
     if (line.who == context.selected) flags |= ImGuiTreeNodeFlags_Selected;
     const std::string label = entity_label(world, line.who) + (children != 0 ? " (" + grouped(children) + ')' : "");
@@ -109,8 +113,8 @@ void entities_panel::show_row(panel_context& context, entity_rows::row line) {
         text(label);
         ImGui::EndDragDropSource();
     }
-    ImGui::SameLine();
-    dim_text(component_list(world, line.who));
+    ImGui::SameLine(0, 2 * ImGui::GetStyle().ItemSpacing.x);
+    (line.who == context.selected ? text : dim_text)(component_list(world, line.who));
 }
 
 } // namespace takt::detail::inspector

@@ -61,7 +61,7 @@ void show_component(panel_context& context, entity e, column& values) {
     takt::world& world = context.world;
     const bool editable = is_editable(values);
     const bool has_rows = !values.tag && (values.type.kind != type_kind::structure || !values.type.fields.empty());
-    const ImGuiTreeNodeFlags flags = !has_rows  ? ImGuiTreeNodeFlags_Leaf
+    const ImGuiTreeNodeFlags flags = !has_rows  ? ImGuiTreeNodeFlags_Leaf | ImGuiTreeNodeFlags_Bullet
                                      : editable ? ImGuiTreeNodeFlags_DefaultOpen
                                                 : ImGuiTreeNodeFlags_None;
     bool kept = true;

@@ -25,7 +25,7 @@ public:
         if (options.read_only)
             history_.clear();
         else if (watching_ && !history_.has(app_.clock().tick()))
-            controls_.emplace_back([this] { history_.record(app_, options_); });
+            history_.record(app_, options_);
         if (visible) show_window(open);
         if (app_.internals().idle()) after_frame();
     }

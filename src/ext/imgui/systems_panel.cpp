@@ -47,7 +47,7 @@ void systems_panel::show(panel_context& context) {
             longest = std::max(longest, timings_[system.name].microseconds);
 
     const float height = std::floor(ImGui::GetContentRegionAvail().y * 0.65f);
-    if (ImGui::BeginTable("systems", 3, list_table | ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersOuter,
+    if (ImGui::BeginTable("systems", 3, list_table | ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersOuterH,
                           {0, height})) {
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn("System", ImGuiTableColumnFlags_WidthStretch);

@@ -10,7 +10,7 @@
 // Only what both ImGui 1.86 and 1.92 have may be called, here and in the panels.
 namespace takt::detail::inspector {
 
-inline constexpr ImGuiTableFlags list_table = ImGuiTableFlags_RowBg | ImGuiTableFlags_BordersInnerV;
+inline constexpr ImGuiTableFlags list_table = ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX;
 
 void text(std::string_view words);
 void dim_text(std::string_view words);

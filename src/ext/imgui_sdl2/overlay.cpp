@@ -55,7 +55,9 @@ public:
         ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
         ImGui::GetStyle().Colors[ImGuiCol_WindowBg].w = 1;
         ImGui::GetStyle().Colors[ImGuiCol_TextDisabled] = {0.6f, 0.6f, 0.6f, 1};
+        // SDL's software renderer draws the thin triangles of smooth edges unevenly.
         ImGui::GetStyle().TabRounding = 0;
+        ImGui::GetStyle().AntiAliasedLines = false;
         detail::inspector::event_feed::set_up();
         presenting_ = renderer.before_present.connect([this](SDL_Renderer* native) { present(native); });
     }
@@ -94,7 +96,6 @@ private:
             if (std::exchange(was_open_, false)) events_.release_all();
             return inspect(app_, &front_.open, front_.options);
         }
-        was_open_ = true;
         if (!font_ && !load_font()) return;
         ImGuiIO& io = ImGui::GetIO();
         io.Fonts->SetTexID(id_of(renderer_.native(font_)));
@@ -102,16 +103,20 @@ private:
         const auto now = std::chrono::steady_clock::now();
         io.DeltaTime =
             std::clamp(std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count(), 1e-4f, 0.1f);
+        // Tabs and tables take a frame to measure themselves, and the first picture may be a screenshot.
+        if (!std::exchange(was_open_, true)) lay_out();
         events_.feed();
-
-        ImGui::NewFrame();
-        detail::scope_guard abandon{[] { ImGui::EndFrame(); }};
-        inspect(app_, &front_.open, front_.options);
-        front_.drawing();
-        abandon.dismiss();
+        lay_out();
         ImGui::Render();
         if (!draw(native, *ImGui::GetDrawData()))
             renderer_.failed(error{{}, {}, std::string("SDL could not draw the inspector: ") + SDL_GetError()});
+    }
+
+    void lay_out() {
+        ImGui::NewFrame();
+        const detail::scope_guard end{[] { ImGui::EndFrame(); }};
+        inspect(app_, &front_.open, front_.options);
+        front_.drawing();
     }
 
     bool load_font() {

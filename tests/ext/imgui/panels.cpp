@@ -112,7 +112,7 @@ TEST_F(inspector, renames_adds_removes_and_destroys_through_the_world) {
     EXPECT_EQ(world.find("Moon"), cast.rock);
     point_at("Destroy");
     const float close_x = find("Destroy")->x;
-    point_at("generation 1 Add Destroy frozen");
+    point_at("Add Destroy frozen");
     ImGui::GetIO().MousePos.x = close_x - 2;
     frames(), button(true), button(false);
     EXPECT_FALSE(world.has<frozen>(cast.rock));
@@ -168,9 +168,9 @@ TEST_F(inspector, plots_counters_and_their_change_in_each_tick) {
     click("Counters");
     app.step(5);
     frames();
-    EXPECT_TRUE(shows("moved 50 10 to 50"));
-    click("10 to 50 per tick");
-    EXPECT_TRUE(shows("moved 10 10 to 10"));
+    EXPECT_TRUE(shows("moved 50 (10 to 50)"));
+    click("50) per tick");
+    EXPECT_TRUE(shows("moved 10 (10 to 10)"));
 }
 
 TEST_F(inspector, goes_back_and_forth_through_recent_ticks) {
