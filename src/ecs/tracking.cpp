@@ -1,3 +1,4 @@
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/tracking.hpp>
 
 #include <cstring>
@@ -92,6 +93,32 @@ void compare_page(const column& values, std::uint32_t page, bool after_restore) 
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
 }
 
+// A value that was added or removed since has stamped its page, and is left to `compare_page`.
+void compare_looked_up(column& values) {
+    tracker& readers = *values.tracking;
+    column& shadow = readers.shadow;
+    const std::span<const std::uint32_t> indices(readers.lookups.data(), values.next_lookup);
+    // Each is a chain of cache misses, so all of them take one step at a time.
+    for (const std::uint32_t index : indices) {
+        const std::uint32_t page = index / page_slots;
+        values.group_of(page).unsaved |= bit_at(page);
+        values.group_of(page).unhashed |= bit_at(page);
+        prefetch(&shadow.cell_of(page));
+        for (const tracker::reader& reader : readers.readers) prefetch(&reader.marks->cell_of(page));
+    }
+    for (const std::uint32_t index : indices)
+        if (holds(shadow, index)) prefetch(shadow.at(index));
+    for (const std::uint32_t index : indices) {
+        if (!holds(values, index) || !holds(shadow, index) ||
+            same_tracked_value(values.type, values.at(index), shadow.at(index)))
+            continue;
+        for (const tracker::reader& reader : readers.readers)
+            if (reader.wants_changes) set_marks(*reader.marks, index / page_slots, bit_at(index));
+        shadow.replace(index, {values.at(index)});
+    }
+    values.next_lookup = readers.lookups.data();
+}
+
 } // namespace
 
 tracker& track(registry& world, column& values) {
@@ -103,6 +130,8 @@ tracker& track(registry& world, column& values) {
     make_room(world.tracked);
     column& shadow = world.add_column(values.type, column_kind::shadow, "", false);
     values.tracking = make_owned<tracker>(world.memory(), world.memory(), shadow);
+    values.next_lookup = values.tracking->lookups.data();
+    values.lookups_end = values.next_lookup + values.tracking->lookups.size();
     world.tracked.push_back(&values);
     world.watch(values);
     values.for_each_page([&](std::uint32_t page) { values.group_of(page).uncompared |= bit_at(page); });
@@ -126,6 +155,7 @@ column& add_change_reader(registry& world, column& values, std::string_view name
 }
 
 void compare_written(column& values, bool after_restore) {
+    compare_looked_up(values);
     values.seal();
     for (std::uint32_t g = 0; g != values.group_count(); ++g)
         for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/detail/config.hpp>
+#include <takt/base/detail/prefetch.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -11,12 +12,6 @@
 #include <vector>
 
 namespace takt::detail {
-
-TAKT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
-#if defined(__GNUC__)
-    __builtin_prefetch(address);
-#endif
-}
 
 struct deadline_entry {
     std::uint64_t deadline;

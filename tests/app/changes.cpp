@@ -49,10 +49,33 @@ TEST_F(changes, of_10000_visited_for_writing_only_the_3_altered_are_reported) {
 TEST_F(changes, every_slot_of_a_page_is_told_from_its_neighbours) {
     const entity_list all = spawn_and_settle(64);
     for (const entity e : all) {
-        world.get<health>(e)->last_spawn = e;
+        world.query<health>().each([&](entity each, health& h) { h.last_spawn = each <= e ? each : entity{}; });
         app.step();
     }
     EXPECT_EQ(changed, all);
+}
+
+TEST_F(changes, any_number_of_lookups_reach_readers_snapshots_and_hashes) {
+    const entity_list all = spawn_and_settle(3000);
+    const takt::snapshot before = app.snapshot();
+    const std::uint64_t unchanged = takt::hash(app);
+    for (const std::size_t count : {std::size_t{3}, all.size()}) {
+        entity_list altered;
+        for (std::size_t i = 0; i != count; ++i) {
+            health& h = *world.get<health>(all[i]);
+            if (i % 2 == 0) h.points = 1, altered.push_back(all[i]);
+        }
+        takt::world copy;
+        copy.restore(app.snapshot());
+        EXPECT_EQ(copy.get<const health>(altered.back())->points, 1);
+        EXPECT_EQ(takt::hash(copy), takt::hash(app));
+        app.step();
+        EXPECT_EQ(take(changed), altered);
+        world.get<health>(all.back())->points = 2;
+        app.restore(before);
+        EXPECT_EQ(world.get<const health>(all.back())->points, 10);
+        EXPECT_EQ(takt::hash(app), unchanged);
+    }
 }
 
 TEST_F(changes, each_system_hears_of_what_happened_since_it_last_ran) {

@@ -128,7 +128,12 @@ private:
         case 0: world_.destroy(e), model_.destroy(e); break;
         case 1: world_.remove<health>(e), model_.remove_points(e); break;
         case 2:
-            if (edited_.insert(e).second) world_.add(e, health{points, last_spawn(e)}), model_.set_points(e, points);
+            if (!edited_.insert(e).second) break;
+            if (world_.has<health>(e) && other < e)
+                world_.get<health>(e)->points = points;
+            else
+                world_.add(e, health{points, last_spawn(e)});
+            model_.set_points(e, points);
             break;
         case 3: world_.link<follows>(e, other), model_.set_leader(e, other); break;
         case 4: world_.unlink<child_of>(e), model_.set_parent(e, {}); break;

@@ -39,9 +39,9 @@ observer_signal& observers_of(store& world, const type_info* type, moment when);
 ///     world.query<position, const velocity>().each([](position& p, const velocity& v) { p.x += v.x; });
 ///
 /// Components never move: a reference is valid until its component is removed, or the world is restored or shrunk.
-/// It may be written through until its system returns or, outside systems, until the next step, snapshot or hash.
-/// If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many read
-/// it.
+/// It may be written through until its system returns or, outside systems, until the next step, frame, snapshot or
+/// hash. If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many
+/// read it.
 class world : public entities {
 public:
     explicit world(const world_options& options = {});

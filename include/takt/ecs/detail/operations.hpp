@@ -13,7 +13,13 @@ TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::uint32_t index) noexc
     group& pages = table.group_of(index / page_slots);
     const cell& page = pages.cells[index / page_slots % group_pages];
     if (((page.mask >> (index % page_slots)) & 1) == 0) return nullptr;
-    if constexpr (!std::is_const_v<T> && !is_tag<T>) pages.written |= bit_at(index / page_slots);
+    if constexpr (!std::is_const_v<T> && !is_tag<T>) {
+        if (constexpr bool tracked = has_trait(traits_of<T>(), trait::tracked);
+            tracked && table.next_lookup != table.lookups_end)
+            *table.next_lookup++ = index;
+        else
+            pages.written |= bit_at(index / page_slots);
+    }
     T* value = value_at<T>(page.data, page.mask, index % page_slots);
 #if defined(__GNUC__)
     if (value == nullptr) __builtin_unreachable(); // spares the caller a second test

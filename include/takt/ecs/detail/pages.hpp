@@ -41,6 +41,10 @@ struct page_table {
     group** groups = nullptr;
     std::uint64_t signature = 0; ///< One bit, for a quick test against the columns that a loop writes.
     bool watched = false;        ///< Adding and removing must take the path that tells observers and trackers.
+    /// Room in the tracker's list of writable lookups. Listing one stands for its write stamp, and spares comparing the
+    /// rest of its page. Both are null without a tracker.
+    mutable std::uint32_t* next_lookup = nullptr;
+    std::uint32_t* lookups_end = nullptr;
 
     [[nodiscard]] group& group_of(std::uint32_t page) const noexcept { return *groups[page / group_pages]; }
     [[nodiscard]] cell& cell_of(std::uint32_t page) const noexcept { return group_of(page).cells[page % group_pages]; }

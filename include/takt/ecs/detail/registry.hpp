@@ -37,6 +37,7 @@ struct tracker {
     std::pmr::vector<reader> readers;
     std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a `single`.
     std::pmr::vector<std::pair<std::uint32_t, cell>> staged; ///< Pages of the shadow that a restore has built aside.
+    std::array<std::uint32_t, 1024> lookups{};               ///< Entity indices: see `page_table::next_lookup`.
 };
 
 /// The two columns of a relation. Either may be null until something is linked.

@@ -10,7 +10,7 @@ tracker& track(registry& world, column& values);
 /// A reader's mark column. A new one starts with every entity that has the component.
 column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state);
 
-/// Compares the pages written since the last call. It touches only this column, its copy and its marks.
+/// Compares what was written since the last call. It touches only this column, its copy and its marks.
 /// With `after_restore`, marks that are state are left as the restore set them.
 void compare_written(column& values, bool after_restore = false);
 
