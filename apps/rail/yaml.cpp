@@ -8,6 +8,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -115,6 +116,21 @@ std::string with_line_feeds(std::string text) {
     return text;
 }
 
+/// The parser's words do not name the two characters that look like spaces and are none. It may notice one a line late.
+std::string hint_near(std::string_view text, int line) {
+    std::string hint;
+    for (int i = 0; i <= line && !text.empty(); ++i) {
+        const std::string_view row = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), row.size() + 1));
+        if (i < line - 1) continue;
+        if (row.substr(0, row.find_first_not_of(" \t")).find('\t') != std::string_view::npos)
+            hint = "; line " + std::to_string(i + 1) + " is indented with a tab, where YAML needs spaces";
+        if (row.find("\xC2\xA0") != std::string_view::npos)
+            hint = "; line " + std::to_string(i + 1) + " has a no-break space";
+    }
+    return hint;
+}
+
 } // namespace
 
 takt::result<json_document> parse_yaml(const std::string& text, std::string_view file) {
@@ -123,8 +139,9 @@ takt::result<json_document> parse_yaml(const std::string& text, std::string_view
     if (has_too_many_tokens(text))
         return takt::error{std::string(file), {}, "has more than the limit of 1000000 YAML punctuation marks"};
     takt::detail::json_builder out(file, yaml_limits);
+    const std::string lines = with_line_feeds(text);
     try {
-        std::istringstream stream(with_line_feeds(text));
+        std::istringstream stream(lines);
         YAML::Parser parser(stream);
         yaml_events events(out);
         // Counted, since yaml-cpp 0.7 finds empty documents without end after a stray comma.
@@ -133,7 +150,8 @@ takt::result<json_document> parse_yaml(const std::string& text, std::string_view
     } catch (const YAML::Exception& failure) {
         if (!failure.mark.is_null()) out.set_line(static_cast<std::size_t>(failure.mark.line) + 1);
         const std::string_view cause = failure.msg; // may end in part of a character
-        out.fail("cannot be read as YAML: " + std::string(cause.substr(0, takt::detail::valid_utf8_length(cause))));
+        out.fail("cannot be read as YAML: " + std::string(cause.substr(0, takt::detail::valid_utf8_length(cause))) +
+                 hint_near(lines, failure.mark.line));
     }
     if (out.next_index() == 0) out.fail("is empty");
     return out.finish();

@@ -67,6 +67,8 @@ TEST(rail_files, a_bad_line_is_refused_with_place_and_cause) {
     EXPECT_TRUE(has(line_error(ttobench("[0, 1]", "[[0, -1]]")), "expected a number from"));
     EXPECT_TRUE(has(line_error(path_of("[[0, 50, 0], [9, 50, 0], [5, 50, 0]]")), "line 4, paths[0]"));
     EXPECT_TRUE(has(line_error(path_of("[[0, 50, 0], [9, 50, 0")), "cannot be read as YAML"));
+    EXPECT_TRUE(has(line_error("paths:\n\t- id: a\n"), "line 2 is indented with a tab"));
+    EXPECT_TRUE(has(line_error("a:\xC2\xA0x\nb: 1\n"), "line 1 has a no-break space"));
     EXPECT_TRUE(has(line_error(program::ideal_train), "give it to --train"));
     EXPECT_TRUE(has(line_error("<takt-track version='1'/>"), "route: a line needs"));
     EXPECT_TRUE(has(line_error(""), "is empty"));
