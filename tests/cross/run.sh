@@ -6,14 +6,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$root/build/cross
 all=(gcc-O0 gcc-O3 gcc-native clang-libc++ arm64 windows)
 
-# Sets `compiler`, `flags`, `options` for CMake, and the command `program`.
+# Sets `compiler`, `flags`, `optimise` and `options` for CMake, and the command `program`.
 choose() {
-    compiler=g++ flags=-O2 options=() program=("$work/$1/cross_scene")
+    compiler=g++ flags="" optimise=-O2 options=() program=("$work/$1/cross_scene")
     case $1 in
-    gcc-O0) flags=-O0 ;;
-    gcc-O3) flags=-O3 ;;
-    gcc-native) flags="-O3 -march=native" ;;
-    clang-libc++) compiler=clang++-19 flags="-O2 -stdlib=libc++" ;;
+    gcc-O0) optimise=-O0 ;;
+    gcc-O3) optimise=-O3 flags=-O3 ;;
+    gcc-native) optimise=-O3 flags=-march=native ;;
+    clang-libc++) compiler=clang++-19 flags=-stdlib=libc++ ;;
     arm64)
         compiler=aarch64-linux-gnu-g++
         options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64)
@@ -22,6 +22,9 @@ choose() {
     windows)
         compiler=x86_64-w64-mingw32-g++-posix
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_EXE_LINKER_FLAGS=-static)
+        # An unoptimised unity file has more sections than plain COFF can hold, and GNU ar takes long over them.
+        flags=-Wa,-mbig-obj
+        options+=("-DCMAKE_AR=$(command -v llvm-ar-19)" "-DCMAKE_RANLIB=$(command -v llvm-ranlib-19)")
         program=(env "WINEPREFIX=$work/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" DISPLAY=
             wine "${program[0]}.exe")
         ;;
@@ -32,7 +35,7 @@ choose() {
 build() {
     if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     cmake -S "$root/tests/cross/project" -B "$work/$1" -G Ninja "-DCMAKE_CXX_COMPILER=$compiler" \
-        "-DCMAKE_CXX_FLAGS=$flags" "${options[@]}" && cmake --build "$work/$1"
+        "-DCMAKE_CXX_FLAGS=$flags" "-DOPTIMISE=$optimise" "${options[@]}" && cmake --build "$work/$1"
 }
 
 (($#)) || set -- "${all[@]}"

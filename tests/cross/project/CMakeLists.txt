@@ -15,14 +15,19 @@ target_include_directories(takt_dependency::xxhash INTERFACE ${PROJECT_BINARY_DI
 add_subdirectory(../../.. takt EXCLUDE_FROM_ALL)
 
 # Six toolchains build this, so what the scene does not call is left out.
-function(leave_out target pattern)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources EXCLUDE REGEX ${pattern})
-    set_target_properties(${target} PROPERTIES SOURCES "${sources}")
-endfunction()
-leave_out(takt_takt "/src/(gfx|track)/|/(bus_.*|event_buffer|timer_wheel|pacer|time_source|main_loop|schedule)\\.cpp$")
-leave_out(takt_takt "/(reflect|scalar_parse|value_parse|value_print|trace_recorder)\\.cpp$")
-leave_out(takt_state "(^|/)(.*json.*|diff.*|self_check|rollback.*|peer_message)\\.cpp$")
+get_target_property(sources takt_takt SOURCES)
+list(FILTER sources EXCLUDE REGEX "/src/(gfx|track)/[^/]*$|/(bus_[a-z]*|trace_recorder)\\.cpp$")
+set_target_properties(takt_takt PROPERTIES SOURCES "${sources}")
 
 add_executable(cross_scene ../main.cpp ../scene.cpp)
 target_link_libraries(cross_scene PRIVATE takt::state)
+
+# OPTIMISE is for all that computes with floats, which is where optimisers may differ: the scene with the templates that
+# it uses, and the sources marked with takt_exact_floats. The rest gets CMAKE_CXX_FLAGS alone.
+target_compile_options(cross_scene PRIVATE ${OPTIMISE})
+foreach(source IN LISTS sources)
+    get_source_file_property(exact ${source} TARGET_DIRECTORY takt_takt COMPILE_OPTIONS)
+    if(exact)
+        set_property(SOURCE ${source} TARGET_DIRECTORY takt_takt APPEND PROPERTY COMPILE_OPTIONS ${OPTIMISE})
+    endif()
+endforeach()
