@@ -3,6 +3,7 @@
 #include "wire.hpp"
 
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/text.hpp>
 #include <takt/base/version.hpp>
 
 #include <algorithm>
@@ -101,6 +102,8 @@ private:
     std::string read_input_type(wire::reader& in) {
         const auto layout = static_cast<std::uint32_t>(in.fixed(4));
         const std::string_view name = in.take(in.rest().size());
+        if (name.size() > 1024 || valid_utf8_length(name) != name.size())
+            return "the name of a type of input is not UTF-8 of at most 1,024 bytes";
         std::vector<replay_content::input_type>& types = content.input_types;
         if (types.size() == replay_input_types_limit) return "it has too many types of input";
         if (std::any_of(types.begin(), types.end(), [&](const auto& known) { return known.name == name; }))

@@ -38,11 +38,13 @@ public:
         first_difference.reset();
         result<> loaded = prepare(app);
         if (loaded || first_difference) app_ = &app;
+        app_alive_ = app.tick_ended.connect([] {});
         return loaded;
     }
 
     result<> step() {
         require(app_ != nullptr, "a replay plays only after start has succeeded");
+        require(app_alive_.connected(), "a replay plays only while its app is alive");
         if (position == content.ticks) return {};
         if (result<> ready = prepare(*app_); !ready) return ready;
         if (result<> set = set_inputs(); !set) return set;
@@ -129,6 +131,7 @@ private:
     }
 
     engine* app_ = nullptr;
+    scoped_connection app_alive_;
     save_schema schema_;
     std::vector<input_target> inputs_;
     std::size_t next_ = 0;

@@ -42,6 +42,7 @@ rollback_core::rollback_core(const app_ref& target, const rollback_options& chos
       setup_{simulation_version, options.players, options.hash_period, float_faults_of(target.internals()),
              options.match,      codec_.layout(), hash(target)},
       snapshots_(std::max(options.window, 1U)) {
+    app_alive_ = app.internals().tick_ended.connect([] {});
     spare_.set_default();
     std::string idle;
     codec_.encode(fresh_input(), idle);
@@ -59,6 +60,7 @@ void* rollback_core::fresh_input() {
 }
 
 void rollback_core::check_usable() const {
+    require(app_alive_.connected(), "a session can be used only while its app is alive");
     require(!running_, "a session cannot be used from inside one of its ticks, or after one has thrown");
     require(app.clock().tick() == start + tick, "while a session runs, nothing else may step or restore its app");
 }

@@ -73,6 +73,7 @@ private:
     const std::string& guess_for(player_record& player);
     [[nodiscard]] std::string fault_of(const peer_message& message, unsigned player);
 
+    scoped_connection app_alive_;
     input_codec codec_;
     single spare_; ///< A vector of inputs, to have one to decode into.
     peer_setup setup_;

@@ -158,7 +158,10 @@ TEST_F(replay, a_recorder_may_outlive_its_app_and_stops_when_finished) {
     duel::play(*brief, 3);
     brief.reset();
     EXPECT_TRUE(recorder->finish() && recorder->finish());
-    EXPECT_EQ(replay_player::open(path)->length(), 3U);
+    auto player = replay_player::open(path);
+    EXPECT_EQ(player->length(), 3U);
+    EXPECT_TRUE(player->start(duel::game()));
+    EXPECT_TRUE(support::violates("while its app is alive", [&] { (void)player->step(); }));
 
     ASSERT_TRUE(record().finish());
     expect_to_end_like_the_app(0);

@@ -110,6 +110,8 @@ TEST(replay_file, wrong_contents_under_right_checksums_are_named) {
     EXPECT_EQ(after_a_state([](replay_writer& out) { out.input(0, ""); }), "an input has a type that was not declared");
     EXPECT_EQ(after_a_state([](replay_writer& out) { out.input_type("buttons", 1); }),
               "the recorded input 'buttons' had other fields than it has now");
+    EXPECT_EQ(after_a_state([](replay_writer& out) { out.input_type("\xFF", 1); }),
+              "the name of a type of input is not UTF-8 of at most 1,024 bytes");
     EXPECT_TRUE(after_a_state([](replay_writer& out) {
                     out.state(0, "junk");
                 }).starts_with("the recorded state cannot be loaded"));

@@ -188,6 +188,14 @@ TEST(session, misuse_is_a_named_violation) {
     EXPECT_TRUE(violates("nothing else may step", [&] { moved.advance({}); }));
 }
 
+TEST(session, names_an_app_that_is_gone) {
+    auto app = std::make_unique<duel::game>();
+    duel_session session(*app, {});
+    session.advance({});
+    app.reset();
+    EXPECT_TRUE(violates("while its app is alive", [&] { session.advance({}); }));
+}
+
 TEST(session, cannot_go_on_after_a_system_has_thrown) {
     duel::game app;
     app.on_tick("throw", [] { throw std::runtime_error("out of luck"); });
