@@ -2,12 +2,16 @@
 
 #include <gtest/gtest.h>
 
+#include <any>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 namespace foreign {
@@ -104,6 +108,56 @@ TEST(describe, names_the_part_that_is_not_described) {
 TEST(describe, sees_through_containers_that_claim_to_be_copyable) {
     EXPECT_TRUE(takt::type_of<node>().life.copyable);
     EXPECT_FALSE(takt::type_of<owner>().life.copyable);
+}
+
+struct fixed_id {
+    const int id;
+};
+struct no_default {
+    explicit no_default(int) {}
+};
+using owners = std::vector<std::unique_ptr<int>>;
+
+TEST(describe, finds_what_cannot_be_copied_wherever_it_stands) {
+    struct after_an_array {
+        char name[300];
+        owners items;
+    };
+    struct before_a_required_member {
+        owners items;
+        no_default required;
+    };
+    struct deep {
+        std::vector<std::vector<std::map<int, std::vector<after_an_array>>>> items;
+    };
+    EXPECT_FALSE(takt::type_of<after_an_array>().life.copyable);
+    EXPECT_FALSE(takt::type_of<before_a_required_member>().life.copyable);
+    EXPECT_FALSE(takt::type_of<deep>().life.copyable);
+    EXPECT_FALSE((takt::type_of<std::variant<int, owners>>().life.copyable));
+    EXPECT_FALSE((takt::type_of<std::tuple<int, owners>>().life.copyable));
+}
+
+TEST(describe, copies_what_can_be_copied_and_assigns_only_what_can_be_assigned) {
+    struct anything {
+        std::any value;
+        std::optional<std::string> text;
+        std::variant<int, std::string> either;
+        std::map<int, std::string> table;
+        char name[300];
+    };
+    struct constants {
+        std::vector<fixed_id> ids;
+    };
+    EXPECT_TRUE(takt::type_of<anything>().life.copyable);
+    EXPECT_NE(takt::type_of<anything>().life.assign, nullptr);
+    EXPECT_TRUE(takt::type_of<constants>().life.copyable);
+    EXPECT_EQ(takt::type_of<constants>().life.assign, nullptr);
+}
+
+TEST(describe, sequences_may_hold_constants_and_what_cannot_move) {
+    const std::optional<const int> seven = 7;
+    EXPECT_EQ(takt::type_of<std::optional<const int>>().sequence->data(&seven), &*seven);
+    EXPECT_EQ(takt::type_of<std::vector<std::atomic<int>>>().sequence->resize, nullptr);
 }
 
 TEST(describe, compares_bits_but_all_nans_are_equal) {

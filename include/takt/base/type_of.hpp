@@ -85,7 +85,9 @@ struct sequence_of {
     }
     using element = std::remove_pointer_t<decltype(first(std::declval<T&>()))>;
 
-    static void* data(const void* object) noexcept { return first(*static_cast<T*>(const_cast<void*>(object))); }
+    static void* data(const void* object) noexcept {
+        return const_cast<std::remove_const_t<element>*>(first(*static_cast<T*>(const_cast<void*>(object))));
+    }
     static std::size_t size([[maybe_unused]] const void* object) noexcept {
         if constexpr (std::is_array_v<T>)
             return std::extent_v<T>;
@@ -95,7 +97,8 @@ struct sequence_of {
             return static_cast<const T*>(object)->size();
     }
     static constexpr auto resizer() noexcept -> void (*)(void*, std::size_t) {
-        if constexpr (kind_of<T>() == type_kind::array || !std::is_default_constructible_v<element>) {
+        if constexpr (kind_of<T>() == type_kind::array || !std::is_default_constructible_v<element> ||
+                      !(Optional || std::is_move_constructible_v<element>)) {
             return nullptr;
         } else {
             return [](void* object, std::size_t count) {
@@ -172,8 +175,10 @@ constexpr lifetime lifetime_of() noexcept {
                     *static_cast<T*>(to) = std::move(*static_cast<T*>(from));
                 };
             if constexpr (is_copyable<T>()) {
-                life.copy = [](void* at, const void* from) { ::new (at) T(*static_cast<const T*>(from)); };
-                if constexpr (std::is_copy_assignable_v<T>)
+                life.copy = [](void* at, const void* from) {
+                    ::new (at) T(*static_cast<const T*>(from)); // an error here: declare T(T&&) to make T move-only
+                };
+                if constexpr (is_assignable<T>())
                     life.assign = [](void* to, const void* from) {
                         *static_cast<T*>(to) = *static_cast<const T*>(from);
                     };

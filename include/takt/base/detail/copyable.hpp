@@ -5,24 +5,30 @@
 #include <utility>
 
 // `std::is_copy_constructible` is true for `std::vector<std::unique_ptr<T>>` and for a struct that holds one, and
-// instantiating that copy does not compile. This looks inside containers, wrappers and aggregates.
+// instantiating that copy does not compile. So it is with `std::is_copy_assignable` and a vector of structs that have a
+// const member. This looks inside containers, wrappers and aggregates; a class with private members must say so itself.
 namespace takt::detail {
 
-template <class T, int Depth = 5>
-constexpr bool is_copyable() noexcept;
+enum class copy_form : unsigned char { construct, assign };
 
+template <class T, copy_form Form, int Depth>
+constexpr bool copies() noexcept;
+
+// The two probes cannot be copied, so that `std::any` and its like convert them and do not try to hold them.
 struct any_member {
+    any_member(const any_member&) = delete;
     template <class U>
     operator U() const;
 };
 
-template <int Depth>
-struct copyable_member {
+template <copy_form Form, int Depth>
+struct copying_member {
+    copying_member(const copying_member&) = delete;
     template <class U>
-        requires(is_copyable<U, Depth>())
+        requires(!std::is_same_v<U, copying_member> && copies<U, Form, Depth>())
     operator U() const;
     template <class U>
-        requires(!is_copyable<U, Depth>())
+        requires(!std::is_same_v<U, copying_member> && !copies<U, Form, Depth>())
     operator U() const = delete;
 };
 
@@ -37,37 +43,76 @@ using repeat_member = Member;
 #endif
 template <class T, class Member, std::size_t... Index>
 constexpr bool initialises_from(std::index_sequence<Index...>) noexcept {
-    return requires { T{repeat_member<Member, Index>{}...}; };
+    return requires { T{std::declval<repeat_member<Member, Index>>()...}; };
 }
 #if defined(__GNUC__)
 #pragma GCC diagnostic pop
 #endif
 
-template <class T, int Depth, std::size_t Count = 1>
-constexpr bool members_are_copyable() noexcept {
-    if constexpr (Count > 32 || !initialises_from<T, any_member>(std::make_index_sequence<Count>{}))
-        return true;
-    else if constexpr (initialises_from<T, any_member>(std::make_index_sequence<Count + 1>{}))
-        return members_are_copyable<T, Depth, Count + 1>();
+template <class T, std::size_t Count>
+inline constexpr bool takes_members = initialises_from<T, any_member>(std::make_index_sequence<Count>{});
+
+/// How many initialisers an aggregate takes, given that it takes `Known`. Each element of an array counts, so the step
+/// doubles while it fits and then halves. Members past the first two thousand are not seen.
+template <class T, std::size_t Known, std::size_t Step = 1, bool Rising = true>
+constexpr std::size_t count_members() noexcept {
+    if constexpr (Step == 0 || Step > 1024)
+        return Known;
+    else if constexpr (takes_members<T, Known + Step>)
+        return count_members<T, Known + Step, Rising ? Step * 2 : Step / 2, Rising>();
     else
-        return initialises_from<T, copyable_member<Depth>>(std::make_index_sequence<Count>{});
+        return count_members<T, Known, Step / 2, false>();
 }
 
-template <class T, int Depth>
-constexpr bool is_copyable() noexcept {
-    if constexpr (!std::is_copy_constructible_v<T>)
+/// A member without a default constructor makes the lists that end before it invalid.
+template <class T, copy_form Form, int Depth, std::size_t Fewest = 1>
+constexpr bool members_copy() noexcept {
+    if constexpr (Fewest > 16)
+        return true;
+    else if constexpr (!takes_members<T, Fewest>)
+        return members_copy<T, Form, Depth, Fewest + 1>();
+    else
+        return initialises_from<T, copying_member<Form, Depth>>(std::make_index_sequence<count_members<T, Fewest>()>{});
+}
+
+template <copy_form Form, int Depth, template <class...> class Holder, class... Held>
+constexpr bool arguments_copy(const Holder<Held...>*) noexcept {
+    return (copies<Held, Form, Depth>() && ...);
+}
+template <copy_form Form, int Depth>
+constexpr bool arguments_copy(const void*) noexcept {
+    return true;
+}
+
+template <class T, copy_form Form, int Depth>
+constexpr bool copies() noexcept {
+    constexpr bool constructing = Form == copy_form::construct;
+    if constexpr (!(constructing ? std::is_copy_constructible_v<T> : std::is_copy_assignable_v<T>))
         return false;
     else if constexpr (Depth == 0 || std::is_trivially_copyable_v<T>)
         return true;
+    else if constexpr (!constructing && requires { typename T::mapped_type; }) // its pairs have a const key
+        return copies<typename T::mapped_type, Form, Depth - 1>();
     else if constexpr (requires { typename T::value_type; } &&
                        (requires { typename T::size_type; } || requires(T wrapper) { wrapper.has_value(); }))
-        return is_copyable<typename T::value_type, Depth - 1>();
-    else if constexpr (requires { typename T::second_type; })
-        return is_copyable<typename T::first_type, Depth - 1>() && is_copyable<typename T::second_type, Depth - 1>();
+        return copies<typename T::value_type, Form, Depth - 1>();
     else if constexpr (std::is_aggregate_v<T>)
-        return members_are_copyable<T, Depth - 1>();
+        return members_copy<T, Form, Depth - 1>();
+    else if constexpr (requires { std::tuple_size<T>::value; } || requires(T one) { one.valueless_by_exception(); })
+        return arguments_copy<Form, Depth - 1>(static_cast<const T*>(nullptr));
     else
         return true;
+}
+
+template <class T>
+constexpr bool is_copyable() noexcept {
+    return copies<T, copy_form::construct, 10>();
+}
+
+/// For a type that `is_copyable`.
+template <class T>
+constexpr bool is_assignable() noexcept {
+    return copies<T, copy_form::assign, 10>();
 }
 
 } // namespace takt::detail
