@@ -3,9 +3,12 @@
 #include <support/shuffling_executor.hpp>
 #include <support/violation.hpp>
 
+#include <atomic>
 #include <bit>
+#include <chrono>
 #include <functional>
 #include <set>
+#include <thread>
 
 namespace parallel_test {
 using namespace ecs_support;
@@ -120,6 +123,27 @@ TEST(par_each, commands_give_the_ids_and_order_of_each) {
     };
     const std::string serial = run(nullptr, false);
     at_every_thread_count([&](takt::executor* pool) { EXPECT_EQ(run(pool, true), serial); });
+}
+
+TEST(memory_resource, shared_by_two_worlds_is_called_from_one_thread_at_a_time) {
+    struct watchful {
+        void* allocate(std::size_t size, std::size_t alignment) {
+            if (inside++ != 0) ++overlaps;
+            std::this_thread::sleep_for(std::chrono::microseconds(100));
+            --inside;
+            return ::operator new(size, std::align_val_t{alignment});
+        }
+        static void deallocate(void* block, std::size_t, std::size_t alignment) {
+            ::operator delete(block, std::align_val_t{alignment});
+        }
+        std::atomic<int> inside = 0;
+        std::atomic<int> overlaps = 0;
+    } memory;
+    const auto fill = [&] { takt::world({.memory = &memory}).spawn_many(20'000, number{}); };
+    std::thread second(fill);
+    fill();
+    second.join();
+    EXPECT_EQ(memory.overlaps, 0);
 }
 
 } // namespace parallel_test

@@ -160,4 +160,24 @@ TEST(holes, every_pattern_visits_exactly_the_living) {
     EXPECT_EQ(numbers_in(world), expected);
 }
 
+struct boxed_number {
+    int value;
+};
+TAKT_TRAITS(boxed_number, takt::trait::boxed);
+
+TEST(each, a_write_to_the_plain_component_of_an_entity_just_destroyed_harms_nothing) {
+    takt::world world;
+    world.spawn(number{1}, boxed_number{1});
+    world.query<number, boxed_number>().each([&](takt::entity e, number& n, boxed_number& b) {
+        world.destroy(e);
+        n.value += 40;
+        b.value += 40;
+    });
+    world.spawn_many(200, number{2}, boxed_number{3});
+    int sum = 0;
+    world.query<number, boxed_number>().each(
+        [&](takt::entity, number& n, boxed_number& b) { sum += n.value + b.value; });
+    EXPECT_EQ(sum, 1'000);
+}
+
 } // namespace queries_test

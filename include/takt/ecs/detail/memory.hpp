@@ -11,7 +11,7 @@
 
 namespace takt::detail {
 
-/// Where a world and its snapshots get all their memory. Threads take turns, so the user's resource needs no lock.
+/// Where a world and its snapshots get all their memory. Any thread may use it.
 class world_memory final : public std::pmr::memory_resource {
 public:
     static std::shared_ptr<world_memory> make(memory_ref upstream);
@@ -25,7 +25,6 @@ private:
     [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
     memory_ref upstream_;
-    std::mutex mutex_;
 };
 
 /// For the shared objects that must not be allocated from something they own.
@@ -63,7 +62,8 @@ void make_room(Vector& items, std::size_t count = 1) {
     if (items.capacity() - items.size() < count) items.reserve(2 * items.size() + count);
 }
 
-/// Blocks of one size, cut from slabs that are kept until the pool goes.
+/// Blocks of one size, cut from slabs that are kept until the pool goes. It keeps nothing inside a free block, so a
+/// write through a reference to a component that has just been destroyed cannot damage it.
 class block_pool {
 public:
     block_pool(std::pmr::memory_resource& memory, std::size_t size, std::size_t alignment) noexcept;
@@ -72,29 +72,56 @@ public:
     ~block_pool();
 
     [[nodiscard]] void* take() {
-        if (free_ != nullptr) return std::exchange(free_, *static_cast<void**>(free_));
+        if (held_ != 0) return take_freed();
         if (fresh_ == fresh_end_) add_slab(0);
         return std::exchange(fresh_, fresh_ + size_);
     }
-    void give_back(void* block) noexcept { free_ = ::new (block) void*(free_); }
+    void give_back(void* block) noexcept {
+        if (held_ == top_->blocks) {
+            top_ = top_->older;
+            held_ = 0;
+        }
+        top_->freed()[held_++] = block;
+    }
 
     /// Only while the pool is exhausted. Zero lets the pool choose.
     void add_slab(std::size_t blocks);
     void swap(block_pool& other) noexcept;
 
-    [[nodiscard]] bool exhausted() const noexcept { return free_ == nullptr && fresh_ == fresh_end_; }
+    [[nodiscard]] bool exhausted() const noexcept { return held_ == 0 && fresh_ == fresh_end_; }
     [[nodiscard]] std::size_t block_size() const noexcept { return size_; }
     [[nodiscard]] std::size_t blocks() const noexcept { return blocks_; }
-    [[nodiscard]] std::size_t bytes() const noexcept { return blocks_ * size_; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return blocks_ * (size_ + sizeof(void*)); }
 
 private:
-    struct slab; // stands after its blocks
+    /// Stands after its blocks, and is followed by a pointer for each. Those of all slabs, from the newest on, are the
+    /// stack of free blocks.
+    struct slab {
+        slab* older;
+        slab* newer;
+        std::size_t blocks;
+
+        void** freed() noexcept { return reinterpret_cast<void**>(this + 1); }
+    };
+
+    void* take_freed() noexcept {
+        void* block = top_->freed()[--held_];
+        if (held_ == 0 && top_->newer != nullptr) {
+            top_ = top_->newer;
+            held_ = top_->blocks;
+        }
+        return block;
+    }
+    [[nodiscard]] std::size_t slab_size(std::size_t count) const noexcept {
+        return count * (size_ + sizeof(void*)) + sizeof(slab);
+    }
 
     std::pmr::memory_resource* memory_;
     std::size_t alignment_;
     std::size_t size_;
     std::size_t blocks_ = 0;
-    void* free_ = nullptr;
+    slab* top_ = nullptr;  ///< Where the stack ends,
+    std::size_t held_ = 0; ///< and after how many of that slab's pointers. Zero only while the stack is empty.
     std::byte* fresh_ = nullptr;
     std::byte* fresh_end_ = nullptr;
     slab* slabs_ = nullptr;
