@@ -62,6 +62,10 @@ void id_allocator::reserve_groups(std::size_t count) {
     world_.capacity = page_count * page_slots;
 }
 
+void id_allocator::require_ids(std::size_t count) const {
+    if (count > id_limit()) out_of_ids(page_limit_);
+}
+
 page_slots_ref id_allocator::next_slots(std::uint32_t shape_number, std::size_t count) {
     std::uint32_t page = shapes_[shape_number]->open.lowest();
     if (page == no_page) {

@@ -60,6 +60,7 @@ entity spawn_one(store& target, const recipe& how, void* const* values) {
 
 void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out) {
     registry& world = registry_of(target);
+    world.ids.require_ids(count);
     const bool observed = std::any_of(how.tables, how.tables + how.count, [](page_table* table) {
         return static_cast<column*>(table)->observed != nullptr;
     });

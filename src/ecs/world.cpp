@@ -7,6 +7,7 @@ detail::registry& movable(const world& handle) {
     detail::registry& self = detail::registry_of(handle);
     detail::require(self.owner == nullptr, "an app's world cannot be moved or assigned to: restore a snapshot into it");
     detail::check_change(self);
+    detail::require(self.observers_running == 0, "a world cannot be moved or assigned to inside one of its observers");
     return self;
 }
 

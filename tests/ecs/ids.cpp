@@ -1,5 +1,6 @@
 #include "components.hpp"
 
+#include <support/limited_memory.hpp>
 #include <support/violation.hpp>
 
 namespace ids_test {
@@ -79,6 +80,15 @@ TEST(ids, running_out_is_a_named_error_that_changes_nothing) {
     EXPECT_TRUE(support::violates("run out of entity ids", [&] { world.spawn(number{}); }));
     world.destroy(made[3]);
     EXPECT_EQ(world.spawn(number{}).index(), 3U);
+}
+
+TEST(ids, a_negative_count_is_refused_before_memory_is_spent_on_it) {
+    support::limited_memory memory;
+    takt::world world({.memory = &memory});
+    world.spawn_many(64, number{});
+    memory.fail_after = 0;
+    EXPECT_TRUE(support::violates("run out of entity ids", [&] { world.spawn_many(~std::size_t{0}, number{}); }));
+    EXPECT_EQ(world.size(), 64U);
 }
 
 TEST(ids, ten_million_entities_work) {

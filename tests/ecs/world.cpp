@@ -191,4 +191,11 @@ TEST(world, a_destructor_that_changes_the_world_is_refused) {
     EXPECT_EQ(world.size(), 0U);
 }
 
+TEST(world, cannot_be_replaced_from_its_own_observer) {
+    takt::world world;
+    world.on_add<number>([](takt::entity, const number&, takt::world& in) { in = takt::world(); });
+    EXPECT_TRUE(support::violates("inside one of its observers", [&] { world.spawn(number{1}); }));
+    EXPECT_EQ(numbers_in(world), std::vector{1});
+}
+
 } // namespace world_test

@@ -84,6 +84,8 @@ public:
     [[nodiscard]] T par_reduce(T identity, const Fold& fold, const Combine& combine) const {
         static_assert(loop::template accepts<const Fold, T&>(),
                       "par_reduce: the fold takes T& sum, an optional takt::entity, then the query's components");
+        static_assert(!loop::template returns<T, const Fold, T&>(),
+                      "par_reduce: the fold adds to its T& sum in place; a new sum that it returned would be lost");
         constexpr std::size_t slices = 64;
         std::optional<T> partial[slices];
         detail::run_pages(selection(), slices, [&](const auto& found, auto first, auto end, std::size_t slice) {

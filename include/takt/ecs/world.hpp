@@ -41,11 +41,12 @@ observer_signal& observers_of(store& world, const type_info* type, moment when);
 /// Components never move: a reference is valid until its component is removed, or the world is restored or shrunk.
 /// It may be written through until its system returns or, outside systems, until the next step, frame, snapshot or
 /// hash. If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many
-/// read it.
+/// read it; a snapshot or hash counts as a change.
 class world : public entities {
 public:
     explicit world(const world_options& options = {});
     /// Queries and observers follow the move. The source is left empty. An app's world cannot be moved.
+    /// Assigning to a world ends it, with its queries and loops: to empty one in use, `destroy(query<>())`.
     world(world&& other);            // NOLINT(performance-noexcept-move-constructor): the source gets fresh storage
     world& operator=(world&& other); // NOLINT(performance-noexcept-move-constructor)
     ~world();
@@ -82,7 +83,8 @@ public:
     /// Also destroys what dies with it, such as its children. False if `e` is stale.
     bool destroy(entity e) { return detail::destroy_entity(*store_, e); }
 
-    /// Adds the component, or replaces the one that is there. False if `e` is stale.
+    /// Adds the component, or replaces the one that is there. False if `e` is stale. A type that cannot be assigned is
+    /// destroyed and built anew, so if its constructor throws then, the entity is left without one.
     template <class C>
     TAKT_DETAIL_INLINE bool add(entity e, C component) {
         detail::check_addable<C>();

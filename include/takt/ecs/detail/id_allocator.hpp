@@ -35,6 +35,8 @@ public:
     [[nodiscard]] const shape& shape_at(std::uint32_t number) const noexcept { return *shapes_[number]; }
     [[nodiscard]] std::uint32_t shape_count() const noexcept { return static_cast<std::uint32_t>(shapes_.size()); }
 
+    /// Refuses a count that can never fit, such as a negative one, before any memory is spent on it.
+    void require_ids(std::size_t count) const;
     /// Where the next entities of a shape will go: at least one slot and at most `count`. Changes no state.
     page_slots_ref next_slots(std::uint32_t shape_number, std::size_t count);
     void claim(page_slots_ref where, std::uint32_t shape_number) noexcept;

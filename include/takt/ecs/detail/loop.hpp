@@ -51,6 +51,16 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         else
             return std::is_invocable_v<F&, Lead..., entity, typename Y::argument...>;
     }
+    /// Whether the body returns a value, not a reference, that converts to `T`.
+    template <class T, class F, class... Lead>
+    static constexpr bool returns() noexcept {
+        using result =
+            std::conditional_t<takes_components<F, Lead...>, std::invoke_result<F&, Lead..., typename Y::argument...>,
+                               std::invoke_result<F&, Lead..., entity, typename Y::argument...>>;
+        return requires {
+            requires std::is_object_v<typename result::type> && std::is_convertible_v<typename result::type, T>;
+        };
+    }
     template <class F>
     static constexpr bool explain() noexcept {
         return explain_body<std::remove_cvref_t<F>, Y...>();
