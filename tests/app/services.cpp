@@ -3,6 +3,7 @@
 
 #include <support/violation.hpp>
 
+#include <memory>
 #include <mutex>
 
 namespace services_test {
@@ -71,6 +72,22 @@ TEST(services, can_be_built_in_place_or_borrowed) {
     app.step(2);
     EXPECT_EQ(app.service<immovable>().value, 42);
     EXPECT_EQ(borrowed.heard, "texttext");
+}
+
+TEST(services, one_that_is_built_refers_to_the_arguments_passed_by_name) {
+    struct mixer {
+        mixer(const std::string& called, immovable& on, std::unique_ptr<int> owning)
+            : name(&called), device(&on), owned(std::move(owning)) {}
+        const std::string* name;
+        immovable* device;
+        std::unique_ptr<int> owned;
+    };
+    const std::string name = "mixer";
+    immovable device(1);
+    const takt::app app{{.threads = 1}, takt::build<mixer>(name, device, std::make_unique<int>(7))};
+    EXPECT_EQ(app.service<mixer>().name, &name);
+    EXPECT_EQ(app.service<mixer>().device, &device);
+    EXPECT_EQ(*app.service<mixer>().owned, 7);
 }
 
 TEST(services, an_optional_one_says_whether_it_is_there) {

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <functional>
+#include <numeric>
 #include <set>
 #include <thread>
 
@@ -23,7 +24,7 @@ void double_a(takt::query<a> all) {
 
 struct add_to_a {
     int amount;
-    void update(takt::query<a> all) const {
+    void update(takt::query<a> all) const& {
         all.each([&](a& x) { x.value += amount; });
     }
 };
@@ -192,6 +193,24 @@ TEST(systems, random_numbers_depend_on_seed_system_tick_and_entity) {
     EXPECT_EQ(all, draws(1));
     for (const std::uint64_t value : draws(2)) all.push_back(value);
     EXPECT_EQ(std::set(all.begin(), all.end()).size(), 24U);
+}
+
+TEST(workers, cut_a_loop_into_the_same_ranges_at_every_thread_count) {
+    const auto ranges = [](unsigned threads, std::size_t count) {
+        takt::app app({.threads = threads});
+        app.on_tick("cut", [count](takt::workers workers, takt::commands commands) {
+            workers.parallel_for(
+                count, [&](std::size_t begin, std::size_t end) { commands.spawn(a{static_cast<int>(end - begin)}); });
+        });
+        app.step();
+        std::vector<int> sizes;
+        app.world().query<a>().each([&](a& size) { sizes.push_back(size.value); });
+        return sizes;
+    };
+    const std::vector<int> alone = ranges(1, 1'000);
+    EXPECT_EQ(std::accumulate(alone.begin(), alone.end(), 0), 1'000);
+    EXPECT_EQ(ranges(3, 1'000), alone);
+    EXPECT_TRUE(ranges(3, 0).empty());
 }
 
 } // namespace systems_test

@@ -112,6 +112,10 @@ public:
         else
             return services_.template at<index - 1>(services_);
     }
+    template <class Interface>
+    [[nodiscard]] const auto& service() const noexcept {
+        return const_cast<app&>(*this).template service<const Interface>();
+    }
 
     template <class System>
     auto on_tick(std::string_view name, System system) {

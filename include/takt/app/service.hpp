@@ -60,11 +60,18 @@ private:
 };
 
 /// Has the app build a service in place, for one that cannot be moved: `takt::app app{options, build<audio>(48000)}`.
+/// As with `emplace`, the constructor gets an argument that is passed by name as a reference to that very object.
 template <class Service, class... Args>
 [[nodiscard]] auto build(Args&&... args);
 
 /// \cond
 namespace detail {
+
+/// A reference to what was passed by name, or the temporary itself.
+template <class Argument>
+struct kept_argument {
+    Argument value;
+};
 
 template <class Service, class Make>
 struct service_recipe {
@@ -99,7 +106,9 @@ struct parameter<optional_service<Interface, Bound>, Runtime>
 
 template <class Service, class... Args>
 auto build(Args&&... args) {
-    auto make = [... kept = std::forward<Args>(args)]() mutable { return Service(std::move(kept)...); };
+    auto make = [... kept = detail::kept_argument<Args>{std::forward<Args>(args)}]() mutable {
+        return Service(static_cast<Args&&>(kept.value)...);
+    };
     return detail::service_recipe<Service, decltype(make)>{std::move(make)};
 }
 /// \endcond

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/app/detail/parameter.hpp>
+#include <takt/jobs/detail/reduce_tree.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -18,19 +19,24 @@ public:
     /// \endcond
 
     /// Calls `body(index)` for each index in [0, count), or `body(begin, end)` on ranges that cover it.
+    /// The ranges depend on `count` alone.
     template <class Body>
     void parallel_for(std::size_t count, const Body& body) const {
-        detail::run_ordered(world_->pool, *world_, {}, count, [&](std::size_t begin, std::size_t end) {
-            if constexpr (std::is_invocable_v<const Body&, std::size_t, std::size_t>)
-                body(begin, end);
-            else
+        if constexpr (std::is_invocable_v<const Body&, std::size_t, std::size_t>) {
+            const detail::reduce_cut cut(count);
+            parallel_for(count != 0 ? cut.leaves() : 0,
+                         [&](std::size_t leaf) { body(cut.begin(leaf), cut.begin(leaf + 1)); });
+        } else {
+            detail::run_ordered(world_->pool, *world_, {}, count, [&](std::size_t begin, std::size_t end) {
                 for (; begin != end; ++begin) body(begin);
-        });
+            });
+        }
     }
 
     /// Folds `map(index)` over [0, count) with `combine(left, right)`. The cuts depend on `count` alone.
     template <class T, class Map, class Combine>
     [[nodiscard]] T parallel_reduce(std::size_t count, T identity, const Map& map, const Combine& combine) const {
+        detail::require_lossless<T, std::invoke_result_t<const Map&, std::size_t>>();
         constexpr std::size_t most = 64;
         const std::size_t slices = count < most ? count : most;
         const auto start = [&](std::size_t slice) { return count / slices * slice + count % slices * slice / slices; };

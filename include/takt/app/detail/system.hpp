@@ -46,6 +46,8 @@ template <class R, class... A>
 type_list<A...> system_parameters(R (*)(A...));
 template <class R, class C, class... A>
 type_list<A...> system_parameters(R (C::*)(A...) const);
+template <class R, class C, class... A>
+type_list<A...> system_parameters(R (C::*)(A...) const&);
 
 template <class S, class Runtime>
 constexpr auto entry_point() noexcept {
