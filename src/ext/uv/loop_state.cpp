@@ -3,7 +3,13 @@
 #include <takt/base/detail/scope_guard.hpp>
 
 #include <algorithm>
+#include <cerrno>
 #include <utility>
+
+#ifndef _WIN32
+#include <fcntl.h>
+#include <unistd.h>
+#endif
 
 namespace takt::uv::detail {
 
@@ -15,7 +21,48 @@ error failure(std::string place, int code) {
     return {"", std::move(place), uv_strerror_r(code, text, sizeof text)};
 }
 
+namespace {
+
+/// libuv aborts the program if a descriptor of its own has the number of a closed standard stream, or if the first loop
+/// finds none for its signal handling. While this lives, those numbers are taken.
+class descriptor_reserve {
+public:
+    descriptor_reserve() noexcept {
+#ifndef _WIN32
+        std::size_t count = 0;
+        for (int spare = 0; spare != needed; spare += taken_[count++] > STDERR_FILENO ? 1 : 0) {
+            taken_[count] = ::open("/dev/null", O_RDONLY | O_CLOEXEC);
+            if (taken_[count] >= 0) continue;
+            if (errno == EMFILE || errno == ENFILE) error_ = uv_translate_sys_error(errno);
+            break;
+        }
+        for (; count != 0 && taken_[count - 1] > STDERR_FILENO; --count) ::close(taken_[count - 1]);
+        kept_ = count;
+#endif
+    }
+    descriptor_reserve(const descriptor_reserve&) = delete;
+    descriptor_reserve& operator=(const descriptor_reserve&) = delete;
+    ~descriptor_reserve() {
+#ifndef _WIN32
+        for (std::size_t i = 0; i != kept_; ++i) ::close(taken_[i]);
+#endif
+    }
+
+    /// Zero, or libuv's error for too few descriptors.
+    [[nodiscard]] int error() const noexcept { return error_; }
+
+private:
+    static constexpr int needed = 3; // the poller and that first pipe; a later shortage is an error of libuv's
+    int taken_[3 + needed]{};
+    std::size_t kept_ = 0;
+    int error_ = 0;
+};
+
+} // namespace
+
 int loop_state::open() {
+    const descriptor_reserve reserve;
+    if (reserve.error() != 0) return reserve.error();
     if (const int code = uv_loop_init(&loop); code != 0) return code;
     if (const int code = uv_async_init(&loop, &bell_, [](uv_async_t* /*bell*/) {}); code != 0) {
         uv_loop_close(&loop);

@@ -5,6 +5,7 @@
 #include <takt/jobs/task_graph.hpp>
 
 #include <gtest/gtest.h>
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
@@ -22,6 +23,7 @@ struct one_range final : takt::executor {
 };
 
 TEST(tbb_executor, nested_loops_visit_each_index_once_inside_the_given_arena) {
+    const tbb::global_control two(tbb::global_control::max_allowed_parallelism, 2);
     tbb::task_arena arena(2);
     takt::tbb_executor executor(arena);
     EXPECT_EQ(executor.thread_count(), 2U);
@@ -36,6 +38,12 @@ TEST(tbb_executor, nested_loops_visit_each_index_once_inside_the_given_arena) {
 TEST(tbb_executor, without_an_arena_it_uses_the_callers) {
     const takt::tbb_executor executor;
     tbb::task_arena(1).execute([&] { EXPECT_EQ(executor.thread_count(), 1U); });
+}
+
+TEST(tbb_executor, counts_only_the_threads_that_the_program_allows) {
+    const tbb::global_control one(tbb::global_control::max_allowed_parallelism, 1);
+    tbb::task_arena arena(4);
+    EXPECT_EQ(takt::tbb_executor(arena).thread_count(), 1U);
 }
 
 TEST(tbb_executor, a_float_sum_has_the_bits_of_a_serial_run) {

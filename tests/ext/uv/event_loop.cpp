@@ -3,9 +3,15 @@
 
 #include <support/violation.hpp>
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace event_loop_test {
@@ -142,6 +148,27 @@ TEST(event_loop, refuses_misuse) {
     const event_loop other = std::move(events);
     // NOLINTNEXTLINE(bugprone-use-after-move): that is the misuse
     EXPECT_TRUE(support::violates("moved from", [&] { events.quit(); }));
+}
+
+[[noreturn]] void run_without_standard_input() {
+    close(STDIN_FILENO);
+    const bool made = static_cast<bool>(event_loop::create());
+    std::_Exit(made && fcntl(STDIN_FILENO, F_GETFD) == -1 ? 0 : 1);
+}
+
+[[noreturn]] void run_with_two_descriptors_left() {
+    const rlimit few{64, 64};
+    setrlimit(RLIMIT_NOFILE, &few);
+    int last[2] = {-1, -1};
+    for (int next = dup(STDERR_FILENO); next >= 0; next = dup(STDERR_FILENO)) last[0] = std::exchange(last[1], next);
+    for (const int each : last) close(each);
+    std::_Exit(event_loop::create() ? 1 : 0);
+}
+
+TEST(event_loop, neither_a_closed_standard_stream_nor_a_lack_of_descriptors_ends_the_program) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe"); // a fresh process, in which no loop has been made
+    EXPECT_EXIT(run_without_standard_input(), testing::ExitedWithCode(0), "");
+    EXPECT_EXIT(run_with_two_descriptors_left(), testing::ExitedWithCode(0), "");
 }
 
 } // namespace event_loop_test
