@@ -37,12 +37,12 @@ void main_loop::start_afresh() noexcept {
     last_pump_.reset();
 }
 
-std::optional<nanoseconds> main_loop::pump(app_ref& app, time_source& time) {
+std::optional<nanoseconds> main_loop::pump(app_ref& app, time_source& time, function_ref<void()> tick) {
     check_not_pumping();
     pumping_ = true;
     const detail::scope_guard finish{[this] { pumping_ = false; }};
     if (time.take_quit()) quit();
-    if (!parts_->quitting) do_what_is_due(app, time);
+    if (!parts_->quitting) do_what_is_due(app, time, tick);
     if (time.take_quit()) quit();
     if (parts_->quitting.exchange(false)) {
         start_afresh();
@@ -56,7 +56,7 @@ std::optional<nanoseconds> main_loop::pump(app_ref& app, time_source& time) {
     return std::clamp(*to_timer - worked, nanoseconds{}, idle_time(now));
 }
 
-void main_loop::do_what_is_due(app_ref& app, time_source& time) {
+void main_loop::do_what_is_due(app_ref& app, time_source& time, function_ref<void()> tick) {
     set_tick_rate(app.clock().rate()); // it is state, so loading a save can change it
     if (!last_pump_) app.step(0);      // start-up systems come before the first frame, and their time is not owed
 
@@ -66,7 +66,7 @@ void main_loop::do_what_is_due(app_ref& app, time_source& time) {
     update(now);
     if (parts_->timers) parts_->timers->advance(elapsed);
 
-    while (!parts_->quitting && take_tick()) app.step();
+    while (!parts_->quitting && take_tick()) tick();
     if (parts_->quitting) return;
     if (const std::optional<nanoseconds> since_last = take_frame()) app.frame(*since_last, alpha());
 }
@@ -90,6 +90,12 @@ std::optional<nanoseconds> app_ref::pump() {
     return pump(time);
 }
 
-std::optional<nanoseconds> app_ref::pump(time_source& time) { return loop().pump(*this, time); }
+std::optional<nanoseconds> app_ref::pump(time_source& time) {
+    return pump(time, [this] { step(); });
+}
+
+std::optional<nanoseconds> app_ref::pump(time_source& time, function_ref<void()> tick) {
+    return loop().pump(*this, time, tick);
+}
 
 } // namespace takt

@@ -63,6 +63,17 @@ TEST_F(main_loop, runs_fixed_ticks_and_tells_frames_the_elapsed_time_and_the_fra
     }
 }
 
+TEST_F(main_loop, lets_the_host_decide_what_each_tick_that_is_due_does) {
+    int due = 0;
+    const auto step_every_second_time = [&] { app.step(++due % 2 == 0 ? 1 : 0); };
+    app.pump(time, step_every_second_time);
+    time.manual.advance(120ms);
+    app.pump(time, step_every_second_time);
+    EXPECT_EQ(due, 6);
+    EXPECT_EQ(ticks(), 3U);
+    EXPECT_EQ(frames.back().tick(), 3U);
+}
+
 TEST_F(main_loop, sleeps_for_all_the_time_that_it_does_not_work) {
     app.loop().set_frame_cap(50);
     in_tick = [this] { time.manual.advance(3ms); };

@@ -112,6 +112,8 @@ public:
     /// until more is due, or nothing if `loop().quit()` was called.
     std::optional<std::chrono::nanoseconds> pump();
     std::optional<std::chrono::nanoseconds> pump(time_source& time);
+    /// Calls `tick` in place of `step` for each tick that is due: to set that tick's input first, or to rewind.
+    std::optional<std::chrono::nanoseconds> pump(time_source& time, function_ref<void()> tick);
 
     /// Quit, pause, single step, time scale, frame cap and timers in real time.
     [[nodiscard]] main_loop& loop() noexcept;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/function_ref.hpp>
 #include <takt/time/pacer.hpp>
 #include <takt/time/time_source.hpp>
 
@@ -59,8 +60,8 @@ public:
 private:
     friend app_ref;
 
-    std::optional<std::chrono::nanoseconds> pump(app_ref& app, time_source& time);
-    void do_what_is_due(app_ref& app, time_source& time);
+    std::optional<std::chrono::nanoseconds> pump(app_ref& app, time_source& time, function_ref<void()> tick);
+    void do_what_is_due(app_ref& app, time_source& time, function_ref<void()> tick);
     void check_not_pumping() const;
     void start_afresh() noexcept;
 
