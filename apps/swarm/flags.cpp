@@ -1,0 +1,117 @@
+#include "flags.hpp"
+
+#include <charconv>
+#include <filesystem>
+#include <map>
+
+namespace swarm {
+
+const std::string_view usage = R"(Usage: takt-swarm [OPTION...]
+
+Fly through a swarm, and hold R to run time backwards. Without a display, a script plays.
+
+  --headless         open no window: play the script, then print times and the hash
+  --entities N       agents in the swarm (default 40000 in a window, otherwise 100000)
+  --ticks N          stop after N ticks, of 60 a second (default 600 without a window)
+  --threads N        the result is the same with any number (default one for each core)
+  --seed N           another swarm (default 0)
+  --load FILE        start from a saved game
+  --save FILE        save the game at the end
+  --record FILE      write a replay
+  --replay FILE      play a replay to its end, and check its hashes
+  --self-check       run each tick twice, and name the first system that differs
+  --screenshot FILE  write the last picture as a PNG
+  --trace FILE       write a profile for Perfetto, in Chrome's trace format
+  --help             print this text
+)";
+
+namespace {
+
+struct number_flag {
+    std::optional<std::uint64_t>* target;
+    std::uint64_t least, most;
+};
+
+takt::result<> read_number(const std::string& name, const std::string& text, number_flag flag) {
+    std::uint64_t number = 0;
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (fault != std::errc{} || end != text.data() + text.size() || number < flag.least || number > flag.most) {
+        const std::string range = std::to_string(flag.least) + " to " + std::to_string(flag.most);
+        return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
+    }
+    *flag.target = number;
+    return {};
+}
+
+takt::result<> check_together(const flags& f) {
+    if (!f.replay.empty() && !f.load.empty())
+        return takt::error{{}, "--load", "cannot go with --replay, which has its own start"};
+    if (!f.replay.empty() && f.self_check)
+        return takt::error{{}, "--self-check", "cannot go with --replay, which checks its own hashes"};
+    if ((f.entities || f.seed) && !(f.load + f.replay).empty())
+        return takt::error{{}, f.seed ? "--seed" : "--entities", "cannot go with --load or --replay: the file sets it"};
+    return {};
+}
+
+/// Finds before a game what would lose it afterwards.
+takt::result<> check_files(const std::map<std::string, std::string*>& files) {
+    namespace fs = std::filesystem;
+    std::map<fs::path, std::string> users;
+    std::error_code ignored;
+    for (const auto& [name, file] : files) {
+        if (file->empty()) continue;
+        const fs::path path = fs::weakly_canonical(fs::absolute(*file, ignored), ignored);
+        const bool written = name != "--load" && name != "--replay";
+        if (written && (fs::is_directory(path, ignored) || !fs::is_directory(path.parent_path(), ignored)))
+            return takt::error{*file, {}, "cannot be written: it must be a file in a folder that exists"};
+        const auto [other, is_new] = users.emplace(path, name);
+        if (!is_new && !(other->second == "--load" && name == "--save"))
+            return takt::error{*file, {}, "is given to both " + other->second + " and " + name};
+    }
+    return {};
+}
+
+} // namespace
+
+takt::result<flags> parse_flags(std::span<const std::string> arguments) {
+    flags f;
+    const std::map<std::string, bool*> switches{
+        {"--headless", &f.headless}, {"--self-check", &f.self_check}, {"--help", &f.help}, {"-h", &f.help}};
+    const std::map<std::string, number_flag> numbers{{"--entities", {&f.entities, 0, 10'000'000}},
+                                                     {"--ticks", {&f.ticks, 0, 1'000'000'000}},
+                                                     {"--threads", {&f.threads, 1, 1024}},
+                                                     {"--seed", {&f.seed, 0, UINT64_MAX}}};
+    const std::map<std::string, std::string*> files{{"--save", &f.save},     {"--load", &f.load},
+                                                    {"--record", &f.record}, {"--replay", &f.replay},
+                                                    {"--trace", &f.trace},   {"--screenshot", &f.screenshot}};
+
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::size_t equals = arguments[i].find('=');
+        const std::string name = arguments[i].substr(0, equals);
+        if (switches.contains(name)) {
+            if (equals != std::string::npos) return takt::error{{}, name, "takes no value"};
+            *switches.at(name) = true;
+            continue;
+        }
+        if (!numbers.contains(name) && !files.contains(name))
+            return takt::error{{}, arguments[i], "is not an option; --help lists them"};
+
+        std::string value;
+        if (equals != std::string::npos)
+            value = arguments[i].substr(equals + 1);
+        else if (i + 1 < arguments.size() && !arguments[i + 1].starts_with("--"))
+            value = arguments[++i];
+        if (value.empty()) return takt::error{{}, name, files.contains(name) ? "needs a file" : "needs a number"};
+
+        if (files.contains(name))
+            *files.at(name) = value;
+        else if (const auto read = read_number(name, value, numbers.at(name)); !read)
+            return read.error();
+    }
+
+    if (const auto fits = check_together(f); !fits) return fits.error();
+    if (const auto fits = check_files(files); !fits) return fits.error();
+    return f;
+}
+
+} // namespace swarm

@@ -1,0 +1,84 @@
+#include "session.hpp"
+
+#include <takt/state/hash.hpp>
+#include <takt/state/save.hpp>
+#include <takt/state/self_check.hpp>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+
+namespace swarm {
+
+takt::result<> session::start(std::uint32_t default_agents) {
+    const bool from_file = !flags_.load.empty() || !flags_.replay.empty();
+    add_game(app_, from_file ? 0 : static_cast<std::uint32_t>(flags_.entities.value_or(default_agents)));
+    if (!flags_.load.empty())
+        if (auto loaded = takt::load(app_, flags_.load, schema()); !loaded) return loaded;
+    if (flags_.ticks) end_ = app_.clock().tick() + *flags_.ticks;
+
+    if (!flags_.replay.empty()) {
+        auto opened = takt::replay_player::open(flags_.replay);
+        if (!opened) return opened.error();
+        replay_ = std::move(*opened);
+        if (auto started = replay_->start(app_, schema()); !started) return started;
+        if (replay_->cut_off()) std::fputs("takt-swarm: the replay was cut off, and plays up to the cut\n", stderr);
+        end_ = std::min(end_, replay_->length());
+    }
+    if (!flags_.record.empty()) {
+        auto started = takt::replay_recorder::start(app_, flags_.record, {.schema = schema()});
+        if (!started) return started.error();
+        recorder_ = std::move(*started);
+    }
+    if (!flags_.trace.empty()) app_.set_profiler(&trace_);
+    return {};
+}
+
+std::uint64_t session::ticks_left() const {
+    return end_ - std::min(end_, replay_ ? replay_->position() : app_.clock().tick());
+}
+
+takt::result<> session::step(controls input) {
+    if (replay_) return replay_->step();
+    app_.set_input(input);
+    if (!flags_.self_check)
+        app_.step();
+    else if (const auto failure = takt::self_check(app_))
+        return takt::error{{}, "--self-check", failure->message()};
+    return {};
+}
+
+takt::result<> session::tick(controls input) {
+    const auto begin = std::chrono::steady_clock::now();
+    takt::result<> outcome = step(input);
+    const std::chrono::nanoseconds taken = std::chrono::steady_clock::now() - begin;
+    tick_time_ += (taken - tick_time_) / (tick_time_.count() == 0 ? 1 : 16);
+    return outcome;
+}
+
+takt::result<> session::finish() {
+    // A file that cannot be written does not cost the others.
+    const takt::result<> written[] = {
+        flags_.save.empty() ? takt::result<>{} : takt::save(app_, flags_.save, schema()),
+        recorder_ ? recorder_->finish() : takt::result<>{},
+        flags_.trace.empty() ? takt::result<>{} : trace_.save(flags_.trace),
+    };
+    for (const takt::result<>& file : written)
+        if (!file) return file;
+    std::printf("hash %s\n", hash_text(app_).c_str());
+    return {};
+}
+
+takt::options options_for(const flags& given) {
+    return {.threads = static_cast<unsigned>(given.threads.value_or(0)), .seed = given.seed.value_or(0)};
+}
+
+takt::save_schema schema() { return takt::save_schema{}.types<shot, nova>(); }
+
+std::string hash_text(const takt::app_ref& app) {
+    char digits[17];
+    std::snprintf(digits, sizeof digits, "%016" PRIx64, takt::hash(app));
+    return digits;
+}
+
+} // namespace swarm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "flags.hpp"
+#include "game.hpp"
+
+#include <takt/app/options.hpp>
+#include <takt/app/trace_recorder.hpp>
+#include <takt/state/replay.hpp>
+
+#include <chrono>
+#include <string>
+
+namespace swarm {
+
+/// One run of the game, in a window or not: it starts, ticks and ends as the flags ask.
+class session {
+public:
+    session(takt::app_ref app, flags given) : app_(app), flags_(std::move(given)) {}
+    session(const session&) = delete;
+    session& operator=(const session&) = delete;
+    ~session() { app_.set_profiler(nullptr); }
+
+    /// Adds the game to the app, and loads or opens what the flags name.
+    takt::result<> start(std::uint32_t default_agents);
+    /// A replay has its own input.
+    takt::result<> tick(controls input);
+    /// Writes the files that were asked for, and prints the hash.
+    takt::result<> finish();
+
+    [[nodiscard]] bool replaying() const { return replay_.has_value(); }
+    [[nodiscard]] std::uint64_t ticks_left() const;
+    /// Averaged over the last few.
+    [[nodiscard]] std::chrono::nanoseconds tick_time() const { return tick_time_; }
+
+private:
+    takt::result<> step(controls input);
+
+    takt::app_ref app_;
+    flags flags_;
+    std::uint64_t end_ = UINT64_MAX; ///< A tick of the clock, or a position in the replay.
+    std::chrono::nanoseconds tick_time_{};
+    std::optional<takt::replay_player> replay_;
+    std::optional<takt::replay_recorder> recorder_;
+    takt::trace_recorder trace_;
+};
+
+takt::options options_for(const flags& given);
+
+/// What a save may hold that no system's parameters name.
+takt::save_schema schema();
+
+/// The hash of all state, as 16 hexadecimal digits.
+std::string hash_text(const takt::app_ref& app);
+
+} // namespace swarm
