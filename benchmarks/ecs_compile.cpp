@@ -1,0 +1,26 @@
+#include "harness/bench.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace {
+
+void compile(bench::trial& trial, const std::string& program, const std::string& include) {
+    const std::string command = "'" BENCH_COMPILER "' -std=c++20 -O2 -c -o /dev/null -I'" + include +
+                                "' '" BENCH_SOURCE_DIR "/benchmarks/compile/" + program + "'";
+    int status = 0;
+    trial.time(1, [&] { status = std::system(command.c_str()); });
+    if (status != 0) throw std::runtime_error("this failed: " + command);
+    trial.checksum(status);
+}
+
+const bench::add compile_row{
+    {.name = "ecs.compile",
+     .unit = "s",
+     .target = 0.5,
+     .takt = [](bench::trial& trial) { compile(trial, "with_takt.cpp", BENCH_SOURCE_DIR "/include"); },
+     .baselines = {{"EnTT", BENCH_IF(ENTT, [](bench::trial& trial) {
+                        compile(trial, "with_entt.cpp", BENCH_ENTT_INCLUDE_DIR);
+                    })}}}};
+
+} // namespace

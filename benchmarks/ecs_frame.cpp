@@ -1,0 +1,130 @@
+#include "ecs_entt.hpp"
+#include "ecs_frame_app.hpp"
+
+#include <array>
+
+namespace bench::ecs {
+namespace {
+
+void churn(takt::query<const owner, takt::optional<const force>> all, takt::commands commands,
+           takt::service<const takt::clock> clock) {
+    all.par_each([commands, tick = clock->tick()](takt::entity e, const owner& o, const force* pushed) {
+        const fate next = fate_of(o, tick);
+        if (next == fate::respawn) {
+            commands.destroy(e);
+            spawn_unit(commands, o.id);
+        } else if (next == fate::toggle) {
+            pushed != nullptr ? commands.remove<force>(e) : commands.add(e, force{1, 2, 3});
+        }
+    });
+}
+
+enum class variant : std::uint8_t { plain, holes, churn };
+
+template <variant Which, unsigned Threads = 1>
+void frame_with_takt(trial& trial) {
+    takt::app app({.threads = Threads});
+    const auto made = set_up_frame(app, trial.size());
+    if (Which == variant::holes)
+        for (const takt::entity e : in_random_order(made, 10)) app.world().destroy(e);
+    if (Which == variant::churn) app.on_tick("churn", churn);
+    time_frames(trial, [&] { app.step(); });
+    check_frame(trial, app.world());
+}
+
+// The entities that have one set of components, packed.
+struct arrays {
+    std::vector<position> places;
+    std::vector<velocity> speeds;
+    std::vector<health> lives;
+    std::vector<damage> harms;
+    std::vector<owner> sides;
+    std::vector<sprite> looks;
+    std::vector<data> blocks;
+};
+
+template <class Body, class... T>
+[[gnu::noinline]] void raw_loop(std::size_t count, T* __restrict... values) {
+    for (std::size_t i = 0; i != count; ++i) Body{}(values[i]...);
+}
+
+template <class Body, class... T>
+void each_of(std::array<arrays, 4>& sets, std::vector<T> arrays::*... members) {
+    for (arrays& set : sets) raw_loop<Body>(std::min({(set.*members).size()...}), (set.*members).data()...);
+}
+
+template <variant Which>
+void frame_with_arrays(trial& trial) {
+    std::vector<bool> gone(trial.size());
+    if (Which == variant::holes)
+        for (const std::uint32_t id : shuffled(trial.size(), 10)) gone[id] = true;
+    std::array<arrays, 4> sets;
+    for (std::uint32_t id = 0; id != trial.size(); ++id) {
+        if (gone[id]) continue;
+        const unit made = unit_of(id);
+        arrays& set = sets[(has_velocity(id) ? 1U : 0U) + (has_data(id) ? 2U : 0U)];
+        set.places.push_back(made.place);
+        set.lives.push_back(made.life);
+        set.harms.push_back(made.harm);
+        set.sides.push_back(made.side);
+        set.looks.push_back(made.look);
+        if (has_velocity(id)) set.speeds.push_back(made.speed);
+        if (has_data(id)) set.blocks.push_back(made.block);
+    }
+    time_frames(trial, [&] {
+        each_of<move>(sets, &arrays::places, &arrays::speeds);
+        each_of<update_data>(sets, &arrays::blocks);
+        each_of<pick_velocity>(sets, &arrays::speeds, &arrays::blocks);
+        each_of<step_health>(sets, &arrays::lives);
+        each_of<apply_damage>(sets, &arrays::lives, &arrays::harms);
+        each_of<choose_sprite>(sets, &arrays::looks, &arrays::sides, &arrays::lives);
+        each_of<place_sprite>(sets, &arrays::looks, &arrays::places);
+    });
+    std::uint64_t sum = 0;
+    for (const arrays& set : sets)
+        for (std::size_t i = 0; i != set.places.size(); ++i) sum += digest(set.places[i], set.lives[i], set.looks[i]);
+    trial.checksum(sum);
+}
+
+side entt_side(const char* name, [[maybe_unused]] bool with_churn, [[maybe_unused]] bool groups) {
+    return {name, BENCH_IF(ENTT, [=](trial& trial) { with_entt::frame(trial, with_churn, groups); })};
+}
+
+const add frame_row{{.name = "ecs.frame",
+                     .target = 1.05,
+                     .sizes = usual_sizes,
+                     .takt = frame_with_takt<variant::plain>,
+                     .baselines = {{"raw arrays", frame_with_arrays<variant::plain>}},
+                     .others = {entt_side("EnTT views", false, false), entt_side("EnTT groups", false, true)},
+                     .seconds = 1.5}};
+
+const add holes_row{{.name = "ecs.frame_holes",
+                     .target = 1.25,
+                     .sizes = usual_sizes,
+                     .takt = frame_with_takt<variant::holes>,
+                     .baselines = {{"packed arrays", frame_with_arrays<variant::holes>}}}};
+
+const add churn_row{{.name = "ecs.frame_churn",
+                     .target = 0.5,
+                     .sizes = usual_sizes,
+                     .takt = frame_with_takt<variant::churn>,
+                     .baselines = {entt_side("EnTT views", true, false), entt_side("EnTT groups", true, true)}}};
+
+const add threads_row{{.name = "ecs.frame_threads",
+                       .target = 0.55,
+                       .statistic = statistic::median,
+                       .sizes = usual_sizes,
+                       .takt = frame_with_takt<variant::plain, 2>,
+                       .baselines = {{"Takt, 1 thread", frame_with_takt<variant::plain>}},
+                       .seconds = 1.5}};
+
+const add tiny_row{{.name = "ecs.frame_tiny",
+                    .target = 1,
+                    .statistic = statistic::median,
+                    .sizes = {100},
+                    .takt = frame_with_takt<variant::plain, 2>,
+                    .baselines = {entt_side("EnTT views", false, false)},
+                    .others = {entt_side("EnTT groups", false, true)}}};
+
+} // namespace
+} // namespace bench::ecs

@@ -1,0 +1,132 @@
+#include "ecs_frame_app.hpp"
+
+#include <takt/app/snapshot_ring.hpp>
+
+#include <cstring>
+
+namespace bench::ecs {
+namespace {
+
+using stopwatch = std::chrono::steady_clock;
+
+// One round is: write, snapshot, write again, restore. Only the snapshot and the restore are timed. So the snapshot
+// has to copy what the first write changed, and the restore what the second did.
+template <class Write, class Save, class Load>
+void time_rounds(trial& trial, Write write, Save save, Load load) {
+    const auto timed = [](auto& work) {
+        const auto start = stopwatch::now();
+        benchmark::ClobberMemory();
+        work();
+        benchmark::ClobberMemory();
+        return std::chrono::duration<double, std::nano>(stopwatch::now() - start).count();
+    };
+    for (std::size_t round = 0; round != (trial.size() > 100'000 ? 4U : 20U); ++round) {
+        write(round);
+        const double saving = timed(save);
+        write(round);
+        trial.sample((saving + timed(load)) / static_cast<double>(trial.size()));
+    }
+}
+
+void change(position& p, velocity& v) {
+    advance(p, v);
+    v.x += 1;
+}
+
+/// With `Delta`, an entity in every hundredth page is written, and other pages in each round.
+template <bool Delta, class Change>
+void for_changed(std::size_t count, std::size_t round, Change change_one) {
+    for (std::size_t i = Delta ? round * takt::page::size : 0; i < count; i += Delta ? 100 * takt::page::size : 1)
+        change_one(i);
+}
+
+template <bool Delta>
+void snapshot_with_takt(trial& trial) {
+    takt::world world;
+    std::vector<takt::entity> made(trial.size());
+    for (std::size_t i = 0; i != made.size(); ++i) made[i] = world.spawn(position_of(i), velocity_of(i));
+    takt::snapshot saved = world.snapshot();
+    const auto write = [&](std::size_t round) {
+        if (!Delta) return world.query<position, velocity>().each(change);
+        for_changed<Delta>(made.size(), round, [&](std::size_t i) {
+            change(*world.get<position>(made[i]), *world.get<velocity>(made[i]));
+        });
+    };
+    const auto save = [&] {
+        saved = {}; // like the baseline, it keeps one copy
+        saved = world.snapshot();
+    };
+    time_rounds(trial, write, save, [&] { world.restore(saved); });
+    std::uint64_t sum = 0;
+    world.query<const position>().each([&](const position& p) { sum += digest(p); });
+    trial.checksum(sum);
+}
+
+template <bool Delta>
+void snapshot_with_memcpy(trial& trial) {
+    const std::size_t count = trial.size();
+    std::vector<position> places(count);
+    std::vector<velocity> speeds(count);
+    for (std::size_t i = 0; i != count; ++i) {
+        places[i] = position_of(i);
+        speeds[i] = velocity_of(i);
+    }
+    std::vector<position> saved_places = places;
+    std::vector<velocity> saved_speeds = speeds;
+    const auto copy = [count](auto& to, const auto& from) {
+        std::memcpy(to.data(), from.data(), count * sizeof to[0]);
+    };
+    time_rounds(
+        trial,
+        [&](std::size_t round) {
+            for_changed<Delta>(count, round, [&](std::size_t i) { change(places[i], speeds[i]); });
+        },
+        [&] { copy(saved_places, places), copy(saved_speeds, speeds); },
+        [&] { copy(places, saved_places), copy(speeds, saved_speeds); });
+    std::uint64_t sum = 0;
+    for (const position& p : places) sum += digest(p);
+    trial.checksum(sum);
+}
+
+// Both sides run the same eight ticks each time. The plain one gets back to their start without being timed.
+template <bool Rollback>
+void eight_ticks(trial& trial) {
+    takt::app app({.threads = 1});
+    set_up_frame(app, trial.size());
+    app.step(20);
+    takt::snapshot_ring ring(9);
+    ring.record(app);
+    const takt::snapshot start = ring.newest();
+    for (int round = 0; round != (trial.size() > 100'000 ? 2 : 5); ++round) {
+        if (!Rollback) app.restore(start);
+        trial.time(trial.size() * 8, [&] {
+            if (Rollback) app.restore(start);
+            for (int tick = 0; tick != 8; ++tick) {
+                app.step();
+                if (Rollback) ring.record(app);
+            }
+        });
+    }
+    check_frame(trial, app.world());
+}
+
+const add snapshot_row{{.name = "state.snapshot",
+                        .target = 1.5,
+                        .sizes = usual_sizes,
+                        .takt = snapshot_with_takt<false>,
+                        .baselines = {{"two memcpy", snapshot_with_memcpy<false>}}}};
+
+const add delta_row{{.name = "state.snapshot_delta",
+                     .target = 0.1,
+                     .sizes = usual_sizes,
+                     .takt = snapshot_with_takt<true>,
+                     .baselines = {{"two memcpy", snapshot_with_memcpy<true>}}}};
+
+const add rollback_row{{.name = "state.rollback",
+                        .target = 1.3,
+                        .sizes = usual_sizes,
+                        .takt = eight_ticks<true>,
+                        .baselines = {{"8 plain ticks", eight_ticks<false>}}}};
+
+} // namespace
+} // namespace bench::ecs
