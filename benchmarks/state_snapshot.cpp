@@ -52,11 +52,7 @@ void snapshot_with_takt(trial& trial) {
             change(*world.get<position>(made[i]), *world.get<velocity>(made[i]));
         });
     };
-    const auto save = [&] {
-        saved = {}; // like the baseline, it keeps one copy
-        saved = world.snapshot();
-    };
-    time_rounds(trial, write, save, [&] { world.restore(saved); });
+    time_rounds(trial, write, [&] { saved = world.snapshot(); }, [&] { world.restore(saved); });
     std::uint64_t sum = 0;
     world.query<const position>().each([&](const position& p) { sum += digest(p); });
     trial.checksum(sum);

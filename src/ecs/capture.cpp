@@ -1,5 +1,7 @@
+#include "page_copier.hpp"
 #include "vault.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace takt::detail {
@@ -13,23 +15,18 @@ void require_copyable(const type_info& type) {
 
 value_image* copy_ids(const registry& world, vault& home, shelf& kept, std::uint32_t page) {
     value_image* image = home.new_image(kept, sizeof(id_page));
-    auto* ids = ::new (kept.values_of(image)) id_page;
+    auto* ids = ::new (image->values) id_page;
     std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
     ids->shape = world.pages[page].shape;
     return image;
 }
 
 value_image* copy_values(const column& values, vault& home, shelf& kept, const cell& page) {
-    if (values.tag) return nullptr;
     const std::size_t size = values.type.size;
     const std::size_t slots =
         values.boxed ? std::bit_ceil(static_cast<unsigned>(std::popcount(page.mask))) : page_slots;
     value_image* image = home.new_image(kept, slots * size);
-    std::byte* to = kept.values_of(image);
-    if (values.bits_suffice) {
-        std::memcpy(to, page.data, slots * size);
-        return image;
-    }
+    std::byte* to = image->values;
     const auto place = [&](unsigned slot) {
         return to + (values.boxed ? static_cast<unsigned>(std::popcount(page.mask & (bit_at(slot) - 1))) : slot) * size;
     };
@@ -47,7 +44,8 @@ value_image* copy_values(const column& values, vault& home, shelf& kept, const c
 }
 
 // Brings the latest image of a group up to date, sharing the pages that were not written.
-void refresh(const registry& world, const column& values, vault& home, shelf& kept, std::uint32_t index) {
+void refresh(const registry& world, const column& values, vault& home, shelf& kept, std::uint32_t index,
+             page_copier& copier) {
     group& pages = *values.groups[index];
     const bool ids = values.kind == column_kind::living;
     const std::uint64_t occupied = ids ? world.ids.used_pages(index) : pages.occupied;
@@ -57,20 +55,29 @@ void refresh(const registry& world, const column& values, vault& home, shelf& ke
     if (latest != nullptr && pages.unsaved == 0) return;
     require_copyable(values.type);
 
-    const std::uint64_t shared = latest != nullptr ? latest->occupied & ~pages.unsaved : 0;
+    const std::uint64_t shared = latest != nullptr ? latest->occupied & occupied & ~pages.unsaved : 0;
     group_image* image = home.new_group();
     const scope_guard drop_the_loser{[&] { home.drop(kept, image); }};
-    for_each_bit(occupied, [&](unsigned at) {
-        value_image* page = nullptr;
-        if ((shared & bit_at(at)) == 0)
-            page = ids ? copy_ids(world, home, kept, index * group_pages + at)
-                       : copy_values(values, home, kept, pages.cells[at]);
-        else if ((page = latest->pages[at]) != nullptr) // NOLINT(bugprone-assignment-in-if-condition)
-            ++page->references;
-        image->pages[at] = page;
-        image->masks[at] = pages.cells[at].mask;
-        image->occupied |= bit_at(at);
-    });
+    for (unsigned at = 0; at != group_pages; ++at) image->masks[at] = pages.cells[at].mask;
+    if (values.tag && !ids) {
+        std::fill_n(image->pages, group_pages, nullptr);
+        image->occupied = occupied;
+    } else {
+        for_each_bit(shared, [&](unsigned at) { ++(image->pages[at] = latest->pages[at])->references; });
+        image->occupied = shared;
+        const std::size_t block_size = std::size_t{values.type.size} * page_slots;
+        for_each_bit(occupied & ~shared, [&](unsigned at) {
+            if (ids) {
+                image->pages[at] = copy_ids(world, home, kept, index * group_pages + at);
+            } else if (values.bits_suffice) {
+                image->pages[at] = home.new_image(kept, block_size);
+                copier.copy(image->pages[at]->values, pages.cells[at].data, block_size);
+            } else {
+                image->pages[at] = copy_values(values, home, kept, pages.cells[at]);
+            }
+            image->occupied |= bit_at(at);
+        });
+    }
     std::swap(latest, image);
     pages.unsaved = 0;
 }
@@ -83,13 +90,13 @@ void refresh(single& value, vault& home, shelf& kept) {
     require_copyable(type);
     value_image* image = kept.spares;
     if (image != nullptr) {
-        type.life.assign(kept.values_of(image), value.value);
+        type.life.assign(image->values, value.value);
         kept.spares = image->next_spare;
         image->references = 1;
     } else {
         image = home.new_image(kept, type.size);
         scope_guard undo{[&] { image->home->give_back(image); }};
-        copy_construct(type, kept.values_of(image), value.value);
+        copy_construct(type, image->values, value.value);
         undo.dismiss();
     }
     vault::drop(kept, std::exchange(kept.latest_value, image));
@@ -118,8 +125,7 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
     for_each_bit(pages.occupied & latest->occupied & ~pages.unsaved, [&](unsigned at) {
         std::size_t packed = 0;
         for_each_bit(pages.cells[at].mask, [&](unsigned slot) {
-            const std::byte* before =
-                kept.values_of(latest->pages[at]) + (values.boxed ? packed++ : slot) * values.type.size;
+            const std::byte* before = latest->pages[at]->values + (values.boxed ? packed++ : slot) * values.type.size;
             if (!same_value(values.type, before, values.at(pages.cells[at], slot))) fail_stale_write(values.type);
         });
     });
@@ -129,7 +135,7 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
 void check_unwritten([[maybe_unused]] const single& value, [[maybe_unused]] const shelf& kept) {
 #if TAKT_CHECKED
     if (value.value != nullptr && !value.written && kept.latest_value != nullptr && !value.type.life.empty &&
-        !same_value(value.type, kept.values_of(kept.latest_value), value.value))
+        !same_value(value.type, kept.latest_value->values, value.value))
         fail_stale_write(value.type);
 #endif
 }
@@ -143,12 +149,13 @@ snapshot_data* capture(registry& world) {
     snapshot_data* data = home.new_snapshot();
     scope_guard undo{[&] { home.drop(*data); }};
 
+    page_copier copier(home.is_large());
     data->column_ends.reserve(world.columns.size());
     for (const auto& values : world.columns) {
         shelf& kept = home.columns[values->number];
         data->column_ends.push_back(data->entries.size());
         for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
-            refresh(world, *values, home, kept, index);
+            refresh(world, *values, home, kept, index, copier);
             if (kept.latest[index] == nullptr) continue;
             data->entries.push_back({index, kept.latest[index]});
             ++data->entries.back().image->references;

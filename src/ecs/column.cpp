@@ -93,7 +93,9 @@ void column::set_cell(std::uint32_t page, const cell& to) noexcept {
     pages.written |= bit_at(page);
     if (((pages.occupied & bit_at(page)) != 0) == (to.mask != 0)) return;
     pages.occupied ^= bit_at(page);
-    if (kind == column_kind::component) world_.columns_on(page)[number / 64] ^= bit_at(number);
+    if (kind != column_kind::component) return;
+    world_.columns_on(page)[number / 64] ^= bit_at(number);
+    if (to.mask == 0) world_.note_layout();
 }
 
 void column::free_data(void* data) noexcept {
@@ -237,6 +239,8 @@ void column::drop_page(const cell& page) noexcept {
 }
 
 void column::seal() noexcept {
+    // Only these can be in a primed recipe. The others are sealed by systems that run side by side.
+    if (!watched && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
     for (group* pages : directory_) {
         if (pages->written == 0) continue;
         pages->unsaved |= pages->written;

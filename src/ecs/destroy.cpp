@@ -15,7 +15,7 @@ bool needs_care(registry& world, std::uint32_t page) noexcept {
     return watched != 0 || !world.on_destroy.empty() || !world.doomed.empty();
 }
 
-void erase_unwatched(registry& world, page_slots_ref where) noexcept {
+TAKT_DETAIL_NOINLINE void erase_unwatched(registry& world, page_slots_ref where) noexcept {
     world.for_each_column_on(where.page, [&](column& values) {
         group& pages = values.group_of(where.page);
         cell& page = pages.cells[where.page % group_pages];
@@ -30,6 +30,35 @@ void erase_unwatched(registry& world, page_slots_ref where) noexcept {
     });
     world.ids.release(where);
     world.note_change();
+}
+
+// What nearly every destroy is, without a call: the page keeps its blocks and stays on the same lists. Returns false
+// when it meets anything else, and `erase_unwatched` can carry on from there.
+TAKT_DETAIL_INLINE bool clear_bits(registry& world, entity e) noexcept {
+    const std::uint32_t page = e.index() / page_slots;
+    const std::uint64_t slot = bit_at(e.index());
+    const std::uint64_t stamp = bit_at(page);
+    bool done = true;
+    world.for_each_column_on(page, [&](const column& values) {
+        const auto [pages, cell] = place(values, e.index());
+        if (cell.mask == slot || !values.bits_suffice) [[unlikely]] {
+            done = false;
+            return;
+        }
+        pages.written |= (cell.mask & slot) != 0 ? stamp : 0;
+        cell.mask &= ~slot;
+    });
+    const auto [pages, living] = place(*world.living, e.index());
+    std::uint64_t& free = world.pages[page].free;
+    if (!done || living.mask == slot || free == 0 || e.generation() == dead_bit - 1) [[unlikely]]
+        return false;
+    living.mask ^= slot;
+    pages.written |= stamp;
+    free |= slot;
+    world.generations[e.index()] = e.generation() | dead_bit;
+    --world.size;
+    world.note_change();
+    return true;
 }
 
 bool is_dying(const registry& world, entity e) noexcept {
@@ -104,7 +133,7 @@ bool destroy_entity(store& target, entity e) {
     registry& world = registry_of(target);
     if (!world.alive(e)) return false;
     if (needs_care(world, e.index() / page_slots)) return destroy_with_care(world, e);
-    erase_unwatched(world, slot_of(e));
+    if (!clear_bits(world, e)) erase_unwatched(world, slot_of(e));
     return true;
 }
 

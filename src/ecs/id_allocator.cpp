@@ -87,7 +87,10 @@ page_slots_ref id_allocator::next_slots(std::uint32_t shape_number, std::size_t 
 void id_allocator::set_page(std::uint32_t page, std::uint64_t living, std::uint64_t free,
                             std::uint32_t shape_number) noexcept {
     page_state& now = pages_[page];
-    if (living == 0) shape_number = 0;
+    if (living == 0) {
+        shape_number = 0;
+        world_.note_layout();
+    }
     if (now.shape != shape_number || (now.free != 0) != (free != 0)) {
         if (now.free != 0) shapes_[now.shape]->open.erase(page);
         if (free != 0) shapes_[shape_number]->open.insert(page);

@@ -100,6 +100,7 @@ void registry::set_page_count(std::size_t page_count) {
 }
 
 void registry::watch(column& target) noexcept {
+    note_layout();
     target.watched = true;
     watched_columns[target.number / 64] |= bit_at(target.number);
 }

@@ -1,4 +1,5 @@
 #include "name_index.hpp"
+#include "page_copier.hpp"
 #include "vault.hpp"
 
 #include <takt/ecs/detail/tracking.hpp>
@@ -20,6 +21,7 @@ public:
 
     void run() {
         work_.pages.clear();
+        work_.plain.clear();
         work_.singles.clear();
         work_.lost.clear();
         match_up();
@@ -116,15 +118,18 @@ private:
     }
 
     void stage(column& values, std::uint32_t index, group_image* image) {
-        const std::uint64_t pages = pages_to_restore(values, index, image);
+        std::uint64_t pages = pages_to_restore(values, index, image);
         if (pages == 0) return;
         const group& now = values.open_group(index);
+        if (image != nullptr && values.bits_suffice && values.kind == column_kind::component && !values.watched) {
+            work_.plain.push_back({&values, index, pages & now.occupied & image->occupied, image});
+            pages &= ~work_.plain.back().pages;
+        }
         make_room(work_.pages, group_pages);
-        const shelf* theirs = image != nullptr ? &origin_.columns[work_.column_sources[values.number]] : nullptr;
         for_each_bit(pages, [&](unsigned at) {
             const bool present = image != nullptr && (image->occupied & bit_at(at)) != 0;
             const std::uint64_t mask = present ? image->masks[at] : 0;
-            const void* bytes = present && image->pages[at] != nullptr ? theirs->values_of(image->pages[at]) : nullptr;
+            const void* bytes = present && image->pages[at] != nullptr ? image->pages[at]->values : nullptr;
             restore_lists::page_change change{&values, index * group_pages + at, {mask, nullptr}, bytes};
             if (values.kind == column_kind::living) {
                 if (bytes != nullptr) match_shape(static_cast<const id_page*>(bytes)->shape);
@@ -148,7 +153,7 @@ private:
         check_unwritten(value, kept);
         if (image == nullptr || (image == kept.latest_value && !value.written)) return;
         make_room(work_.singles);
-        value.stage(origin_.singles[work_.single_sources[value.number]].values_of(image));
+        value.stage(image->values);
         work_.singles.push_back(&value);
     }
 
@@ -215,7 +220,21 @@ private:
         world_.ids.install(page, ids != nullptr ? ids->generations : nullptr, shape);
     }
 
+    void commit_plain_pages() noexcept {
+        page_copier copier;
+        for (const restore_lists::plain_pages& change : work_.plain) {
+            group& now = *change.target->groups[change.group_index];
+            const std::size_t block_size = change.target->tag ? 0 : std::size_t{change.target->type.size} * page_slots;
+            now.written |= change.pages;
+            for_each_bit(change.pages, [&](unsigned at) {
+                now.cells[at].mask = change.image->masks[at];
+                if (block_size != 0) copier.copy(now.cells[at].data, change.image->pages[at]->values, block_size);
+            });
+        }
+    }
+
     void commit() noexcept {
+        commit_plain_pages();
         bool names_changed = false;
         for (const auto& [values, page, next, bytes] : work_.pages) {
             if (values->kind == column_kind::living) {

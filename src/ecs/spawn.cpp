@@ -20,6 +20,17 @@ void fill_slots(registry& world, const recipe& how, page_slots_ref where, Source
     world.ids.claim(where, how.shape);
 }
 
+void prime(registry& world, recipe& how, std::uint32_t page) noexcept {
+    how.primed_at = {};
+    for (std::uint32_t i = 0; i != how.count; ++i) {
+        if (how.tables[i]->watched) return;
+        how.cells[i] = &how.tables[i]->cell_of(page);
+    }
+    how.living = &world.living->cell_of(page);
+    how.page = page;
+    how.primed_at = world.layout;
+}
+
 void announce(registry& world, const recipe& how, entity e) {
     for (std::uint32_t i = 0; i != how.count; ++i)
         if (const auto& observed = column_in(how, i).observed) notify(world, observed->on_add, e);
@@ -27,7 +38,7 @@ void announce(registry& world, const recipe& how, entity e) {
 
 } // namespace
 
-const recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
+recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
     check_change(target);
     registry& world = registry_of(target);
     if (void* known = world.find_key(static_cast<const void*>(types.data()), bucket))
@@ -45,15 +56,17 @@ const recipe& recipe_for(store& target, std::span<const type_info* const> types,
     const std::uint32_t shape = world.ids.shape_for(numbers.items());
     auto* made = memory.new_object<recipe>(
         recipe{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
+    made->cells = memory.allocate_object<cell*>(types.size() + 1);
     world.add_key(static_cast<const void*>(types.data()), bucket, made);
     return *made;
 }
 
-entity spawn_one(store& target, const recipe& how, void* const* values) {
+entity spawn_one(store& target, recipe& how, void* const* values) {
     registry& world = registry_of(target);
     const page_slots_ref where = world.ids.next_slots(how.shape, 1);
     fill_slots(world, how, where, [&](std::uint32_t i) { return value_source{values[i], true}; });
     const entity made = world.entity_at(where.page * page_slots + lowest_bit(where.slots));
+    prime(world, how, where.page);
     announce(world, how, made);
     return made;
 }

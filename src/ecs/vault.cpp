@@ -1,5 +1,7 @@
 #include "vault.hpp"
 
+#include <algorithm>
+
 namespace takt::detail {
 
 vault::vault(std::shared_ptr<world_memory> source)
@@ -10,7 +12,7 @@ vault::~vault() {
     forget_latest(true);
     for (shelf& each : singles)
         for (; each.spares != nullptr; each.spares = each.spares->next_spare)
-            destroy_value(each.type, each.values_of(each.spares));
+            destroy_value(each.type, each.spares->values);
     while (spare_snapshots_ != nullptr)
         resource_delete<snapshot_data>{memory.get()}(std::exchange(spare_snapshots_, spare_snapshots_->next_spare));
 }
@@ -44,16 +46,18 @@ void vault::catch_up(const registry& world) {
         if (each.state && each.latest.size() < groups) each.latest.resize(groups);
 }
 
-block_pool& vault::pool_for(const shelf& of, std::size_t bytes) {
+image_pool& vault::pool_for(shelf& of, std::size_t bytes) {
     // A pool for each column keeps its pages together, which makes copying them a stream.
-    return pools_.try_emplace({&of, bytes}, *memory, of.header_size() + bytes, of.header_size()).first->second;
+    const std::size_t alignment = std::max<std::size_t>(of.type.alignment, bytes % 64 == 0 ? 64 : 8);
+    image_pool& pool = pools_.try_emplace({&of, bytes}, *memory, bytes, alignment).first->second;
+    if (!of.boxed) of.page_pool = &pool;
+    return pool;
 }
 
-value_image* vault::new_image(shelf& of, std::size_t bytes) {
-    block_pool* pool = of.page_pool;
-    if (pool == nullptr) pool = &pool_for(of, bytes);
-    if (!of.boxed) of.page_pool = pool;
-    return ::new (pool->take()) value_image{1, pool, nullptr};
+bool vault::is_large() const noexcept {
+    std::size_t bytes = 0;
+    for (const auto& [key, pool] : pools_) bytes += pool.bytes();
+    return bytes > (std::size_t{12} << 20); // about what one core can count on of a last-level cache
 }
 
 group_image* vault::new_group() {
@@ -82,7 +86,7 @@ void vault::drop(const shelf& of, group_image* image) noexcept {
         if (!of.type.life.trivial) {
             std::size_t packed = 0;
             for_each_bit(image->masks[at], [&](unsigned slot) {
-                destroy_value(of.type, of.values_of(page) + (of.boxed ? packed++ : slot) * of.type.size);
+                destroy_value(of.type, page->values + (of.boxed ? packed++ : slot) * of.type.size);
             });
         }
         page->home->give_back(page);
@@ -95,7 +99,7 @@ void vault::drop(shelf& of, value_image* single_image) noexcept {
     if (of.plain_data && of.type.life.assign != nullptr) {
         single_image->next_spare = std::exchange(of.spares, single_image);
     } else {
-        destroy_value(of.type, of.values_of(single_image));
+        destroy_value(of.type, single_image->values);
         single_image->home->give_back(single_image);
     }
 }

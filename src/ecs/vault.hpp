@@ -1,5 +1,7 @@
 #pragma once
 
+#include "image_pool.hpp"
+
 #include <takt/ecs/detail/registry.hpp>
 
 #include <atomic>
@@ -9,14 +11,7 @@
 
 namespace takt::detail {
 
-/// A copy of one page of values, or of one single, shared by all snapshots in which it is the same.
-struct value_image {
-    std::size_t references;
-    block_pool* home;
-    value_image* next_spare;
-};
-
-/// A copy of one group of a column, shared likewise.
+/// A copy of one group of a column, shared by all snapshots in which it is the same.
 struct group_image {
     std::size_t references;
     std::uint64_t occupied;
@@ -35,12 +30,6 @@ struct shelf {
     shelf(std::pmr::memory_resource& memory, const type_info& of, std::string_view called)
         : type(of), name(called, &memory), latest(&memory) {}
 
-    /// The values are in slot order; those of a boxed type have no gaps between them.
-    [[nodiscard]] std::byte* values_of(value_image* image) const noexcept {
-        return reinterpret_cast<std::byte*>(image) + header_size();
-    }
-    [[nodiscard]] std::size_t header_size() const noexcept { return type.alignment > 32 ? type.alignment : 32; }
-
     const type_info& type;
     std::pmr::string name;
     column_kind of_column{};
@@ -48,7 +37,7 @@ struct shelf {
     bool state = false;
     bool boxed = false;
     bool plain_data = false;
-    block_pool* page_pool = nullptr;
+    image_pool* page_pool = nullptr;
     /// What the world held at its last snapshot or restore. Null where that is not known.
     std::pmr::vector<group_image*> latest;
     value_image* latest_value = nullptr;
@@ -86,19 +75,27 @@ struct restore_lists {
         cell next;         ///< Built aside, unless the page's own block is reused.
         const void* bytes; ///< To copy into the block when committing.
     };
+    /// Pages of one group that have a block both now and in the snapshot, and are copied as bytes.
+    struct plain_pages {
+        column* target;
+        std::uint32_t group_index;
+        std::uint64_t pages;
+        const group_image* image;
+    };
     struct lost_component {
         const column* from;
         entity who;
     };
 
     explicit restore_lists(std::pmr::memory_resource& memory)
-        : column_sources(&memory), single_sources(&memory), shapes(&memory), pages(&memory), singles(&memory),
-          lost(&memory) {}
+        : column_sources(&memory), single_sources(&memory), shapes(&memory), pages(&memory), plain(&memory),
+          singles(&memory), lost(&memory) {}
 
     std::pmr::vector<std::size_t> column_sources;
     std::pmr::vector<std::size_t> single_sources;
     std::pmr::vector<std::uint32_t> shapes;
     std::pmr::vector<page_change> pages;
+    std::pmr::vector<plain_pages> plain;
     std::pmr::vector<single*> singles;
     std::pmr::vector<lost_component> lost;
 };
@@ -117,7 +114,11 @@ public:
     /// Adds shelves and shapes for what the world has met since the last call.
     void catch_up(const registry& world);
 
-    value_image* new_image(shelf& of, std::size_t bytes);
+    value_image* new_image(shelf& of, std::size_t bytes) {
+        return (of.page_pool != nullptr ? *of.page_pool : pool_for(of, bytes)).take();
+    }
+    /// Whether the images are too many to stay in a cache.
+    [[nodiscard]] bool is_large() const noexcept;
     group_image* new_group();
     snapshot_data* new_snapshot();
     void drop(const shelf& of, group_image* image) noexcept;
@@ -134,9 +135,9 @@ public:
     restore_lists work;
 
 private:
-    block_pool& pool_for(const shelf& of, std::size_t bytes);
+    image_pool& pool_for(shelf& of, std::size_t bytes);
 
-    std::pmr::map<std::pair<const shelf*, std::size_t>, block_pool> pools_;
+    std::pmr::map<std::pair<const shelf*, std::size_t>, image_pool> pools_;
     block_pool groups_;
     snapshot_data* spare_snapshots_ = nullptr;
     std::size_t live_snapshots_ = 0;

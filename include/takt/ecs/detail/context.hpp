@@ -98,10 +98,10 @@ private:
 };
 
 // Each gives the rule that the use would break, or null. They change nothing, so a loop can keep what it has loaded.
-[[gnu::pure]] const char* rule_against_change(const store& world) noexcept;
-[[gnu::pure]] const char* rule_against_world_write(const store& world) noexcept;
-[[gnu::pure]] const char* rule_against_write(const store& world) noexcept;
-[[gnu::pure]] const char* rule_against_read(const page_table& table) noexcept;
+[[gnu::pure, gnu::cold]] const char* rule_against_change(const store& world) noexcept;
+[[gnu::pure, gnu::cold]] const char* rule_against_world_write(const store& world) noexcept;
+[[gnu::pure, gnu::cold]] const char* rule_against_write(const store& world) noexcept;
+[[gnu::pure, gnu::cold]] const char* rule_against_read(const page_table& table) noexcept;
 
 TAKT_DETAIL_INLINE void obey(const char* broken_rule, std::source_location where = std::source_location::current()) {
     if (broken_rule != nullptr) [[unlikely]]

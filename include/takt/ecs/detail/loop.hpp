@@ -84,7 +84,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             if constexpr (Stamp && (Term::info.writes || ...))
                 if (pages != 0) found.stamp(base / group_pages, pages);
             for (; pages != 0; pages &= pages - 1) {
-                const unsigned at = lowest_bit(pages);
+                const std::size_t at = lowest_slot(pages);
                 std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cells[at].mask;
                 ((mask &= Term::info.narrows()                    ? groups[I]->cells[at].mask
                           : Term::info.need == presence::excluded ? ~groups[I]->cells[at].mask
@@ -93,7 +93,8 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                 if constexpr (Stamp)
                     if (base + at == first) mask &= first_slots;
                 if (mask == 0) continue;
-                const std::uint32_t resume = visit(base + at, mask, groups[Y::index]->cells[at]...);
+                const std::uint32_t resume =
+                    visit(base + static_cast<std::uint32_t>(at), mask, groups[Y::index]->cells[at]...);
                 if (resume != walk_ended) return resume;
             }
         }
@@ -131,10 +132,12 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                     }
                     return walk_ended;
                 }
-                for (; mask != 0; mask &= mask - 1) {
-                    call<F>(body, base, generations, lowest_bit(mask), cells.data..., cells.mask...);
-                    if (world.changes != seen) return base + lowest_bit(mask) + 1;
-                }
+                do {
+                    const std::size_t slot = lowest_slot(mask);
+                    call<F>(body, base, generations, slot, cells.data..., cells.mask...);
+                    if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
+                    mask &= mask - 1;
+                } while (mask != 0);
                 return walk_ended;
             });
         }
@@ -149,7 +152,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                 call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
         } else {
             for (; mask != 0; mask &= mask - 1)
-                call<F, Lead...>(body, base, generations, lowest_bit(mask), data..., masks..., lead...);
+                call<F, Lead...>(body, base, generations, lowest_slot(mask), data..., masks..., lead...);
         }
     }
 

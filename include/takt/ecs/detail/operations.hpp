@@ -32,12 +32,26 @@ TAKT_DETAIL_INLINE bool holds(const page_table& table, std::uint32_t index) noex
 }
 
 template <class T>
-TAKT_DETAIL_INLINE void put_plain(const page_table& table, std::uint32_t index, T& value) noexcept {
-    group& pages = table.group_of(index / page_slots);
-    cell& page = pages.cells[index / page_slots % group_pages];
-    if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + index % page_slots) T(std::move(value));
-    page.mask |= bit_at(index);
-    pages.written |= bit_at(index / page_slots);
+TAKT_DETAIL_INLINE void put_plain(cell& page, [[maybe_unused]] std::size_t slot, std::uint64_t bit, T& value) noexcept {
+    if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + slot) T(std::move(value));
+    page.mask |= bit;
+}
+
+/// Where an index is in a column.
+struct place {
+    TAKT_DETAIL_INLINE place(const page_table& table, std::size_t index) noexcept
+        : pages(table.group_of(index / page_slots)),
+          // In bytes, this is a shift and a mask. Compilers make three steps of `cells[index / 64 % 64]`.
+          page(*reinterpret_cast<cell*>(reinterpret_cast<std::byte*>(pages.cells) +
+                                        (index / (page_slots / sizeof(cell)) & (group_pages - 1) * sizeof(cell)))) {}
+
+    group& pages;
+    cell& page;
+};
+
+TAKT_DETAIL_INLINE bool can_edit_inline(const store& world, const page_table& table, entity e) noexcept {
+    return (reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.watched}) == 0 &&
+           world.alive(e);
 }
 
 /// A plain value goes to a slow path as a copy, so that the fast path can keep it in registers.
@@ -53,11 +67,14 @@ template <class T>
 TAKT_DETAIL_INLINE bool add(store& world, entity e, T& value) {
     if constexpr (is_plain<T>) {
         const page_table& table = *table_of<T>(world);
-        if (this_thread.innermost == nullptr && !table.watched && world.alive(e) &&
-            table.cell_of(e.index() / page_slots).mask != 0) [[likely]] {
-            put_plain(table, e.index(), value);
-            world.note_change();
-            return true;
+        if (can_edit_inline(world, table, e)) [[likely]] {
+            const auto [pages, page] = place(table, e.index());
+            if (page.mask != 0) [[likely]] {
+                put_plain(page, e.index() % page_slots, bit_at(e.index()), value);
+                pages.written |= bit_at(e.index() / page_slots);
+                world.note_change();
+                return true;
+            }
         }
     }
     return add_slowly<T>(world, e, std::move(value));
@@ -67,9 +84,8 @@ template <class T>
 TAKT_DETAIL_INLINE bool remove(store& world, entity e) {
     if constexpr (is_plain<T>) {
         const page_table& table = *table_of<T>(world);
-        if (this_thread.innermost == nullptr && !table.watched && world.alive(e)) [[likely]] {
-            group& pages = table.group_of(e.index() / page_slots);
-            cell& page = pages.cells[e.index() / page_slots % group_pages];
+        if (can_edit_inline(world, table, e)) [[likely]] {
+            const auto [pages, page] = place(table, e.index());
             const std::uint64_t rest = page.mask & ~bit_at(e.index());
             if (rest == page.mask) return false;
             if (rest != 0) [[likely]] {
@@ -91,7 +107,7 @@ template <class... C>
 inline constexpr std::uint32_t pack_bucket = (0x9E37U + ... + (bucket_of<C> * 31U));
 
 template <class... C>
-const recipe& recipe_of(store& world) {
+recipe& recipe_of(store& world) {
     (check_addable<C>(), ...);
     (check_named_once<C, C...>(), ...);
     return recipe_for(world, {type_pack<C...>, sizeof...(C)}, pack_bucket<C...>);
@@ -109,24 +125,22 @@ TAKT_DETAIL_INLINE entity spawn(store& world, C&... values) {
         const store::entry& guess = world.index[pack_bucket<C...> & world.index_mask];
         if (guess.key == type_pack<C...> && this_thread.innermost == nullptr) [[likely]] {
             const recipe& how = *static_cast<const recipe*>(guess.found);
-            const std::uint32_t page = *how.open_page;
-            bool ready = page != no_page;
-            for (std::size_t i = 0; i != sizeof...(C); ++i)
-                ready = ready && !how.tables[i]->watched && how.tables[i]->cell_of(page).mask != 0;
-            if (ready) [[likely]] {
+            const std::uint32_t page = how.page;
+            if (how.primed_at == world.layout && *how.open_page == page) [[likely]] {
                 const std::uint64_t free = world.pages[page].free;
-                const std::uint32_t index = page * page_slots + lowest_bit(free);
-                [[maybe_unused]] page_table* const* table = how.tables;
-                (put_plain(**table++, index, values), ...);
-                group& living = world.living->group_of(page);
-                living.cells[page % group_pages].mask |= bit_at(index);
-                living.written |= bit_at(page);
+                const std::uint64_t rest = free & (free - 1);
+                const std::size_t slot = lowest_slot(free);
+                [[maybe_unused]] cell* const* next = how.cells;
+                (put_plain(**next++, slot, free ^ rest, values), ...);
+                how.living->mask |= free ^ rest;
+                world.pages[page].free = rest;
+                const std::uint32_t index = page * page_slots + static_cast<std::uint32_t>(slot);
                 const std::uint32_t generation = world.generations[index] - dead_bit + 1;
                 world.generations[index] = generation;
-                world.pages[page].free = free & (free - 1);
                 ++world.size;
                 world.note_change();
-                if ((free & (free - 1)) == 0) page_filled(world, page);
+                if (rest == 0) [[unlikely]]
+                    page_filled(world, page);
                 return entity_maker::make(index, generation);
             }
         }

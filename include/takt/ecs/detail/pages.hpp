@@ -17,8 +17,19 @@ inline constexpr std::uint32_t no_page = ~std::uint32_t{0};
 constexpr std::uint64_t bit_at(std::uint64_t position) noexcept { return std::uint64_t{1} << (position & 63); }
 constexpr unsigned lowest_bit(std::uint64_t bits) noexcept { return static_cast<unsigned>(std::countr_zero(bits)); }
 
+/// `lowest_bit` of bits that are not zero, for the innermost loops. GCC puts two more instructions around its own.
+TAKT_DETAIL_INLINE std::size_t lowest_slot(std::uint64_t bits) noexcept {
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+    __asm__("rep bsf %0, %0" : "+r"(bits) : : "cc");
+    if (bits > 63) __builtin_unreachable();
+    return bits;
+#else
+    return lowest_bit(bits);
+#endif
+}
+
 /// One page of one column.
-struct cell {
+struct alignas(16) cell {
     std::uint64_t mask;
     void* data; ///< Null when the mask is zero, and for tags. For a boxed type, see `box_at`.
 };
@@ -46,8 +57,8 @@ struct page_table {
     mutable std::uint32_t* next_lookup = nullptr;
     std::uint32_t* lookups_end = nullptr;
 
-    [[nodiscard]] group& group_of(std::uint32_t page) const noexcept { return *groups[page / group_pages]; }
-    [[nodiscard]] cell& cell_of(std::uint32_t page) const noexcept { return group_of(page).cells[page % group_pages]; }
+    [[nodiscard]] group& group_of(std::size_t page) const noexcept { return *groups[page / group_pages]; }
+    [[nodiscard]] cell& cell_of(std::size_t page) const noexcept { return group_of(page).cells[page % group_pages]; }
 };
 
 /// A boxed page is a list: its capacity, then a pointer for each set bit of the mask.

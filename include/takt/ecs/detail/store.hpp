@@ -27,6 +27,13 @@ struct recipe {
     page_table* const* tables;      ///< In argument order.
     std::uint32_t count;
     std::uint32_t shape;
+
+    // The page that the last spawn went into. While `primed_at` is the world's `layout`, that page has a block and a
+    // write stamp in each of the columns, and none of them is watched.
+    revision primed_at{};
+    std::uint32_t page = no_page;
+    cell* living = nullptr;
+    cell** cells = nullptr;
 };
 
 enum class single_kind : std::uint8_t {
@@ -58,10 +65,12 @@ struct store {
     entry* index = nullptr;
     std::size_t index_mask = 0;
     revision changes{}; ///< Differs after anything that a running loop must look at again.
+    revision layout{1}; ///< Differs after anything that ends the priming of a recipe.
     std::size_t size = 0;
     executor* pool = nullptr;
 
     void note_change() noexcept { changes = revision{static_cast<std::uint64_t>(changes) + 1}; }
+    void note_layout() noexcept { layout = revision{static_cast<std::uint64_t>(layout) + 1}; }
     [[nodiscard]] bool alive(entity e) const noexcept {
         return e.index() < capacity && generations[e.index()] == e.generation();
     }
@@ -69,7 +78,7 @@ struct store {
 };
 
 /// The column of a type, or `nothing`.
-[[gnu::pure]] page_table* find_table(const store& world, const type_info& type) noexcept;
+[[gnu::pure, gnu::cold]] page_table* find_table(const store& world, const type_info& type) noexcept;
 
 template <class T>
 TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
@@ -80,8 +89,8 @@ TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
 }
 
 // The general forms of the world's operations. Values are moved from, except where many entities get a copy.
-const recipe& recipe_for(store& world, std::span<const type_info* const> types, std::uint32_t bucket);
-entity spawn_one(store& world, const recipe& how, void* const* values);
+recipe& recipe_for(store& world, std::span<const type_info* const> types, std::uint32_t bucket);
+entity spawn_one(store& world, recipe& how, void* const* values);
 void spawn_copies(store& world, const recipe& how, void* const* values, std::size_t count, entity* out);
 void page_filled(store& world, std::uint32_t page) noexcept;
 bool destroy_entity(store& world, entity e);
