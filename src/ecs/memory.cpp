@@ -37,7 +37,7 @@ namespace detail {
 namespace {
 
 // Long enough for the prefetcher, and short enough that the last slab of a column wastes little.
-constexpr std::size_t slab_bytes = std::size_t{64} << 10;
+constexpr std::size_t slab_bytes = std::size_t{256} << 10;
 
 } // namespace
 
@@ -65,7 +65,7 @@ block_pool::~block_pool() {
 }
 
 void block_pool::add_slab(std::size_t blocks) {
-    if (blocks == 0) blocks = std::max<std::size_t>(1, std::min(blocks_, slab_bytes / size_));
+    if (blocks == 0) blocks = std::max<std::size_t>(1, std::min(blocks_, std::max(slab_bytes / size_, blocks_ / 32)));
     fresh_ = static_cast<std::byte*>(memory_->allocate(slab_size(blocks), alignment_));
     fresh_end_ = fresh_ + blocks * size_;
     top_ = ::new (fresh_end_) slab{slabs_, nullptr, blocks};

@@ -59,6 +59,15 @@ void tables::stamp(std::uint32_t group_index, std::uint64_t pages) const noexcep
     }
 }
 
+void tables::prefetch([[maybe_unused]] std::uint32_t group_index) const noexcept {
+#if defined(__GNUC__)
+    if (group_index >= group_end(*source->world)) return;
+    for (std::size_t i = 0; i != source->terms.size(); ++i)
+        for (std::size_t offset = 0; offset < sizeof(group); offset += 64)
+            __builtin_prefetch(reinterpret_cast<const std::byte*>(of[i]->groups[group_index]) + offset);
+#endif
+}
+
 void tables::check_access() const {
     if (this_thread.loop_signature == 0) return;
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
@@ -66,6 +75,13 @@ void tables::check_access() const {
         if (source->terms[i].yields) check_read(*of[i]);
     }
 }
+
+const page_table* find_table_to_read(const store& world, const type_info& type) noexcept {
+    const page_table* table = find_table(world, type);
+    return rule_against_read(*table) == nullptr ? table : nullptr;
+}
+
+void refuse_read(const store& world, const type_info& type) { fail(rule_against_read(*find_table(world, type))); }
 
 std::size_t count_matches(const selection& what) noexcept {
     const tables found(what);

@@ -129,28 +129,33 @@ public:
     [[nodiscard]] std::size_t count() const noexcept { return detail::count_matches(selection()); }
 
     /// Whether `e` is alive and matches.
-    [[nodiscard]] TAKT_DETAIL_INLINE bool contains(entity e) const noexcept {
-        [[maybe_unused]] detail::page_table* const* mark = marks_;
-        return world_->alive(e) && (passes<detail::term_of<Terms>>(e.index(), mark) && ...);
-    }
+    [[nodiscard]] TAKT_DETAIL_INLINE bool contains(entity e) const noexcept { return matches<void>(e); }
 
     /// One component of one entity, or null if it is stale, does not match or has none. `get<const T>` only reads.
     template <class T>
     [[nodiscard]] TAKT_DETAIL_INLINE T* get(entity e) const {
         check_declared<T>();
-        const detail::page_table& table = *detail::table_of<std::remove_const_t<T>>(*world_);
-        if constexpr (std::is_const_v<T>)
-            detail::check_read(table);
-        else
-            detail::check_write(*world_);
-        return contains(e) ? detail::lookup<T>(table, e.index()) : nullptr;
+        using component = std::remove_const_t<T>;
+        if constexpr (!std::is_const_v<T>) detail::check_write(*world_);
+        const detail::page_table& table =
+            std::is_const_v<T> ? detail::table_to_read<component>(*world_) : *detail::table_of<component>(*world_);
+        return matches<component>(e) ? detail::lookup<T>(table, e.index()) : nullptr;
     }
 
 private:
-    template <class Term>
+    /// The caller tests for `Known` itself.
+    template <class Known>
+    TAKT_DETAIL_INLINE bool matches(entity e) const noexcept {
+        [[maybe_unused]] detail::page_table* const* mark = marks_;
+        return world_->alive(e) && (passes<detail::term_of<Terms>, Known>(e.index(), mark) && ...);
+    }
+
+    template <class Term, class Known>
     TAKT_DETAIL_INLINE bool passes(std::uint32_t index, detail::page_table* const*& mark) const noexcept {
         if constexpr (Term::info.is_mark())
             return detail::holds(**mark++, index);
+        else if constexpr (Term::info.yields && std::is_same_v<typename Term::component, Known>)
+            return true;
         else
             return Term::info.need == detail::presence::optional ||
                    detail::holds(*detail::table_of<typename Term::component>(*world_), index) == Term::info.narrows();

@@ -4,11 +4,13 @@
 #define TAKT_DETAIL_INLINE [[gnu::always_inline]] inline
 #define TAKT_DETAIL_NOINLINE [[gnu::noinline]]
 #define TAKT_DETAIL_COLD [[gnu::cold]]
+#define TAKT_DETAIL_LIKELY(...) __builtin_expect(__VA_ARGS__, true)
 #define TAKT_DETAIL_FUNCTION_NAME __PRETTY_FUNCTION__
 #else
 #define TAKT_DETAIL_INLINE __forceinline
 #define TAKT_DETAIL_NOINLINE __declspec(noinline)
 #define TAKT_DETAIL_COLD
+#define TAKT_DETAIL_LIKELY(...) (__VA_ARGS__)
 #define TAKT_DETAIL_FUNCTION_NAME __FUNCSIG__
 #endif
 

@@ -66,9 +66,27 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         return explain_body<std::remove_cvref_t<F>, Y...>();
     }
 
-    /// Calls `visit(page, mask, groups)` for each page with a match from index `from` on. A visit that returns anything
-    /// but `walk_ended` ends the walk, which returns the same.
-    template <bool Stamp, class Visit>
+    /// The matches in one page of a group.
+    TAKT_DETAIL_INLINE static std::uint64_t matches(group* const* groups, std::size_t at) noexcept {
+        std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cells[at].mask;
+        ((mask &= Term::info.narrows()                    ? groups[I]->cells[at].mask
+                  : Term::info.need == presence::excluded ? ~groups[I]->cells[at].mask
+                                                          : all_bits),
+         ...);
+        return mask;
+    }
+
+    /// Whether the values of a page lie straight after those of the page before.
+    template <class T>
+    TAKT_DETAIL_INLINE static bool adjoins(const cell* page) noexcept {
+        return is_tag<T> || page->data == static_cast<T*>(page[-1].data) + page_slots;
+    }
+    static constexpr bool has_runs = ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
+
+    /// Calls `visit(page, mask, pages, cells...)` for each page with a match from index `from` on. With `Runs`, full
+    /// pages whose values adjoin come in one call. A visit that returns anything but `walk_ended` ends the walk, which
+    /// returns the same.
+    template <bool Stamp, bool Runs, class Visit>
     TAKT_DETAIL_INLINE static std::uint32_t walk(const tables& found, std::uint32_t from, std::uint32_t end_page,
                                                  Visit&& visit) {
         const store& world = *found.source->world;
@@ -83,18 +101,22 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
             if constexpr (Stamp && (Term::info.writes || ...))
                 if (pages != 0) found.stamp(base / group_pages, pages);
-            for (; pages != 0; pages &= pages - 1) {
+            if (pages == all_bits) found.prefetch(base / group_pages + 1);
+            while (pages != 0) {
                 const std::size_t at = lowest_slot(pages);
-                std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cells[at].mask;
-                ((mask &= Term::info.narrows()                    ? groups[I]->cells[at].mask
-                          : Term::info.need == presence::excluded ? ~groups[I]->cells[at].mask
-                                                                  : all_bits),
-                 ...);
+                pages &= pages - 1;
+                std::uint64_t mask = matches(groups, at);
                 if constexpr (Stamp)
                     if (base + at == first) mask &= first_slots;
                 if (mask == 0) continue;
+                std::size_t end = at + 1;
+                if (Runs && mask == all_bits)
+                    for (; (pages & bit_at(end)) != 0 && matches(groups, end) == all_bits &&
+                           (adjoins<typename Y::component>(&groups[Y::index]->cells[end]) && ...);
+                         ++end)
+                        pages &= pages - 1;
                 const std::uint32_t resume =
-                    visit(base + static_cast<std::uint32_t>(at), mask, groups[Y::index]->cells[at]...);
+                    visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cells[at]...);
                 if (resume != walk_ended) return resume;
             }
         }
@@ -121,34 +143,36 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         for (std::uint32_t from = 0; from != walk_ended;) {
             const tables found(what);
             found.check_access();
-            from = walk<true>(found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
-                const revision seen = world.changes;
-                const std::uint32_t base = number * page_slots;
-                const std::uint32_t* generations = world.generations + base;
-                if (mask == all_bits) {
-                    for (std::size_t slot = 0; slot != page_slots; ++slot) {
+            from = walk<true, has_runs>(
+                found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
+                    const revision seen = world.changes;
+                    const std::uint32_t base = number * page_slots;
+                    const std::uint32_t* generations = world.generations + base;
+                    if (mask == all_bits) {
+                        for (std::size_t slot = 0; slot != pages * page_slots; ++slot) {
+                            call<F>(body, base, generations, slot, cells.data..., cells.mask...);
+                            if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
+                        }
+                        return walk_ended;
+                    }
+                    do {
+                        const std::size_t slot = lowest_slot(mask);
                         call<F>(body, base, generations, slot, cells.data..., cells.mask...);
                         if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
-                    }
+                        mask &= mask - 1;
+                    } while (mask != 0);
                     return walk_ended;
-                }
-                do {
-                    const std::size_t slot = lowest_slot(mask);
-                    call<F>(body, base, generations, slot, cells.data..., cells.mask...);
-                    if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
-                    mask &= mask - 1;
-                } while (mask != 0);
-                return walk_ended;
-            });
+                });
         }
     }
 
-    /// One page of a parallel loop. The rules of such a loop are what make `__restrict` true.
+    /// One page, or one run, of a parallel loop. The rules of such a loop are what make `__restrict` true.
     template <class F, class... Lead>
     static inline void run_page(F& body, std::uint32_t base, const std::uint32_t* generations, std::uint64_t mask,
-                                data_pointer<Y> __restrict... data, slot_mask<Y>... masks, Lead&... lead) {
+                                std::size_t pages, data_pointer<Y> __restrict... data, slot_mask<Y>... masks,
+                                Lead&... lead) {
         if (mask == all_bits) {
-            for (std::size_t slot = 0; slot != page_slots; ++slot)
+            for (std::size_t slot = 0; slot != pages * page_slots; ++slot)
                 call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
         } else {
             for (; mask != 0; mask &= mask - 1)
@@ -162,11 +186,13 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         constexpr bool cheap = std::is_trivially_copy_constructible_v<F> && sizeof(F*) * 16 >= sizeof(std::decay_t<F>);
         std::conditional_t<cheap, F, F&> body = shared;
         const std::uint32_t* generations = found.source->world->generations;
-        walk<false>(found, first * page_slots, end, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
-            const std::uint32_t base = number * page_slots;
-            run_page<F, Lead...>(body, base, generations + base, mask, cells.data..., cells.mask..., lead...);
-            return walk_ended;
-        });
+        walk<false, has_runs>(found, first * page_slots, end,
+                              [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
+                                  const std::uint32_t base = number * page_slots;
+                                  run_page<F, Lead...>(body, base, generations + base, mask, pages, cells.data...,
+                                                       cells.mask..., lead...);
+                                  return walk_ended;
+                              });
     }
 
     template <class F, class... Lead>
@@ -183,12 +209,14 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             ((is_plain<typename Y::component> && !is_tag<typename Y::component> && Y::info.narrows()) && ...),
             "each_page needs required, trivially copyable components that are not boxed; use with<T> for tags");
         const store& world = *found.source->world;
-        return walk<Serial>(found, from, end, [&](std::uint32_t number, std::uint64_t mask, auto... cells) {
-            const revision seen = world.changes;
-            body(page(mask, number * page_slots, world),
-                 std::span<typename Y::value, page_slots>(static_cast<typename Y::value*>(cells.data), page_slots)...);
-            return world.changes == seen ? walk_ended : (number + 1) * page_slots;
-        });
+        return walk<Serial, false>(found, from, end,
+                                   [&](std::uint32_t number, std::uint64_t mask, std::size_t, auto... cells) {
+                                       const revision seen = world.changes;
+                                       body(page(mask, number * page_slots, world),
+                                            std::span<typename Y::value, page_slots>(
+                                                static_cast<typename Y::value*>(cells.data), page_slots)...);
+                                       return world.changes == seen ? walk_ended : (number + 1) * page_slots;
+                                   });
     }
 
     template <template <class...> class Row>

@@ -8,35 +8,6 @@
 // The inline fast paths. Each handles a plain component on a page that is in use, and leaves the rest to src/.
 namespace takt::detail {
 
-template <class T>
-TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::uint32_t index) noexcept {
-    group& pages = table.group_of(index / page_slots);
-    const cell& page = pages.cells[index / page_slots % group_pages];
-    if (((page.mask >> (index % page_slots)) & 1) == 0) return nullptr;
-    if constexpr (!std::is_const_v<T> && !is_tag<T>) {
-        if (constexpr bool tracked = has_trait(traits_of<T>(), trait::tracked);
-            tracked && table.next_lookup != table.lookups_end)
-            *table.next_lookup++ = index;
-        else
-            pages.written |= bit_at(index / page_slots);
-    }
-    T* value = value_at<T>(page.data, page.mask, index % page_slots);
-#if defined(__GNUC__)
-    if (value == nullptr) __builtin_unreachable(); // spares the caller a second test
-#endif
-    return value;
-}
-
-TAKT_DETAIL_INLINE bool holds(const page_table& table, std::uint32_t index) noexcept {
-    return ((table.cell_of(index / page_slots).mask >> (index % page_slots)) & 1) != 0;
-}
-
-template <class T>
-TAKT_DETAIL_INLINE void put_plain(cell& page, [[maybe_unused]] std::size_t slot, std::uint64_t bit, T& value) noexcept {
-    if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + slot) T(std::move(value));
-    page.mask |= bit;
-}
-
 /// Where an index is in a column.
 struct place {
     TAKT_DETAIL_INLINE place(const page_table& table, std::size_t index) noexcept
@@ -49,9 +20,38 @@ struct place {
     cell& page;
 };
 
+template <class T>
+TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::size_t index) noexcept {
+    const auto [pages, page] = place(table, index);
+    if (((page.mask >> (index % page_slots)) & 1) == 0) return nullptr;
+    if constexpr (!std::is_const_v<T> && !is_tag<T>) {
+        if (constexpr bool tracked = has_trait(traits_of<T>(), trait::tracked);
+            tracked && table.next_lookup != table.lookups_end)
+            *table.next_lookup++ = static_cast<std::uint32_t>(index);
+        else
+            pages.written |= bit_at(index / page_slots);
+    }
+    T* value = value_at<T>(page.data, page.mask, index % page_slots);
+#if defined(__GNUC__)
+    if (value == nullptr) __builtin_unreachable(); // spares the caller a second test
+#endif
+    return value;
+}
+
+TAKT_DETAIL_INLINE bool holds(const page_table& table, std::size_t index) noexcept {
+    return ((place(table, index).page.mask >> (index % page_slots)) & 1) != 0;
+}
+
+template <class T>
+TAKT_DETAIL_INLINE void put_plain(cell& page, [[maybe_unused]] std::size_t slot, std::uint64_t bit, T& value) noexcept {
+    if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + slot) T(std::move(value));
+    page.mask |= bit;
+}
+
 TAKT_DETAIL_INLINE bool can_edit_inline(const store& world, const page_table& table, entity e) noexcept {
-    return (reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.watched}) == 0 &&
-           world.alive(e);
+    const std::uintptr_t obstacles =
+        reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.watched};
+    return TAKT_DETAIL_LIKELY(obstacles == 0) && world.alive(e);
 }
 
 /// A plain value goes to a slow path as a copy, so that the fast path can keep it in registers.

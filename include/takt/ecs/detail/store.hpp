@@ -72,7 +72,8 @@ struct store {
     void note_change() noexcept { changes = revision{static_cast<std::uint64_t>(changes) + 1}; }
     void note_layout() noexcept { layout = revision{static_cast<std::uint64_t>(layout) + 1}; }
     [[nodiscard]] bool alive(entity e) const noexcept {
-        return e.index() < capacity && generations[e.index()] == e.generation();
+        const std::uint32_t* const of = generations; // before the test, so that a loop can load it once
+        return TAKT_DETAIL_LIKELY(e.index() < capacity) && TAKT_DETAIL_LIKELY(of[e.index()] == e.generation());
     }
     [[nodiscard]] entity entity_at(std::uint32_t at) const noexcept { return entity_maker::make(at, generations[at]); }
 };
@@ -86,6 +87,22 @@ TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
     if (guess.key == &type_info_of<T>) [[likely]]
         return static_cast<page_table*>(guess.found);
     return find_table(world, type_info_of<T>);
+}
+
+/// Null inside a loop that writes the column.
+[[gnu::pure, gnu::cold]] const page_table* find_table_to_read(const store& world, const type_info& type) noexcept;
+[[noreturn]] TAKT_DETAIL_COLD void refuse_read(const store& world, const type_info& type);
+
+/// `table_of` and `check_read` with one way out, which leaves a loop of lookups small enough to hoist all of this.
+template <class T>
+TAKT_DETAIL_INLINE const page_table& table_to_read(const store& world) {
+    const store::entry& guess = world.index[bucket_of<T> & world.index_mask];
+    const auto* table = static_cast<const page_table*>(guess.found);
+    if (guess.key != &type_info_of<T> || (this_thread.loop_signature & table->signature) != 0) [[unlikely]] {
+        table = find_table_to_read(world, type_info_of<T>);
+        if (table == nullptr) refuse_read(world, type_info_of<T>);
+    }
+    return *table;
 }
 
 // The general forms of the world's operations. Values are moved from, except where many entities get a copy.
