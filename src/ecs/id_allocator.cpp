@@ -149,10 +149,15 @@ void id_allocator::install(std::uint32_t page, const std::uint32_t* generations,
         std::fill_n(to, page_slots, dead_bit);
     std::uint64_t dead = 0;
     std::uint32_t ever_used = 0;
-    bool any_retired = false;
+    std::uint32_t any_bits = 0;
     for (unsigned slot = 0; slot != page_slots; ++slot) {
-        dead |= std::uint64_t{to[slot] >> 31} << slot;
         ever_used |= to[slot] ^ dead_bit;
+        any_bits |= to[slot];
+    }
+    // Only the loop above is vectorised, and it is all that a full page needs.
+    bool any_retired = false;
+    for (unsigned slot = 0; slot != page_slots && any_bits >= dead_bit; ++slot) {
+        dead |= std::uint64_t{to[slot] >> 31} << slot;
         any_retired |= to[slot] == retired;
     }
     std::uint64_t free = dead;

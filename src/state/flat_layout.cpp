@@ -2,7 +2,13 @@
 
 #include "byte_cursor.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace takt::detail {
 namespace {
@@ -14,9 +20,27 @@ void make_nan_canonical(void* at) noexcept {
     if ((saves::number_at<Bits>(at) & magnitude) > Infinity) std::memcpy(at, &quiet, sizeof quiet);
 }
 
-// The top word of a NaN of either width has these exponent bits set, and then the sum carries into the sign bit.
-std::uint32_t nan_suspicion(const std::byte* word) noexcept {
-    return (saves::number_at<std::uint32_t>(word) & 0x7F80'0000U) + 0x0080'0000U;
+template <class Float>
+bool any_nan(const std::byte* first, std::size_t count, std::size_t stride) noexcept {
+    bool found = false;
+    for (std::size_t i = 0; i != count; ++i) found |= std::isnan(saves::number_at<Float>(first + i * stride));
+    return found;
+}
+
+// Takes every four bytes for a float.
+bool any_nan_word(const std::byte* at, std::size_t size) noexcept {
+#ifdef __SSE2__
+    // One comparison looks at two vectors.
+    const auto either = [&](std::size_t offset) {
+        const auto* numbers = reinterpret_cast<const float*>(at + offset);
+        return _mm_cmpunord_ps(_mm_loadu_ps(numbers), _mm_loadu_ps(numbers + 4));
+    };
+    __m128 found = _mm_setzero_ps();
+    for (; size >= 128; size -= 128, at += 128)
+        found = _mm_or_ps(found, _mm_or_ps(_mm_or_ps(either(0), either(32)), _mm_or_ps(either(64), either(96))));
+    if (_mm_movemask_ps(found) != 0) return true;
+#endif
+    return any_nan<float>(at, size / 4, 4);
 }
 
 // Most runs are a number or two, for which a call to memcpy costs more than the copy.
@@ -78,33 +102,36 @@ std::optional<flat_layout> flat_layout::of(const type_info& type, const void* sa
     flat_layout layout;
     if (!layout.add_runs(type, static_cast<const std::byte*>(sample), sample)) return std::nullopt;
     layout.dense_ = layout.runs_.size() == 1 && layout.packed_size_ == type.size;
+    layout.narrow_words_ = layout.packed_size_ % 4 == 0 &&
+                           std::all_of(layout.floats_.begin(), layout.floats_.end(),
+                                       [](const run& number) { return number.size == 4 && number.offset % 4 == 0; });
     return layout;
 }
 
-bool flat_layout::may_hold_nan(const std::byte* packed, std::size_t count) const noexcept {
-    std::uint32_t found = 0;
-    if (floats_.size() * 4 == packed_size_) {
-        for (std::size_t offset = 0; offset != count * packed_size_; offset += 4)
-            found |= nan_suspicion(packed + offset);
-    } else {
-        for (const run& number : floats_)
-            for (std::size_t i = 0; i != count; ++i)
-                found |= nan_suspicion(packed + i * packed_size_ + number.offset + number.size - 4);
-    }
-    return (found >> 31) != 0;
+bool flat_layout::holds_nan(const std::byte* packed, std::size_t count) const noexcept {
+    if (floats_.empty()) return false;
+    // Where integers lie between the floats, one quick pass over everything mostly settles it.
+    if (narrow_words_ && !any_nan_word(packed, count * packed_size_)) return false;
+    return any_field_is_nan(packed, count);
+}
+
+TAKT_DETAIL_NOINLINE bool flat_layout::any_field_is_nan(const std::byte* packed, std::size_t count) const noexcept {
+    return std::any_of(floats_.begin(), floats_.end(), [&](const run& number) {
+        return number.size == 4 ? any_nan<float>(packed + number.offset, count, packed_size_)
+                                : any_nan<double>(packed + number.offset, count, packed_size_);
+    });
 }
 
 std::span<const std::byte> flat_layout::pack(const column& values, const cell& page,
                                              std::vector<std::byte>& scratch) const {
     const std::size_t size = packed_size_;
     const auto* block = static_cast<const std::byte*>(page.data);
-    const bool in_place = dense_ && !values.boxed;
-    if (in_place && page.mask == all_bits && !may_hold_nan(block, page_slots)) return {block, size * page_slots};
+    if (is_packed(values, page)) return {block, size * page_slots};
 
     const auto count = static_cast<std::size_t>(std::popcount(page.mask));
     if (scratch.size() < size * count) scratch.resize(size * count);
     std::byte* to = scratch.data();
-    if (in_place) {
+    if (dense_ && !values.boxed) {
         for_each_bit_run(page.mask, [&](unsigned first, unsigned slots) {
             std::memcpy(to, block + first * size, slots * size);
             to += slots * size;
@@ -118,7 +145,7 @@ std::span<const std::byte> flat_layout::pack(const column& values, const cell& p
             }
         });
     }
-    if (may_hold_nan(scratch.data(), count))
+    if (holds_nan(scratch.data(), count))
         for (std::size_t i = 0; i != count; ++i)
             for (const run& number : floats_) make_canonical(&scratch[i * size + number.offset], number.size);
     return {scratch.data(), size * count};

@@ -19,6 +19,12 @@ public:
 
     [[nodiscard]] std::size_t packed_size() const noexcept { return packed_size_; }
 
+    /// Whether a page's own memory is its canonical bytes.
+    [[nodiscard]] bool is_packed(const column& values, const cell& page) const noexcept {
+        return dense_ && page.mask == all_bits && !values.boxed &&
+               !holds_nan(static_cast<const std::byte*>(page.data), page_slots);
+    }
+
     /// The canonical bytes of a page's values, in slot order: the page's own memory if that will do, or else `scratch`.
     [[nodiscard]] std::span<const std::byte> pack(const column& values, const cell& page,
                                                   std::vector<std::byte>& scratch) const;
@@ -30,12 +36,14 @@ private:
     };
 
     bool add_runs(const type_info& type, const std::byte* base, const void* value);
-    [[nodiscard]] bool may_hold_nan(const std::byte* packed, std::size_t count) const noexcept;
+    [[nodiscard]] bool holds_nan(const std::byte* packed, std::size_t count) const noexcept;
+    [[nodiscard]] bool any_field_is_nan(const std::byte* packed, std::size_t count) const noexcept;
 
     std::vector<run> runs_;
     std::vector<run> floats_; ///< Their places in the packed bytes.
     std::uint32_t packed_size_ = 0;
-    bool dense_ = false; ///< The value is its packed bytes, NaNs aside.
+    bool dense_ = false;        ///< The value is its packed bytes, NaNs aside.
+    bool narrow_words_ = false; ///< The packed bytes are whole words of four bytes, and each float is one of those.
 };
 
 /// Turns any NaN of 4 or 8 bytes into the one that stands for all.

@@ -92,24 +92,42 @@ private:
             }
 #if TAKT_CHECKED
             for_each_bit(occupied & ~pages.unhashed, [&](unsigned at) {
-                if (hash_page(values, index * group_pages + at) != pages.hashes[at]) fail_stale_write(values.type);
+                const std::uint32_t page = index * group_pages + at;
+                if (bind_page(page, pages.cells[at], hash_content(values, page)) != pages.hashes[at])
+                    fail_stale_write(values.type);
             });
 #endif
-            for (; pages.unhashed != 0; pages.unhashed &= pages.unhashed - 1) {
-                const unsigned at = lowest_bit(pages.unhashed);
-                const std::uint64_t now =
-                    (occupied & bit_at(at)) != 0 ? hash_page(values, index * group_pages + at) : 0;
-                pages.hashes[group_pages] += now - std::exchange(pages.hashes[at], now);
-            }
+            if (pages.unhashed != 0) rehash(values, index, occupied);
             sum += pages.hashes[group_pages];
         }
         return any ? bind(hash_text(values.name) + static_cast<unsigned>(values.kind), sum) : 0;
     }
 
-    std::uint64_t hash_page(const column& values, std::uint32_t page) {
-        const cell& slots = values.cell_of(page);
-        return bind(bind(page, slots.mask),
-                    values.kind == column_kind::living ? hash_ids(page) : hash_values(values, slots));
+    // Binding is a chain of multiplications. In a loop of their own, those of several pages overlap.
+    void rehash(const column& values, std::uint32_t index, std::uint64_t occupied) {
+        group& pages = *values.groups[index];
+        std::uint64_t contents[group_pages];
+        const std::optional<flat_layout>& layout = cache_.columns[values.number].layout;
+        for_each_bit(pages.unhashed & occupied, [&](unsigned at) {
+            contents[at] = layout && layout->is_packed(values, pages.cells[at])
+                               ? XXH3_64bits(pages.cells[at].data, layout->packed_size() * page_slots)
+                               : hash_content(values, index * group_pages + at);
+        });
+        std::uint64_t sum = pages.hashes[group_pages];
+        for_each_bit(std::exchange(pages.unhashed, 0), [&](unsigned at) {
+            const std::uint64_t now =
+                (occupied & bit_at(at)) != 0 ? bind_page(index * group_pages + at, pages.cells[at], contents[at]) : 0;
+            sum += now - std::exchange(pages.hashes[at], now);
+        });
+        pages.hashes[group_pages] = sum;
+    }
+
+    static std::uint64_t bind_page(std::uint32_t page, const cell& slots, std::uint64_t content) noexcept {
+        return bind(bind(page, slots.mask), content);
+    }
+
+    TAKT_DETAIL_NOINLINE std::uint64_t hash_content(const column& values, std::uint32_t page) {
+        return values.kind == column_kind::living ? hash_ids(page) : hash_values(values, values.cell_of(page));
     }
 
     [[nodiscard]] std::uint64_t hash_ids(std::uint32_t page) const noexcept {
