@@ -5,14 +5,29 @@
 #include <takt/base/detail/text.hpp>
 #include <takt/state/diff.hpp>
 #include <takt/state/hash.hpp>
+#include <takt/systems/timers.hpp>
+#include <takt/systems/tweens.hpp>
 
 namespace fuzz_save {
 
 constexpr std::size_t memory_limit = 1 << 20;
 
+/// The library's own components must bear any values too.
+struct game : colony::game {
+    game() {
+        install(takt::timer_systems<colony::queen>{});
+        install(takt::tween_systems<colony::place, takt::curve>{});
+    }
+};
+
 const std::string& sound_save() {
     static const std::string bytes = [] {
-        colony::game app;
+        constexpr std::chrono::milliseconds length{150};
+        const takt::curve bend = takt::curve::cubic_bezier(0.3F, 0, 0.6F, 1);
+        game app;
+        app.world().spawn(colony::place{}, takt::timer<colony::queen>{.period = length, .repeat = 3},
+                          takt::tween<colony::place>{.end = {1, 2}, .duration = length, .repeat = 3},
+                          takt::keyframes<colony::place>{.keys = {{{3, 4}, length, bend}}, .repeat = 3});
         app.populate();
         return *takt::save_bytes(app);
     }();
@@ -40,14 +55,14 @@ void read(std::string_view input) {
     fuzz::expect(bool(takt::diff_saves(bytes, sound_save())), "any two saves can be compared");
 
     static const takt::save_schema rules = schema();
-    colony::game app;
+    game app;
     const std::uint64_t before = takt::hash(app);
     if (const takt::result<> outcome = takt::load_bytes(app, bytes, rules); !outcome) {
         fuzz::expect(takt::hash(app) == before, "the app is untouched");
         return fuzz::expect_clear(outcome.error());
     }
     const takt::result<std::string> again = takt::save_bytes(app, takt::save_schema(2));
-    colony::game copy;
+    game copy;
     fuzz::expect(again && takt::load_bytes(copy, *again, rules) && takt::hash(copy) == takt::hash(app),
                  "what loads can be saved and loaded again");
 
