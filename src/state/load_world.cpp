@@ -36,6 +36,7 @@ public:
                 return error{{}, {}, "holds two things that are both named '" + found->name + "' after renaming"};
             if (found->type != nullptr)
                 if (std::string cause = load_obstacle(*found->type); !cause.empty()) return error{{}, {}, cause};
+            if (part.kind == part_kind::marks) marked_.insert(found->type);
             meanings.push_back(*std::move(found));
         }
         if (result<> done = load_ids(meanings.size()); !done) return done;
@@ -49,6 +50,8 @@ public:
         add_defaults();
         return {};
     }
+
+    std::vector<plain_column> left_out;
 
 private:
     result<> load_ids(std::size_t part_count) {
@@ -100,8 +103,8 @@ private:
     bool load_marks(const saved_part& part, const meaning& today) {
         column& values = world_.column_for(*today.type);
         column& marks = world_.marks_named(today.name, true);
+        if (!charge_pages(marks, part)) return false;
         for (const saved_page& page : part.pages) {
-            if (!charge_page(marks, page)) return false;
             if (const std::uint64_t slots = page.mask & values.mask(page.page))
                 marks.insert(page.page, slots, {nullptr});
         }
@@ -109,10 +112,27 @@ private:
         return true;
     }
 
-    bool charge_page(const column& values, const saved_page& page) {
-        const auto slots = values.tag ? 0 : values.boxed ? static_cast<unsigned>(std::popcount(page.mask)) : page_slots;
-        return values_.charge(slots, values.type.size + (values.boxed ? 4 * sizeof(void*) : 0)) &&
-               (values.uses_group(page.page / group_pages) || values_.charge(1, sizeof(group)));
+    bool charge_pages(const column& values, const saved_part& part) {
+        std::uint64_t slots = 0;
+        std::uint64_t groups = 0;
+        std::uint32_t last_group = no_page;
+        for (const saved_page& page : part.pages) {
+            slots += values.boxed ? static_cast<unsigned>(std::popcount(page.mask)) : page_slots;
+            if (std::exchange(last_group, page.page / group_pages) != page.page / group_pages) ++groups;
+        }
+        return values_.charge(values.tag ? 0 : slots, values.type.size + (values.boxed ? 4 * sizeof(void*) : 0)) &&
+               values_.charge(groups, sizeof(group));
+    }
+
+    [[nodiscard]] bool can_leave_out(const saved_part& part, const type_info& type, const conversion& how) const {
+        const column* in_target = target_.find_column(type);
+        const auto& migrations = rules_.world_migrations;
+        return how.plan->dense && !part.pages.empty() && type.id.role == ordinary_role && !marked_.contains(&type) &&
+               (in_target == nullptr || !in_target->tracking) &&
+               (migrations.empty() || migrations.back().version <= file_.schema_version) &&
+               std::all_of(part.pages.begin(), part.pages.end(), [&](const saved_page& page) {
+                   return values_.are_valid(how, page.values.data(), page.values.size() / type.size);
+               });
     }
 
     // False for a page with an invalid value: loading it value by value finds which.
@@ -137,8 +157,12 @@ private:
         single next(world_.memory(), values.type, single_kind::scratch, "", false, 0);
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
+        if (!charge_pages(values, part)) return false;
+        if (by_page && can_leave_out(part, values.type, how)) {
+            left_out.push_back({&values.type, &part});
+            return true;
+        }
         for (const saved_page& page : part.pages) {
-            if (!charge_page(values, page)) return false;
             if (by_page && (values.tag || !part.has_values)) {
                 values.insert(page.page, page.mask, {next.value});
             } else if (!by_page || !copy_page(values, how, page, next.value)) {
@@ -203,13 +227,17 @@ private:
     name_resolver names_;
     value_loader values_;
     std::vector<std::pair<column*, column*>> readers_; ///< A component and one system's marks for it.
+    std::set<const type_info*> marked_;
     std::string place_;
 };
 
 } // namespace
 
-result<> build_world(registry& fresh, const registry& target, const save_file& file, const schema_rules& rules) {
-    return world_builder(fresh, target, file, rules).run();
+result<std::vector<plain_column>> build_world(registry& fresh, const registry& target, const save_file& file,
+                                              const schema_rules& rules) {
+    world_builder builder(fresh, target, file, rules);
+    if (const result<> done = builder.run(); !done) return done.error();
+    return std::move(builder.left_out);
 }
 
 } // namespace takt::detail::saves

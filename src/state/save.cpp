@@ -21,7 +21,8 @@ error in_file(error failure, std::string_view path) {
     return failure;
 }
 
-result<snapshot> read_snapshot(const registry& target, const save_file& file, const schema_rules& rules) {
+result<> load_file(world& into, const save_file& file, const schema_rules& rules) {
+    const registry& target = registry_of(into);
     if (file.schema_version > rules.version)
         return error{{},
                      {},
@@ -34,8 +35,10 @@ result<snapshot> read_snapshot(const registry& target, const save_file& file, co
                      "needs " + std::to_string(file.ids.size() * page_slots) +
                          " entity ids, and the world's limit is " + std::to_string(id_limit)};
     world loaded({nullptr, &target.memory(), id_limit});
-    if (result<> built = build_world(registry_of(loaded), target, file, rules); !built) return built.error();
-    return loaded.snapshot();
+    const result<std::vector<plain_column>> plain = build_world(registry_of(loaded), target, file, rules);
+    if (!plain) return plain.error();
+    restore_with(into, loaded.snapshot(), *plain);
+    return {};
 }
 
 } // namespace
@@ -57,13 +60,10 @@ result<> save(const world& of, std::string_view path, const save_schema& schema)
 }
 
 result<> load_bytes(world& into, std::string_view bytes, const save_schema& schema) {
-    const detail::registry& target = detail::saves::between_ticks(into);
+    detail::saves::between_ticks(into);
     const auto file = detail::saves::save_file::read(bytes, schema.rules().memory_limit);
     if (!file) return file.error();
-    const result<snapshot> state = detail::saves::read_snapshot(target, *file, schema.rules());
-    if (!state) return state.error();
-    into.restore(*state);
-    return {};
+    return detail::saves::load_file(into, *file, schema.rules());
 }
 
 result<> load(world& into, std::string_view path, const save_schema& schema) {

@@ -57,6 +57,8 @@ public:
     bool read(conversion& how, std::string_view bytes, void* value, unsigned depth = 0);
     /// Null unless values load by copying. `sample` is any value of today's type.
     const copy_plan* plan_for(conversion& how, void* sample);
+    /// Whether each `bool` and entity of `count` saved values is one. It needs a plan.
+    [[nodiscard]] bool are_valid(const conversion& how, const char* from, std::size_t count) const noexcept;
     /// Loads `count` values that lie in a row on both sides. False, with no effect, if one is invalid: `read` says why.
     bool copy_values(const conversion& how, const char* from, void* to, std::size_t count) const noexcept;
 

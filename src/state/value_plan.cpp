@@ -93,11 +93,17 @@ const copy_plan* value_loader::plan_for(conversion& how, void* sample) {
     return how.plan ? &*how.plan : nullptr;
 }
 
-bool value_loader::copy_values(const conversion& how, const char* from, void* to, std::size_t count) const noexcept {
+bool value_loader::are_valid(const conversion& how, const char* from, std::size_t count) const noexcept {
     const auto stride = static_cast<std::size_t>(types_[how.from].size);
     for (const copy_plan::checked_leaf& leaf : how.plan->checks)
         for (std::size_t i = 0; i != count; ++i)
             if (!is_valid_leaf(leaf.kind, from + i * stride + leaf.from)) return false;
+    return true;
+}
+
+bool value_loader::copy_values(const conversion& how, const char* from, void* to, std::size_t count) const noexcept {
+    if (!are_valid(how, from, count)) return false;
+    const auto stride = static_cast<std::size_t>(types_[how.from].size);
     if (how.plan->dense) {
         std::memcpy(to, from, count * stride);
         return true;

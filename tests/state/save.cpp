@@ -54,6 +54,29 @@ TEST(save, replaces_all_that_the_target_held_and_runs_no_observer) {
     EXPECT_EQ(takt::hash(world), takt::hash(takt::world()));
 }
 
+TEST(save, loads_over_pages_that_it_keeps_drops_and_adds_and_earlier_snapshots_still_restore) {
+    const auto fill = [](takt::world& world, std::uint32_t empty_page, float y) {
+        world.spawn_many(256, place{});
+        world.query<place>().each([&](takt::entity e, place& at) {
+            at = {static_cast<float>(e.index()), y};
+            if (e.index() / 64 == empty_page || e.index() % 100 == 7) world.remove<place>(e);
+        });
+    };
+    takt::world source;
+    takt::world world;
+    fill(source, 1, 1);
+    fill(world, 2, 2);
+    const takt::snapshot earlier = world.snapshot();
+    const std::uint64_t earlier_hash = takt::hash(world);
+    ASSERT_TRUE(takt::load_bytes(world, *takt::save_bytes(source)));
+    EXPECT_EQ(takt::hash(world), takt::hash(source));
+    EXPECT_EQ(lines(takt::diff(world.snapshot(), source.snapshot())), "");
+    world.destroy(world.query<>());
+    EXPECT_EQ(takt::save_bytes(world)->find("place"), std::string::npos);
+    world.restore(earlier);
+    EXPECT_EQ(takt::hash(world), earlier_hash);
+}
+
 TEST(save, of_format_version_1_still_loads) {
     colony::game app;
     ASSERT_EQ(failure(takt::load(app, SAVE_SAMPLES "version_1.save", colony::schema())), "");
