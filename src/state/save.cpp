@@ -34,7 +34,7 @@ result<> load_file(world& into, const save_file& file, const schema_rules& rules
                      {},
                      "needs " + std::to_string(file.ids.size() * page_slots) +
                          " entity ids, and the world's limit is " + std::to_string(id_limit)};
-    world loaded({nullptr, &target.memory(), id_limit});
+    world loaded({nullptr, target.shared_memory->upstream(), id_limit});
     const result<std::vector<plain_column>> plain = build_world(registry_of(loaded), target, file, rules);
     if (!plain) return plain.error();
     restore_with(into, loaded.snapshot(), *plain);

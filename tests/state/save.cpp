@@ -1,5 +1,6 @@
 #include "save_support.hpp"
 
+#include <support/limited_memory.hpp>
 #include <support/scratch_folder.hpp>
 #include <support/violation.hpp>
 #include <takt/base/detail/file.hpp>
@@ -75,6 +76,14 @@ TEST(save, loads_over_pages_that_it_keeps_drops_and_adds_and_earlier_snapshots_s
     EXPECT_EQ(takt::save_bytes(world)->find("place"), std::string::npos);
     world.restore(earlier);
     EXPECT_EQ(takt::hash(world), earlier_hash);
+}
+
+TEST(save, loads_with_the_memory_resource_of_its_target) {
+    support::limited_memory memory;
+    colony::game app({.threads = 1, .memory = &memory});
+    const std::size_t before = memory.allocations;
+    ASSERT_EQ(failure(takt::load_bytes(app, colony_bytes(), colony::schema())), "");
+    EXPECT_GT(memory.allocations, before);
 }
 
 TEST(save, of_format_version_1_still_loads) {
