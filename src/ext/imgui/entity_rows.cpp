@@ -100,12 +100,15 @@ void entity_rows::keep_matches(const registry& world, const word& term) {
 }
 
 void entity_rows::list_branches(const takt::world& world) {
-    branches_.clear();
+    std::size_t listed = 0;
     std::size_t visits = 0;
     std::vector<source_range::iterator> path;
     for (const entity root : open_) {
         if (!world.alive(root) || !is_top(root)) continue;
-        std::vector<row>& rows = branches_.emplace_back(branch{root, {}}).rows;
+        if (listed == branches_.size()) branches_.emplace_back();
+        branches_[listed].root = root;
+        std::vector<row>& rows = branches_[listed++].rows;
+        rows.clear(); // Fresh memory for a million rows would cost more than listing them.
         for (path.push_back(world.sources<child_of>(root).begin()); !path.empty();) {
             const entity child = *path.back();
             if (!child) {
@@ -118,6 +121,7 @@ void entity_rows::list_branches(const takt::world& world) {
         }
         visits += rows.size();
     }
+    branches_.resize(listed);
     frames_to_next_listing_ = visits / visits_per_frame;
 }
 

@@ -47,6 +47,7 @@ void systems_panel::show(panel_context& context) {
             longest = std::max(longest, timings_[system.name].microseconds);
 
     const float height = std::floor(ImGui::GetContentRegionAvail().y * 0.65f);
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ImGui::GetFontSize() * 0.75f, ImGui::GetStyle().CellPadding.y});
     if (ImGui::BeginTable("systems", 3, list_table | ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersOuterH,
                           {0, height})) {
         ImGui::TableSetupScrollFreeze(0, 1);
@@ -68,6 +69,7 @@ void systems_panel::show(panel_context& context) {
         chosen != systems.end() ? show_details(*chosen) : note("Select a system to see what it uses and why it waits.");
     }
     ImGui::EndChild();
+    ImGui::PopStyleVar();
 }
 
 void systems_panel::show_group(panel_context& context, std::span<const system_info> group, double longest) {

@@ -128,7 +128,7 @@ TEST_F(inspector, edits_resources_and_locals_of_either_world) {
     app.cosmetic_world().set_resource(position{8, 9});
     click("Resources");
     type_over("lives 3", "18446744073709551615");
-    type_over("G: 20", "77");
+    type_over("20", "77");
     click("watch/local");
     EXPECT_TRUE(shows("watch/local value 4"));
     EXPECT_EQ(world.resource<const rules>()->lives, UINT64_MAX);
