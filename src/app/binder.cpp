@@ -120,6 +120,12 @@ takt::world& binder::use_whole_world(bool writes) {
     return engine_.world;
 }
 
+main_loop& binder::use_loop(bool writes) {
+    declare(&engine_.loop, "the main loop", writes);
+    system_.pinned = true;
+    return engine_.loop;
+}
+
 const event_channel_record& binder::write_events(const type_info& event) {
     const event_channel_record& channel = channel_for(engine_, event);
     declare(&channel, "events " + event.display_name(), true);

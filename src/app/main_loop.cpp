@@ -79,10 +79,14 @@ void app_ref::run() {
 }
 
 void app_ref::run(time_source& time) {
+    run(time, [this] { step(); });
+}
+
+void app_ref::run(time_source& time, function_ref<void()> tick) {
     loop().check_not_pumping();
     loop().start_afresh();
     // Also with no time to spare, so that an event loop gets its turn.
-    while (const std::optional<nanoseconds> idle = pump(time)) time.sleep_for(*idle);
+    while (const std::optional<nanoseconds> idle = pump(time, tick)) time.sleep_for(*idle);
 }
 
 std::optional<nanoseconds> app_ref::pump() {

@@ -1,6 +1,7 @@
 #include "support/violation.hpp"
 
 #include <takt/app/app.hpp>
+#include <takt/app/schedule.hpp>
 #include <takt/time/interpolation_timer.hpp>
 #include <takt/time/timer_wheel.hpp>
 
@@ -160,6 +161,40 @@ TEST_F(main_loop, can_be_run_again_after_an_exception) {
     in_tick = [] {};
     run_for(101ms);
     EXPECT_EQ(ticks(), 5U);
+}
+
+TEST_F(main_loop, a_run_can_give_each_tick_its_own_input) {
+    std::vector<int> seen;
+    app.on_tick("read", [&](takt::input<int> in) { seen.push_back(*in); });
+    app.loop().set_frame_cap(10); // several ticks to a frame
+    int next = 0;
+    app.run(time, [&] {
+        app.set_input(++next);
+        app.step();
+        if (next == 7) app.loop().quit();
+    });
+    EXPECT_EQ(seen, (std::vector{1, 2, 3, 4, 5, 6, 7}));
+}
+
+TEST_F(main_loop, systems_pause_and_quit_through_a_parameter) {
+    app.on_tick("pause", [](takt::main_loop& loop) { loop.pause(); }).every(10, 2);
+    app.on_frame("quit", [](takt::main_loop& loop) { loop.quit(); }).when([](const takt::main_loop& loop) {
+        return loop.paused();
+    });
+    run_for(1s);
+    EXPECT_EQ(ticks(), 3U);
+    EXPECT_LT(time.now(), 100ms);
+}
+
+TEST_F(main_loop, systems_that_take_it_are_pinned_and_keep_their_order) {
+    app.on_tick("write", [](takt::main_loop&) {});
+    takt::app_ref{app}.on_tick("read", [](const takt::main_loop&) {});
+    const std::vector<takt::system_info> systems = takt::list_systems(app);
+    ASSERT_EQ(systems[2].name, "read");
+    EXPECT_FALSE(systems[0].pinned);
+    EXPECT_TRUE(systems[1].pinned && systems[2].pinned);
+    ASSERT_EQ(systems[2].waits.size(), 1U);
+    EXPECT_EQ(systems[2].waits[0].system, "write");
 }
 
 TEST_F(main_loop, cannot_be_entered_from_inside) {

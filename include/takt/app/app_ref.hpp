@@ -107,12 +107,13 @@ public:
     void run();
     /// The same, with `time` to read the time and to wait: a `manual_clock` in a test, or a `uv::event_loop`.
     void run(time_source& time);
+    /// Calls `tick` in place of `step` for each tick that is due: to set that tick's input first, or to rewind.
+    void run(time_source& time, function_ref<void()> tick);
 
     /// One turn of `run` without its sleep, for a host that has its own loop: runs whatever is due. Gives the time
     /// until more is due, or nothing if `loop().quit()` was called.
     std::optional<std::chrono::nanoseconds> pump();
     std::optional<std::chrono::nanoseconds> pump(time_source& time);
-    /// Calls `tick` in place of `step` for each tick that is due: to set that tick's input first, or to rewind.
     std::optional<std::chrono::nanoseconds> pump(time_source& time, function_ref<void()> tick);
 
     /// Quit, pause, single step, time scale, frame cap and timers in real time.

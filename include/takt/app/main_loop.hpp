@@ -1,11 +1,13 @@
 #pragma once
 
+#include <takt/app/detail/parameter.hpp>
 #include <takt/base/function_ref.hpp>
 #include <takt/time/pacer.hpp>
 #include <takt/time/time_source.hpp>
 
 #include <chrono>
 #include <optional>
+#include <type_traits>
 
 namespace takt {
 
@@ -20,7 +22,8 @@ class timer_wheel;
 ///     app.run();
 ///
 /// `quit` may be called from any thread. The rest belongs to the thread that runs the app: to timers, handlers of
-/// effects and events, and `pinned` systems.
+/// effects and events, and systems with the parameter `main_loop&` or `const main_loop&`, which pins them to it.
+/// As with a service, what a tick system reads here must not influence state.
 class main_loop : private pacer {
 public:
     /// \cond
@@ -70,5 +73,18 @@ private:
     std::optional<std::chrono::nanoseconds> last_pump_;
     bool pumping_ = false;
 };
+
+/// \cond
+template <class Loop, class Runtime>
+    requires std::is_same_v<const Loop, const main_loop>
+struct detail::parameter<Loop&, Runtime> {
+    static constexpr unsigned use = std::is_const_v<Loop> ? only_reads : changes_something;
+
+    explicit parameter(binder& bind) : loop(bind.use_loop(!std::is_const_v<Loop>)) {}
+    [[nodiscard]] Loop& get() const noexcept { return loop; }
+
+    main_loop& loop;
+};
+/// \endcond
 
 } // namespace takt

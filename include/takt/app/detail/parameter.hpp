@@ -9,6 +9,7 @@
 
 namespace takt {
 class clock;
+class main_loop;
 class world;
 } // namespace takt
 
@@ -54,6 +55,8 @@ public:
     /// A journal that this system alone records into. The parameter reads and clears it.
     journal& open_journal();
     takt::world& use_whole_world(bool writes);
+    /// Pins the system.
+    main_loop& use_loop(bool writes);
 
     const event_channel_record& write_events(const type_info& event);
     value_slot& read_events(const type_info& event, const type_info& inbox_type);

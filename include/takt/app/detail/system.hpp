@@ -63,8 +63,9 @@ constexpr auto entry_point() noexcept {
         return nullptr;
 }
 
-template <class P>
-using parameter_key = std::conditional_t<std::is_same_v<std::remove_cvref_t<P>, world>, P, std::remove_cvref_t<P>>;
+/// Parameters are handles, except these two, which are taken by reference.
+template <class P, class Bare = std::remove_cvref_t<P>>
+using parameter_key = std::conditional_t<std::is_same_v<Bare, world> || std::is_same_v<Bare, main_loop>, P, Bare>;
 
 template <class P, class Runtime, phase When, bool Condition>
 constexpr bool parameter_fits() noexcept {
