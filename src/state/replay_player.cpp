@@ -174,7 +174,7 @@ bool replay_player::cut_off() const { return state().content.cut_off; }
 std::uint64_t replay_player::position() const { return state().position; }
 std::optional<replay_difference> replay_player::first_difference() const { return state().first_difference; }
 
-result<> replay_player::start(const app_ref& app, save_schema schema) {
+result<> replay_player::start(app_ref app, save_schema schema) {
     return state().start(app.internals(), std::move(schema));
 }
 

@@ -160,7 +160,7 @@ private:
 
 } // namespace detail
 
-result<replay_recorder> replay_recorder::start(const app_ref& app, std::string_view path, replay_options options) {
+result<replay_recorder> replay_recorder::start(app_ref app, std::string_view path, replay_options options) {
     detail::require(options.hash_period != 0, "the hash period is at least 1");
     detail::require(!app.internals().ticking(), "a recording is started between ticks");
     auto made = std::make_unique<detail::recording>(app, path, std::move(options));

@@ -7,7 +7,7 @@
 
 namespace takt {
 
-rollback_peer::rollback_peer(const app_ref& app, const rollback_options& options, const type_info& vector_type)
+rollback_peer::rollback_peer(app_ref app, const rollback_options& options, const type_info& vector_type)
     : core_(std::make_unique<detail::rollback_core>(app, options, vector_type)) {}
 rollback_peer::rollback_peer(rollback_peer&& other) noexcept = default;
 rollback_peer& rollback_peer::operator=(rollback_peer&& other) noexcept = default;

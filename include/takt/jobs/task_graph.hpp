@@ -10,10 +10,24 @@
 namespace takt {
 
 class executor;
+class task_graph;
 
 namespace detail {
 class graph_state;
 }
+
+/// A task of one graph, until that graph is cleared. Null when default-constructed.
+class task {
+public:
+    explicit operator bool() const noexcept { return graph_ != nullptr; }
+    friend bool operator==(const task&, const task&) = default;
+
+private:
+    friend task_graph;
+    const detail::graph_state* graph_ = nullptr;
+    std::uint32_t generation_ = 0;
+    std::uint32_t index_ = 0;
+};
 
 /// Tasks and the order between them. Build it once and give it to `executor::execute` as often as needed: building
 /// allocates, executing does not. It must not be changed, or executed again, while it runs.
@@ -27,19 +41,6 @@ class graph_state;
 /// Its serial order, which picks among exceptions, always takes the ready task that was added first.
 class task_graph {
 public:
-    /// A task of one graph, until that graph is cleared. Null when default-constructed.
-    class task {
-    public:
-        explicit operator bool() const noexcept { return graph_ != nullptr; }
-        friend bool operator==(const task&, const task&) = default;
-
-    private:
-        friend task_graph;
-        const detail::graph_state* graph_ = nullptr;
-        std::uint32_t generation_ = 0;
-        std::uint32_t index_ = 0;
-    };
-
     task_graph() noexcept = default;
     task_graph(task_graph&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
     task_graph& operator=(task_graph&& other) noexcept;
@@ -77,7 +78,5 @@ private:
 
     detail::graph_state* state_ = nullptr; // owned; null until the first task
 };
-
-using task = task_graph::task;
 
 } // namespace takt

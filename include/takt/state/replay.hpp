@@ -42,7 +42,7 @@ class replay_recorder {
 public:
     /// Replaces the file with one that holds the app's present state. Add the app's systems first.
     /// After an error an older file is still there.
-    static result<replay_recorder> start(const app_ref& app, std::string_view path, replay_options options = {});
+    static result<replay_recorder> start(app_ref app, std::string_view path, replay_options options = {});
 
     replay_recorder(replay_recorder&& other) noexcept;
     replay_recorder& operator=(replay_recorder&& other) noexcept;
@@ -93,7 +93,7 @@ public:
 
     /// Loads the first state into an app that has the recorded systems, as `takt::load` would. The app must stay alive
     /// while it plays. Calling this again starts over.
-    result<> start(const app_ref& app, save_schema schema = save_schema());
+    result<> start(app_ref app, save_schema schema = save_schema());
 
     /// Sets the recorded inputs and runs one tick. A state that differs from the recorded one is an error that names
     /// the tick; playing can go on after it. Needs `start` first, and does nothing once `done()`.

@@ -89,7 +89,7 @@ public:
 
     /// \cond
 protected:
-    rollback_peer(const app_ref& app, const rollback_options& options, const type_info& vector_type);
+    rollback_peer(app_ref app, const rollback_options& options, const type_info& vector_type);
     bool advance(const void* input);
     void set_predictor(std::function<void(void*)> change);
 
@@ -114,7 +114,7 @@ private:
 template <class Input>
 class rollback_session : public rollback_peer {
 public:
-    rollback_session(const app_ref& app, const rollback_options& options)
+    rollback_session(app_ref app, const rollback_options& options)
         : rollback_peer(app, options, type_of<std::vector<Input>>()) {}
 
     /// Runs one new tick, and schedules `local` for `input_delay` ticks later. In a stall it does neither and returns
