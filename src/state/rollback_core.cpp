@@ -10,8 +10,8 @@
 namespace takt::detail {
 namespace {
 
-const rollback_options& checked_for_rollback(const rollback_options& options, const engine& app,
-                                             const type_info& vector_type) {
+rollback_options checked_for_rollback(const rollback_options& options, const engine& app,
+                                      const type_info& vector_type) {
     require(options.players >= 1 && options.players <= rollback_core::max_players, "a session has 1 to 64 players");
     require(options.local_player < options.players, "the local player's number is below the number of players");
     require(options.input_delay <= rollback_core::max_delay, "the input delay is at most 64 ticks");
