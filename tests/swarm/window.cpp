@@ -137,7 +137,9 @@ TEST_F(swarm_window, opens_the_inspector_and_edits_a_field) {
         context = ImGui::GetCurrentContext();
         typing = ImGui::GetIO().WantTextInput;
     });
+    const auto settle = [&] { play_until([turns = 0]() mutable { return ++turns == 4; }); };
     const auto point_at_text = [&](const std::string& text) {
+        settle(); // a new table takes a few frames to size its columns
         ASSERT_TRUE(play_until([&] {
             ImGui::SetCurrentContext(context);
             if (context != nullptr) screen.read();
@@ -145,7 +147,7 @@ TEST_F(swarm_window, opens_the_inspector_and_edits_a_field) {
             return screen.find(text).has_value();
         })) << screen.words();
         point_at(screen.find(text)->x, screen.find(text)->y);
-        play_until([turns = 0]() mutable { return ++turns == 4; });
+        settle();
     };
 
     xdotool("key F1");
@@ -159,12 +161,12 @@ TEST_F(swarm_window, opens_the_inspector_and_edits_a_field) {
     point_at_text("1 found");
     point_at_text("ship health");
     xdotool("click 1");
-    point_at_text("charge 1");
+    point_at_text("points 1");
     xdotool("keydown ctrl click 1 keyup ctrl");
     ASSERT_TRUE(play_until([&] { return typing; }));
     xdotool("key --delay 0 0 period 5 Return");
     ASSERT_TRUE(play_until([&] { return !typing; }));
-    EXPECT_EQ(of_ship<ship>().charge, 0.5f);
+    EXPECT_EQ(of_ship<health>().points, 0.5f);
     EXPECT_TRUE(game->app().loop().paused()) << "the typed p reached the game";
 
     xdotool("key F1 key p");
