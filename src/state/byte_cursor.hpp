@@ -65,7 +65,7 @@ public:
     template <class Number>
     Number number() noexcept {
         const std::string_view bytes = take(sizeof(Number));
-        return bytes.empty() ? Number{} : number_at<Number>(bytes.data());
+        return bytes.empty() ? Number{} : number_at<Number>(&bytes.front());
     }
 
     /// A count of things that take at least `least_size` bytes each, so it is never more than there are bytes.

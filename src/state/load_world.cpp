@@ -57,7 +57,8 @@ private:
     result<> load_ids(std::size_t part_count) {
         const std::size_t groups = (file_.ids.size() + group_pages - 1) / group_pages;
         // Beside its generations and living mask, a group has a word in each shape and two in each column.
-        if (!values_.charge(groups, group_pages * (page_slots * 4 + 48) + 8 * file_.shapes.size() + 16 * part_count))
+        if (!values_.charge(groups, group_pages * (page_slots * sizeof(std::uint32_t) + 48) + 8 * file_.shapes.size() +
+                                        16 * part_count))
             return error{{}, {}, values_.cause()};
         world_.ids.reserve_groups(groups);
 

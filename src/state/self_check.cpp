@@ -28,7 +28,8 @@ public:
         std::optional<self_check_failure> failure;
         snapshot second_state;
         step_with([&](std::string_view system, bool after_commands) {
-            if (failure || position == first_run_.size() || first_run_[position++].hash == hash(app_.world)) return;
+            if (failure || position == first_run_.size()) return;
+            if (first_run_[position++].hash == hash(app_.world)) return;
             failure = {tick, std::string(system), after_commands, {}};
             second_state = snapshot_between_systems();
         });

@@ -64,7 +64,7 @@ bool encode(const type_info& type, const void* value, std::string& out, unsigned
 bool decode(const type_info& type, void* value, byte_cursor& in, unsigned depth) {
     if (is_leaf(type.kind)) {
         const std::string_view bytes = in.take(type.size);
-        if (!in || !is_valid_leaf(type.kind, bytes.data())) return false;
+        if (!in || !is_valid_leaf(type.kind, &bytes.front())) return false;
         std::memcpy(value, bytes.data(), type.size);
         return true;
     }

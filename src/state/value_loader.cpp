@@ -32,7 +32,7 @@ bool value_loader::charge(std::uint64_t count, std::uint64_t size) {
 
 bool value_loader::convert_leaf(const conversion& how, std::string_view bytes, void* value) {
     const saved_type& from = types_[how.from];
-    if (!is_valid_leaf(from.kind, bytes.data()))
+    if (!is_valid_leaf(from.kind, &bytes.front()))
         return refuse(from.kind == type_kind::entity ? "is not an entity handle" : "is neither true nor false");
     if (!how.same_unit)
         return misfit("was saved in units of " + std::string(from.name) + " and is now in " + unit_text(how.to) +
@@ -41,7 +41,7 @@ bool value_loader::convert_leaf(const conversion& how, std::string_view bytes, v
         std::memcpy(value, bytes.data(), how.to.size);
         return true;
     }
-    const saved_number number(from, bytes.data());
+    const saved_number number(from, &bytes.front());
     return number.store(how.to, value) || misfit("the saved value " + number.text() + " does not fit " +
                                                  how.to.display_name() + ": convert it with save_schema::migrate");
 }
@@ -80,7 +80,7 @@ bool value_loader::convert_elements(conversion& how, std::string_view bytes, voi
     }
     if (count == 0) return true;
     auto* first = static_cast<std::byte*>(run.data(value));
-    if (plan_for(element, first) != nullptr && copy_values(element, in.rest().data(), first, count)) return true;
+    if (plan_for(element, first) != nullptr && copy_values(element, &in.rest().front(), first, count)) return true;
     for (std::size_t i = 0; i != count; ++i) {
         const std::string_view part = i + 1 == count ? in.rest() : types_.take(element.from, in);
         if (read(element, part, first + i * element.to.size, depth + 1)) continue;
@@ -115,7 +115,8 @@ bool value_loader::read(conversion& how, std::string_view bytes, void* value, un
         return refuse("is nested too deeply to convert: does a migration read its own type?");
     if (!how.prepared) prepare(how);
     if (failed()) return false;
-    if (plan_for(how, value) != nullptr && copy_values(how, bytes.data(), value, 1)) return true;
+    // A component without fields has no bytes, and nothing to copy.
+    if (plan_for(how, value) != nullptr && (bytes.empty() || copy_values(how, &bytes.front(), value, 1))) return true;
     const bool converted = convert(how, bytes, value, depth);
     if (how.migration == nullptr || !(converted || forgive())) return converted;
     how.migration->run(saved_value(*this, how.from, bytes, depth + 1), value);

@@ -73,7 +73,7 @@ void append_json(const type_table& types, std::uint32_t type, std::string_view b
     const saved_type& saved = types[type];
     byte_cursor in(bytes);
     if (is_leaf(saved.kind)) {
-        append_leaf(saved, bytes.data(), out);
+        append_leaf(saved, &bytes.front(), out);
     } else if (saved.kind == type_kind::string) {
         append_json_string(in.text().substr(0, limit - out.size()), out);
     } else if (saved.kind == type_kind::structure) {
