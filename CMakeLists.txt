@@ -21,7 +21,7 @@ if(TAKT_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
-# Programs are not written to be joined; the unit tests are, and say so themselves.
+# Programs are not written to be joined; those that are say so themselves.
 set(CMAKE_UNITY_BUILD OFF)
 if(TAKT_INSTALL)
     include(cmake/install.cmake)

@@ -1,5 +1,10 @@
 find_package(Threads REQUIRED)
 
+# Each folder is one translation unit, which builds several times faster.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
+
 takt_add_library(takt)
 set_target_properties(takt_takt PROPERTIES OUTPUT_NAME takt)
 target_include_directories(takt_takt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -30,8 +35,6 @@ add_subdirectory(ext/sdl2)
 add_subdirectory(ext/imgui)
 add_subdirectory(ext/imgui_sdl2)
 
-# With CMAKE_UNITY_BUILD, each folder is one translation unit: several times less work for the checks, which build the
-# library many times over.
 get_property(libraries GLOBAL PROPERTY TAKT_LIBRARIES)
 list(TRANSFORM libraries PREPEND takt_)
 foreach(library IN LISTS libraries)

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Rewrites the table in docs/performance.md and its chart, from the printed output of several runs of ./dev bench."""
+
+import argparse
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from project import ROOT
+
+ROW = re.compile(r"([a-z]+\.\w+) +(?:\d+ +)?([\d.]+) +([\d.]+) (\S+) +([\d.]+) +([\d.]+) (met|MISSED) +(.*)")
+TABLE = re.compile(r"\| row \| Takt \|.*?\n\n", re.DOTALL)
+CHART_LIMIT = 1.6
+
+
+@dataclass(frozen=True)
+class Result:
+    takt: str
+    baseline: str
+    unit: str
+    ratio: float
+    target: float
+    met: bool
+    against: str
+
+
+def read_runs(texts: list[str]) -> dict[str, list[Result]]:
+    """Each row's results, lowest ratio first."""
+    rows: dict[str, list[Result]] = defaultdict(list)
+    for line in "\n".join(texts).splitlines():
+        if match := ROW.match(line):
+            name, takt, baseline, unit, ratio, target, verdict, against = match.groups()
+            rows[name].append(Result(takt, baseline, unit, float(ratio), float(target), verdict == "met", against))
+    if not rows or any(len(results) != len(texts) for results in rows.values()):
+        raise SystemExit("each run must have a result for each row")
+    return {name: sorted(results, key=lambda result: result.ratio) for name, results in rows.items()}
+
+
+def median(results: list[Result]) -> Result:
+    return results[len(results) // 2]
+
+
+def table(rows: dict[str, list[Result]]) -> str:
+    lines = ["| row | Takt | baseline | against | ratio | range | target | |", "|---|--:|--:|---|--:|--:|--:|---|"]
+    for name, results in rows.items():
+        row = median(results)
+        lines.append(
+            f"| `{name}` | {row.takt} {row.unit} | {row.baseline} | {row.against} | {row.ratio:.3f} "
+            f"| {results[0].ratio:.2f}–{results[-1].ratio:.2f} | {row.target:.2f} | {'' if row.met else '**missed**'} |"
+        )
+    return "\n".join(lines) + "\n\n"
+
+
+def chart(rows: dict[str, list[Result]]) -> str:
+    left, scale, top, step = 300, 300, 50, 16
+    bottom = top + step * len(rows)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="830" height="{bottom + 26}" font-family="sans-serif" '
+        'font-size="11"><rect width="100%" height="100%" fill="#fff"/>',
+        '<text x="10" y="20" font-size="14">Takt divided by the baseline: shorter is better</text>',
+        '<text x="10" y="37" fill="#555">The black mark is the target. Orange bars miss it.</text>',
+    ]
+    for tick in (0, 0.5, 1, 1.5):
+        x = left + tick * scale
+        parts.append(f'<path d="M{x:g} {top}V{bottom}" stroke="{"#777" if tick == 1 else "#ddd"}"/>')
+        parts.append(f'<text x="{x:g}" y="{bottom + 15}" text-anchor="middle">{tick:g}</text>')
+    for i, (name, results) in enumerate(rows.items()):
+        row, y = median(results), top + i * step
+        width, mark = min(row.ratio, CHART_LIMIT) * scale, row.target * scale
+        parts += [
+            f'<text x="10" y="{y + 12}">{name}</text><text x="140" y="{y + 12}" fill="#555">{row.against}</text>',
+            f'<rect x="{left}" y="{y + 3}" width="{width:.1f}" height="10" fill="{"#2b7bba" if row.met else "#e6801a"}"/>',
+            f'<path d="M{left + mark:.1f} {y + 1}v14" stroke="#000" stroke-width="2"/>',
+            f'<text x="{left + max(width, mark) + 6:.1f}" y="{y + 12}">{row.ratio:.2f}</text>',
+        ]
+    return "\n".join(parts) + "\n</svg>\n"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", type=Path)
+    measured = read_runs([run.read_text() for run in parser.parse_args().runs])
+    page = ROOT / "docs" / "performance.md"
+    text, count = TABLE.subn(lambda _: table(measured), page.read_text(), count=1)
+    if count == 0:
+        raise SystemExit(f"{page} has no table of rows to replace")
+    page.write_text(text)
+    page.with_suffix(".svg").write_text(chart(measured))
