@@ -6,19 +6,6 @@
 namespace bench::ecs {
 namespace {
 
-void churn(takt::query<const owner, takt::optional<const force>> all, takt::commands commands,
-           takt::service<const takt::clock> clock) {
-    all.par_each([commands, tick = clock->tick()](takt::entity e, const owner& o, const force* pushed) {
-        const fate next = fate_of(o, tick);
-        if (next == fate::respawn) {
-            commands.destroy(e);
-            spawn_unit(commands, o.id);
-        } else if (next == fate::toggle) {
-            pushed != nullptr ? commands.remove<force>(e) : commands.add(e, force{1, 2, 3});
-        }
-    });
-}
-
 enum class variant : std::uint8_t { plain, holes, churn };
 
 template <variant Which, unsigned Threads = 1>

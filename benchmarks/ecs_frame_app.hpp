@@ -30,6 +30,19 @@ inline std::vector<takt::entity> set_up_frame(takt::app<>& app, std::size_t coun
     return made;
 }
 
+inline void churn(takt::query<const owner, takt::optional<const force>> all, takt::commands commands,
+                  takt::service<const takt::clock> clock) {
+    all.par_each([commands, tick = clock->tick()](takt::entity e, const owner& o, const force* pushed) {
+        const fate next = fate_of(o, tick);
+        if (next == fate::respawn) {
+            commands.destroy(e);
+            spawn_unit(commands, o.id);
+        } else if (next == fate::toggle) {
+            pushed != nullptr ? commands.remove<force>(e) : commands.add(e, force{1, 2, 3});
+        }
+    });
+}
+
 inline void check_frame(trial& trial, const takt::world& world) {
     std::uint64_t sum = world.query<const force>().count();
     world.query<const position, const health, const sprite>().each(

@@ -80,7 +80,8 @@ void by_types() {
         const double destroy = nanoseconds([&] {
             for (const takt::entity e : order) app.world().destroy(e);
         });
-        std::printf("%10zu %8.1f %8.1f %8.2f %8.1f\n", types, add / count, destroy / count, tick / count, bytes / count);
+        std::printf("%10zu %8.1f %8.1f %8.2f %8.1f\n", types, add / count, destroy / count, tick / count,
+                    bytes / count);
     }
 }
 
@@ -145,7 +146,8 @@ void by_age() {
     for (int part = 1; part <= 4; ++part) {
         {
             const auto ticks = sample(250'000, [&] { app.step(); });
-            std::printf("%10d %8.2f %8.2f", part * 250'000, percentile(ticks, 0.5) / 1e3, percentile(ticks, 0.999) / 1e3);
+            std::printf("%10d %8.2f %8.2f", part * 250'000, percentile(ticks, 0.5) / 1e3,
+                        percentile(ticks, 0.999) / 1e3);
         }
         std::printf(" %8.0f\n", (heap_bytes() - before) / 1e3);
     }
