@@ -6,7 +6,7 @@ namespace takt {
 namespace detail {
 namespace {
 
-const options& checked(const options& settings) {
+options checked(const options& settings) {
     require(settings.tick_rate >= 1 && settings.tick_rate <= 1'000'000'000,
             "the tick rate is from 1 to 1,000,000,000 a second");
     return settings;

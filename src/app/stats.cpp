@@ -53,9 +53,8 @@ struct stats::table {
 };
 
 stats::stats() : table_(new table) {}
-stats::stats(stats&& other) : stats() {
-    std::swap(table_, other.table_);
-} // NOLINT(performance-noexcept-move-constructor)
+// NOLINTNEXTLINE(performance-noexcept-move-constructor)
+stats::stats(stats&& other) : stats() { std::swap(table_, other.table_); }
 stats::~stats() { delete table_; }
 
 void stats::count(std::string_view name, std::int64_t amount) {

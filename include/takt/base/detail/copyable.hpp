@@ -90,7 +90,7 @@ constexpr bool copies() noexcept {
     if constexpr (!(constructing ? std::is_copy_constructible_v<T> : std::is_copy_assignable_v<T>))
         return false;
     else if constexpr (Depth == 0 || std::is_trivially_copyable_v<T>)
-        return true;
+        return true; // NOLINT(bugprone-branch-clone): the order of the tests matters
     else if constexpr (!constructing && requires { typename T::mapped_type; }) // its pairs have a const key
         return copies<typename T::mapped_type, Form, Depth - 1>();
     else if constexpr (requires { typename T::value_type; } &&

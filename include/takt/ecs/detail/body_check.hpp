@@ -12,9 +12,7 @@ constexpr bool argument_is_wrong() noexcept {
     using pointee = std::remove_pointer_t<std::remove_reference_t<Argument>>;
     using component = std::remove_cv_t<pointee>;
     constexpr bool wants_write = !std::is_const_v<pointee> && !std::is_same_v<Argument, component>;
-    if constexpr (std::is_same_v<component, entity>) {
-        return false;
-    } else if constexpr (!(std::is_same_v<component, typename Terms::component> || ...)) {
+    if constexpr (!(std::is_same_v<component, entity> || ... || std::is_same_v<component, typename Terms::component>)) {
         TAKT_DETAIL_MISTAKE(component_is_not_declared_in_the_query_so_add_it, component,
                             "a body gets only the components that its query names; with<T> gives no argument");
         return true;

@@ -198,7 +198,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     template <class F, class... Lead>
     static void run_one(const tables& found, std::uint32_t index, F& body, Lead&... lead) {
         const std::uint32_t number = index / page_slots;
-        call<F, Lead...>(body, number * page_slots, found.source->world->generations + number * page_slots,
+        call<F, Lead...>(body, number * page_slots, found.source->world->generations + std::size_t{number} * page_slots,
                          index % page_slots, found.of[Y::index]->cell_of(number).data...,
                          found.of[Y::index]->cell_of(number).mask..., lead...);
     }

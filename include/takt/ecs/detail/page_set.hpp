@@ -28,7 +28,8 @@ public:
     }
 
     void erase(std::uint32_t page) noexcept {
-        if ((words_[page / 64] &= ~bit_at(page)) == 0) summary_[page / 4096] &= ~bit_at(page / 64);
+        words_[page / 64] &= ~bit_at(page);
+        if (words_[page / 64] == 0) summary_[page / 4096] &= ~bit_at(page / 64);
         if (page != lowest_) return;
         lowest_ = no_page;
         for (std::uint32_t i = page / 4096; i != summary_.size(); ++i) {
