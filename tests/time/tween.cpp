@@ -151,7 +151,7 @@ TEST(tween, takes_the_users_own_curve) {
 }
 
 TEST(tween, is_fully_described) {
-    EXPECT_EQ(takt::type_of<tween<float>>().stable_name(), "takt::tween<f32,takt::curve>");
+    EXPECT_EQ(takt::type_of<tween<float>>().stable_name(), "takt.tween<f32,takt.curve>");
     EXPECT_EQ(takt::detail::undescribed_part(takt::type_of<takt::keyframes<look>>()), "");
 }
 

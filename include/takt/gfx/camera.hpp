@@ -14,6 +14,6 @@ struct camera {
     /// With a zoom of zero, the result is not finite.
     [[nodiscard]] vec2 to_world(vec2 pixel, pixel_size screen) const noexcept;
 };
-TAKT_DESCRIBE_AS(camera, "takt::camera", center, zoom, rotation);
+TAKT_DESCRIBE_AS(camera, "takt.camera", center, zoom, rotation);
 
 } // namespace takt

@@ -71,7 +71,6 @@ private:
 
     sprite_progress leave_frame(const sprite_sheet& sheet, std::int64_t time);
 };
-TAKT_DESCRIBE_AS(sprite_playback, "takt::sprite_playback", speed, repeat, animation, frame, elapsed, frame_end,
-                 playing);
+TAKT_DESCRIBE_AS(sprite_playback, "takt.sprite_playback", speed, repeat, animation, frame, elapsed, frame_end, playing);
 
 } // namespace takt

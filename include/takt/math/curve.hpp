@@ -77,7 +77,7 @@ private:
     jump jump_ = jump::end;
     float parameters_[4] = {}; // the control points, or the number of steps
 
-    friend TAKT_DESCRIBE_AS(curve, "takt::curve", form_, ease_, jump_, parameters_);
+    friend TAKT_DESCRIBE_AS(curve, "takt.curve", form_, ease_, jump_, parameters_);
 };
 
 namespace detail {

@@ -10,6 +10,6 @@ template <class What>
 struct paused {};
 
 template <class What>
-TAKT_DESCRIBE_AS(paused<What>, "takt::paused<>");
+TAKT_DESCRIBE_AS(paused<What>, "takt.paused<>");
 
 } // namespace takt

@@ -16,7 +16,7 @@ struct sprite_frame_changed {
     takt::entity entity;
     std::uint32_t frame = 0;
 };
-TAKT_DESCRIBE_AS(sprite_frame_changed, "takt::sprite_frame_changed", entity, frame);
+TAKT_DESCRIBE_AS(sprite_frame_changed, "takt.sprite_frame_changed", entity, frame);
 
 /// Event: a sprite has begun another repeat.
 struct sprite_looped {
@@ -24,14 +24,14 @@ struct sprite_looped {
     std::uint32_t animation = 0;
     std::uint64_t times = 1; ///< More than one if a repeat is shorter than a tick.
 };
-TAKT_DESCRIBE_AS(sprite_looped, "takt::sprite_looped", entity, animation, times);
+TAKT_DESCRIBE_AS(sprite_looped, "takt.sprite_looped", entity, animation, times);
 
 /// Event: a sprite's last frame has had its time. The component stays, on that frame.
 struct sprite_finished {
     takt::entity entity;
     std::uint32_t animation = 0;
 };
-TAKT_DESCRIBE_AS(sprite_finished, "takt::sprite_finished", entity, animation);
+TAKT_DESCRIBE_AS(sprite_finished, "takt.sprite_finished", entity, animation);
 
 /// Tick system: advances every `sprite_playback` component by one tick. The sheet is a service of the app.
 ///

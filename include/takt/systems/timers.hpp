@@ -37,7 +37,7 @@ struct timer {
 };
 
 template <class Tag>
-TAKT_DESCRIBE_AS(timer<Tag>, "takt::timer<>", period, repeat, elapsed, fired);
+TAKT_DESCRIBE_AS(timer<Tag>, "takt.timer<>", period, repeat, elapsed, fired);
 
 /// Sent in each tick in which a `timer<Tag>` fires, in the order of the entities.
 template <class Tag>
@@ -49,7 +49,7 @@ struct timer_fired {
 };
 
 template <class Tag>
-TAKT_DESCRIBE_AS(timer_fired<Tag>, "takt::timer_fired<>", entity, times);
+TAKT_DESCRIBE_AS(timer_fired<Tag>, "takt.timer_fired<>", entity, times);
 
 namespace detail {
 

@@ -24,7 +24,7 @@ struct tween_finished {
 };
 
 template <class T>
-TAKT_DESCRIBE_AS(tween_finished<T>, "takt::tween_finished<>", entity);
+TAKT_DESCRIBE_AS(tween_finished<T>, "takt.tween_finished<>", entity);
 
 namespace detail {
 

@@ -18,7 +18,7 @@ struct keyframe {
 };
 
 template <class T, class Curve>
-TAKT_DESCRIBE_AS((keyframe<T, Curve>), "takt::keyframe<>", value, duration, curve);
+TAKT_DESCRIBE_AS((keyframe<T, Curve>), "takt.keyframe<>", value, duration, curve);
 
 /// A tween through several values. It goes wherever a `tween` does, and `delay`, `repeat` and `yoyo` apply to the whole
 /// sequence. Each key's value is met exactly. The members cost time in proportion to the number of keys.
@@ -64,6 +64,6 @@ private:
 };
 
 template <class T, class Curve>
-TAKT_DESCRIBE_AS((keyframes<T, Curve>), "takt::keyframes<>", start, keys, yoyo, repeat, delay);
+TAKT_DESCRIBE_AS((keyframes<T, Curve>), "takt.keyframes<>", start, keys, yoyo, repeat, delay);
 
 } // namespace takt

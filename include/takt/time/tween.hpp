@@ -46,6 +46,6 @@ struct tween {
 };
 
 template <class T, class Curve>
-TAKT_DESCRIBE_AS((tween<T, Curve>), "takt::tween<>", start, end, duration, curve, yoyo, repeat, delay);
+TAKT_DESCRIBE_AS((tween<T, Curve>), "takt.tween<>", start, end, duration, curve, yoyo, repeat, delay);
 
 } // namespace takt

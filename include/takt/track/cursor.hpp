@@ -17,6 +17,6 @@ struct track_cursor {
     std::uint32_t index = UINT32_MAX;       ///< Kept by `follow`: how many entries lie before it in the list's order.
 };
 template <class Position>
-TAKT_DESCRIBE_AS(track_cursor<Position>, "takt::track_cursor<>", position, heading, index);
+TAKT_DESCRIBE_AS(track_cursor<Position>, "takt.track_cursor<>", position, heading, index);
 
 } // namespace takt

@@ -38,7 +38,7 @@ public:
     }
 
     friend constexpr bool operator==(const button_set&, const button_set&) = default;
-    friend TAKT_DESCRIBE_AS(button_set, "takt::sdl2::button_set<Count>", down_, pressed_, released_);
+    friend TAKT_DESCRIBE_AS(button_set, "takt.sdl2.button_set<Count>", down_, pressed_, released_);
 
 private:
     static constexpr std::size_t words = (Count + 63) / 64;
@@ -60,7 +60,7 @@ struct gamepad_state {
 
     friend constexpr bool operator==(const gamepad_state&, const gamepad_state&) = default;
 };
-TAKT_DESCRIBE_AS(gamepad_state, "takt::sdl2::gamepad_state", connected, buttons, axes);
+TAKT_DESCRIBE_AS(gamepad_state, "takt.sdl2.gamepad_state", connected, buttons, axes);
 
 /// The devices over one tick. It is plain data; a game that goes over a network maps it to something smaller.
 struct input_state {
@@ -73,6 +73,6 @@ struct input_state {
 
     friend constexpr bool operator==(const input_state&, const input_state&) = default;
 };
-TAKT_DESCRIBE_AS(input_state, "takt::sdl2::input_state", keys, mouse_buttons, mouse, mouse_motion, wheel, gamepads);
+TAKT_DESCRIBE_AS(input_state, "takt.sdl2.input_state", keys, mouse_buttons, mouse, mouse_motion, wheel, gamepads);
 
 } // namespace takt::sdl2
