@@ -43,9 +43,10 @@ inline constexpr unsigned broods = 3;
 
 struct ship {
     vec2 aim{0, -1};
-    float charge = 1; ///< A nova takes 1.
+    float charge = 1;     ///< A nova takes 1.
+    bool engaged = false; ///< It takes no damage until the player first flies or fires.
 };
-TAKT_DESCRIBE(ship, aim, charge);
+TAKT_DESCRIBE(ship, aim, charge, engaged);
 
 /// Circles its parent.
 struct drone {

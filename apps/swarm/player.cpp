@@ -56,6 +56,7 @@ void fly(takt::query<const position, velocity, ship> ships, takt::input<controls
         const vec2 homeward = unit(p) * (-4 * std::max(length(p) - field->radius, 0.f));
         v += (stick(input->move_x, input->move_y) * 300 + homeward - v) * (7 * clock->dt());
         if (input->aim_x != 0 || input->aim_y != 0) s.aim = stick(input->aim_x, input->aim_y);
+        if (input->move_x != 0 || input->move_y != 0 || input->fire || input->nova) s.engaged = true;
     });
 }
 
@@ -108,10 +109,11 @@ void strike(takt::query<const position, const hazard> hazards, takt::scratch<con
     hazards.each([&](const position& p, const hazard& h) { kill_around(p, h.radius, *cells, agents, killed); });
 }
 
-void ram(takt::query<const position, health, takt::with<ship>> ships, takt::scratch<const grid> cells,
+void ram(takt::query<const position, health, const ship> ships, takt::scratch<const grid> cells,
          takt::query<health> agents, takt::event_writer<agent_killed> killed, takt::event_writer<ship_hit> hit,
          takt::commands commands) {
-    ships.each([&](takt::entity e, const position& p, health& hull) {
+    ships.each([&](takt::entity e, const position& p, health& hull, const ship& s) {
+        if (!s.engaged) return;
         const int blows = kill_around(p, ship_radius, *cells, agents, killed);
         hull.points -= 0.004f * static_cast<float>(blows);
         const bool fatal = hull.points <= 0;

@@ -99,6 +99,9 @@ TEST_F(swarm_rules, a_wrecked_ship_takes_its_drones_along_and_another_is_launche
     add_agent({5, 0});
     app.set_enabled("strike", false); // the drones start on top of the ship
     app.step();
+    EXPECT_EQ(count<ship>(), 1U) << "it is safe until the player acts";
+    app.set_input(controls{.move_x = 1});
+    app.step();
     EXPECT_EQ(count<ship>() + count<drone>(), 0U);
 
     app.step(182);
