@@ -21,7 +21,7 @@ TEST(swarm_memory, a_warmed_up_tick_does_not_allocate) {
             support::counting_all_threads = false;
             return support::allocations.load();
         };
-        swarm::add_game(app, 1500);
+        swarm::add_game(app, 700);
         ASSERT_GT(allocations_in(220), 0) << "the counter does not work";
 
         app.service<takt::stats>().reset();

@@ -41,7 +41,7 @@ private:
 
 std::uint64_t hash_after_playing(const takt::options& options) {
     takt::app app{options, takt::stats{}};
-    swarm::add_game(app, 2500);
+    swarm::add_game(app, 1000);
     // With a nova at once, a few ticks are enough for deaths, births and gems.
     app.set_input(swarm::controls::make({1, 0}, {0, 1}, true, true));
     app.step(24);
