@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs clang-tidy over every source once.
 
-Most of clang-tidy's time goes into the standard headers, so the sources of a folder are joined into one translation
-unit. Sources that do not compile together are split until they do.
+Most of clang-tidy's time goes into the standard headers, so the sources under each top folder are joined into one
+translation unit. That also finds two private types of one name. Sources that do not compile together are split until
+they do, which is slow: rename what clashes, or list the file in APART.
 """
 
 import argparse
@@ -12,19 +13,11 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from project import INCLUDE, ROOT, all_flags, compile_flags, complaints, plain_includes
+from project import ROOT, compile_flags, complaints, plain_includes
 
 FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
-
-
-def built_sources(build: Path) -> dict[Path, tuple[str, ...]]:
-    """Each source's flags, looking through the unity files that CMake writes."""
-    flags = compile_flags(build)
-    for path, words in list(flags.items()):
-        if path.parent.name == "Unity":
-            matches = (INCLUDE.match(line) for line in path.read_text().splitlines())
-            flags.update({Path(match[1]).resolve(): words for match in matches if match})
-    return flags
+# These clash with others on purpose, or must stand in the global namespace.
+APART = ("tests/app/plugin/plugin.cpp", "tests/state/save_allocation.cpp", "examples/tween_glm.cpp", "benchmarks/compile/")
 
 
 def joined(sources: list[Path]) -> str:
@@ -36,21 +29,18 @@ def joined(sources: list[Path]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def lint(sources: list[Path], flags: tuple[str, ...], must_compile: bool = True) -> str:
+def lint(sources: list[Path], flags: tuple[str, ...]) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         unit.write(joined(sources))
         unit.flush()
-        errors = complaints(["clang++-19", *flags, "-w", "-Wfatal-errors", "-fsyntax-only", unit.name])
-        if not errors:
-            config = f"--config-file={ROOT / '.clang-tidy'}"
-            return complaints(["clang-tidy-19", "--quiet", config, unit.name, "--", *flags, "-w"])
-    if len(sources) > 1:
-        half = len(sources) // 2
-        return lint(sources[:half], flags, must_compile) + lint(sources[half:], flags, must_compile)
-    if must_compile:
-        return errors
-    print(f"not linted, as it is not in this build and does not compile here: {sources[0].relative_to(ROOT)}")
-    return ""
+        config = f"--config-file={ROOT / '.clang-tidy'}"
+        findings = complaints(["clang-tidy-19", "--quiet", config, unit.name, "--", *flags, "-w"])
+    clashes = [line for line in findings.splitlines() if "[clang-diagnostic-error]" in line]
+    if not clashes or len(sources) == 1:
+        return findings
+    print(f"splitting {len(sources)} sources, because of: {clashes[0]}", flush=True)
+    half = len(sources) // 2
+    return lint(sources[:half], flags) + lint(sources[half:], flags)
 
 
 def main() -> int:
@@ -60,19 +50,18 @@ def main() -> int:
     parser.add_argument("-j", "--jobs", type=int, default=1)
     arguments = parser.parse_args()
 
-    built = built_sources(arguments.build)
-    fallback = all_flags(built)
-    groups: dict[tuple[Path, tuple[str, ...], bool], list[Path]] = defaultdict(list)
+    flags = tuple(dict.fromkeys(word for each in compile_flags(arguments.build).values() for word in each))
+    groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(source for folder in FOLDERS for source in (ROOT / folder).rglob("*.cpp")):
         name = source.relative_to(ROOT)
         if str(name).startswith(tuple(arguments.prefixes)) and "compile_fail" not in name.parts:
-            groups[source.parent, built.get(source, fallback), source in built].append(source)
+            groups[str(name) if str(name).startswith(APART) else name.parts[0]].append(source)
     if not groups:
         parser.error("no source starts with " + " or ".join(arguments.prefixes))
 
-    largest_first = sorted(groups.items(), key=lambda group: -sum(source.stat().st_size for source in group[1]))
+    largest_first = sorted(groups.values(), key=lambda group: -sum(source.stat().st_size for source in group))
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        runs = [pool.submit(lint, sources, flags, in_build) for (_, flags, in_build), sources in largest_first]
+        runs = [pool.submit(lint, sources, flags) for sources in largest_first]
         findings = "".join(run.result() for run in runs)
     print(findings, end="")
     return 1 if findings else 0
