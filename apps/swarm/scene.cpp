@@ -70,7 +70,8 @@ void draw_agents(takt::query<const position, const velocity, const health, const
         if (!seen->shows(p)) return;
         const auto heading = static_cast<unsigned>(std::lround((angle_of(v) / full_turn + 1) * art::headings));
         const std::uint64_t stroke = (clock->tick() + e.index() * std::uint64_t{7}) / 5 % art::strokes;
-        const std::uint64_t step = (a.brood * art::headings + heading % art::headings) * art::strokes + stroke;
+        const std::uint64_t step =
+            (std::uint64_t{a.brood} * art::headings + heading % art::headings) * art::strokes + stroke;
         draw.sprite(h.points < 0.45f ? sprites->frame(sprites->ember, a.brood) : sprites->frame(sprites->agent, step),
                     {.position = seen->place(p, v), .layer = layer::agents});
     });

@@ -32,8 +32,8 @@ std::vector<double> sample(int count, takt::function_ref<void()> work) {
 
 double median(int count, takt::function_ref<void()> work) { return percentile(sample(count, work), 0.5); }
 
-struct place : position {};
-struct speed : velocity {};
+struct place : bench::ecs::position {};
+struct speed : bench::ecs::velocity {};
 TAKT_DESCRIBE(place, x, y, z);
 TAKT_DESCRIBE(speed, x, y, z);
 

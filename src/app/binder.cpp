@@ -67,7 +67,7 @@ void binder::use_query(std::span<const term> terms, page_table** marks) {
         const bool changes = each.need == presence::changed;
         const std::string name = system_.name + (changes ? "/changed " : "/added ") + std::string(values.name);
         const bool state = system_.when != phase::frame && values.state;
-        track(target, values);
+        start_tracking(target, values);
         system_.when_accepted.emplace_back([&target, &values, &system = system_, name, changes, state, to = marks++] {
             column* known = target.find_marks(name);
             if (std::find(system.marks.begin(), system.marks.end(), known) == system.marks.end())
@@ -143,7 +143,7 @@ value_slot& binder::read_events(const type_info& event, const type_info& inbox_t
 
 value_slot& binder::read_removals(const type_info& component) {
     registry& target = registry_of(world());
-    tracker& readers = track(target, target.column_for(component));
+    tracker& readers = start_tracking(target, target.column_for(component));
     value_slot& slot = add_own_single("removed", type_of<inbox<entity>>());
     system_.when_accepted.emplace_back(
         [&readers, &slot, &system = system_] { readers.removals.push_back({&slot, &system.backlog}); });

@@ -63,12 +63,13 @@ struct watched_iterator {
 class tree_builder {
 public:
     tree_builder(json_tree& tree, std::string_view text, const json_limits& limits) noexcept
-        : tree_(tree), text_(text), limits_(limits), fed_{text.data()}, counted_(text.data()) {}
+        : tree_(tree), text_(text), limits_(limits), fed_{std::to_address(text.begin())},
+          counted_(std::to_address(text.begin())) {}
 
     bool run() {
-        const char* end = text_.data() + text_.size();
-        return nlohmann::json::sax_parse(watched_iterator{text_.data(), end, &fed_}, watched_iterator{end, end, &fed_},
-                                         this);
+        const char* begin = text_.data();
+        const char* end = begin + text_.size();
+        return nlohmann::json::sax_parse(watched_iterator{begin, end, &fed_}, watched_iterator{end, end, &fed_}, this);
     }
 
     bool null() { return add(json_kind::null); }

@@ -51,7 +51,7 @@ std::optional<reading> split_and_convert(json_value from, std::string_view text,
 }
 
 template <class Number>
-void store(json_value from, const reading& read, Number& number) {
+void store_number(json_value from, const reading& read, Number& number) {
     using limits = std::numeric_limits<Number>;
     if (!read.digits.empty()) { // straight from the digits, so that nothing is rounded twice
         const auto [end, problem] =
@@ -95,7 +95,7 @@ void read_number(json_value from, const type_info& type, void* object) {
     }
     if (const std::optional<reading> read = split_and_convert(from, text, type))
         with_number_type(type, [&](auto number) {
-            store(from, *read, number);
+            store_number(from, *read, number);
             std::memcpy(object, &number, sizeof number);
         });
 }

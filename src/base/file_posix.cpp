@@ -43,7 +43,8 @@ result<std::string> follow_links(std::string path) {
         const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
         if (length <= 0) return path;
         target.resize(static_cast<std::size_t>(length));
-        path = target.front() == '/' ? target : std::string{folder_of(path)} + target;
+        if (target.front() != '/') target.insert(0, folder_of(path));
+        path = std::move(target);
     }
     return fault("its symbolic links form a loop");
 }

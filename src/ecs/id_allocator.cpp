@@ -123,7 +123,8 @@ void id_allocator::release(page_slots_ref where) noexcept {
     std::uint32_t* generations = &generations_[std::size_t{where.page} * page_slots];
     std::uint64_t free = pages_[where.page].free;
     for_each_bit(where.slots, [&](unsigned slot) {
-        if ((generations[slot] |= dead_bit) != retired) free |= bit_at(slot);
+        generations[slot] |= dead_bit;
+        if (generations[slot] != retired) free |= bit_at(slot);
         --world_.size;
     });
     const std::uint64_t living = world_.living_column().mask(where.page) & ~where.slots;

@@ -121,7 +121,7 @@ void compare_looked_up(column& values) {
 
 } // namespace
 
-tracker& track(registry& world, column& values) {
+tracker& start_tracking(registry& world, column& values) {
     if (values.tracking) return *values.tracking;
     if (const std::string part = undescribed_part(values.type); !part.empty())
         fail("a tracked type is compared by its described fields, but " + part);
@@ -143,7 +143,7 @@ void mark_all(const column& values, column& marks) {
 }
 
 column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state) {
-    tracker& readers = track(world, values);
+    tracker& readers = start_tracking(world, values);
     compare_written(values);
     const bool restored_earlier = world.find_marks(name) != nullptr;
     column& marks = world.marks_named(name, state);

@@ -15,9 +15,9 @@ namespace takt::detail {
 inline constexpr std::size_t cache_line = 128;
 
 /// Time only ever decides which thread does what, never a result.
-using nanoseconds = std::int64_t;
+using nanos = std::int64_t;
 
-inline nanoseconds clock_now() noexcept {
+inline nanos clock_now() noexcept {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
@@ -37,13 +37,13 @@ inline void relax_core() noexcept {
 class backoff {
 public:
     /// A few wakes' worth: long enough to bridge the serial parts of a tick.
-    static constexpr nanoseconds spin_time = 200'000;
+    static constexpr nanos spin_time = 200'000;
 
     /// Waits a moment. False once `spin_time` has passed.
     bool spin() noexcept {
         relax_core();
         if (++rounds_ % 64 != 0) return true;
-        const nanoseconds now = clock_now();
+        const nanos now = clock_now();
         if (rounds_ == 64) started_ = yielded_ = now;
         if (now - yielded_ > yield_interval) {
             // The thread that we wait for may be queued on this very core.
@@ -60,11 +60,11 @@ public:
     void reset() noexcept { rounds_ = 0; }
 
 private:
-    static constexpr nanoseconds yield_interval = 10'000;
+    static constexpr nanos yield_interval = 10'000;
 
     unsigned rounds_ = 0;
-    nanoseconds started_ = 0;
-    nanoseconds yielded_ = 0;
+    nanos started_ = 0;
+    nanos yielded_ = 0;
 };
 
 } // namespace takt::detail

@@ -64,7 +64,7 @@ struct alignas(8) offer {
 static_assert(std::atomic<offer>::is_always_lock_free);
 
 /// One lane's share of a call. All that a helper needs is in one cache line, so that a hand-over moves only that.
-struct alignas(cache_line) cell {
+struct alignas(cache_line) lane_cell {
     static void no_body(std::size_t /*begin*/, std::size_t /*end*/) noexcept {}
 
     std::atomic<offer> unclaimed{};
@@ -92,19 +92,19 @@ struct call_slot {
     std::uint32_t seen_by_spares = 0;
 
     // Read by every call, written by few.
-    alignas(cache_line) std::span<cell> cells;
+    alignas(cache_line) std::span<lane_cell> cells;
     std::atomic<owner_state> owner{owner_state::awake};
     first_failure failure;
     std::mutex mutex;
     std::condition_variable bell;
 
     [[nodiscard]] bool finished() const noexcept {
-        return std::ranges::all_of(cells, [](const cell& share) { return share.unfinished.load() == 0; });
+        return std::ranges::all_of(cells, [](const lane_cell& share) { return share.unfinished.load() == 0; });
     }
 
     [[nodiscard]] std::uint64_t unclaimed() const noexcept {
         std::uint64_t sum = 0;
-        for (const cell& share : cells) sum += share.unclaimed.load(std::memory_order_relaxed).size();
+        for (const lane_cell& share : cells) sum += share.unclaimed.load(std::memory_order_relaxed).size();
         return sum;
     }
 
@@ -119,7 +119,7 @@ struct call_slot {
         bell.notify_one();
     }
 
-    void report(cell& share, std::uint32_t done) {
+    void report(lane_cell& share, std::uint32_t done) {
         if (share.unfinished.fetch_sub(done) == done) wake_owner();
     }
 };

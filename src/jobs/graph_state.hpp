@@ -84,8 +84,8 @@ public:
     first_failure failure;
 
     // For `thread_pool`.
-    static constexpr nanoseconds never_timed = INT64_MAX;
-    nanoseconds last_duration = never_timed;
+    static constexpr nanos never_timed = INT64_MAX;
+    nanos last_duration = never_timed;
     unsigned shared_runs_due = 0;
     ready_queue ready;
     ready_queue ready_pinned;

@@ -10,8 +10,8 @@ namespace takt::detail {
 namespace {
 
 /// A graph that takes less than this runs faster on the caller alone than with tasks passed between cores.
-nanoseconds cost_of_sharing(const graph_state& graph) noexcept {
-    return 3'000 + (200 * static_cast<nanoseconds>(graph.nodes.size()));
+nanos cost_of_sharing(const graph_state& graph) noexcept {
+    return 3'000 + (200 * static_cast<nanos>(graph.nodes.size()));
 }
 
 /// How long a graph stays shared after it proved too long for the caller alone.
@@ -25,13 +25,13 @@ bool pool_state::helper::has_pinned_task() const noexcept {
 
 void pool_state::run_graph(graph_state& graph) {
     const bool alone = graph.shared_runs_due == 0 && graph.last_duration < cost_of_sharing(graph);
-    const nanoseconds start = clock_now();
+    const nanos start = clock_now();
     if (alone) {
         graph.run_serially();
     } else {
         share_graph(graph);
     }
-    const nanoseconds end = clock_now();
+    const nanos end = clock_now();
     graph.last_duration = end - start;
 
     if (alone) {
@@ -71,7 +71,7 @@ void pool_state::share_graph(graph_state& graph) {
         }
     }
 
-    cell& share = slot.cells[graph_lane(caller)];
+    lane_cell& share = slot.cells[graph_lane(caller)];
     share.graph = &graph;
     share.mode = current_float_mode();
     share.unfinished.store(static_cast<std::uint32_t>(graph.nodes.size()), std::memory_order_relaxed);
@@ -88,14 +88,14 @@ void pool_state::share_graph(graph_state& graph) {
 }
 
 /// Lets other threads claim `count` tasks that were just put in the ready queue.
-void pool_state::offer_tasks(cell& share, std::uint32_t count) {
+void pool_state::offer_tasks(lane_cell& share, std::uint32_t count) {
     offer seen = share.unclaimed.load(std::memory_order_relaxed);
     while (!share.unclaimed.compare_exchange_weak(seen, seen.with_work(seen.work + count))) {}
     wake_waiters();
     if (regulars_.any() && share.graph->last_duration >= worth_a_wake) regulars_.wake(count);
 }
 
-bool pool_state::take_task(const helper& who, call_slot& slot, cell& share) {
+bool pool_state::take_task(const helper& who, call_slot& slot, lane_cell& share) {
     offer seen = share.unclaimed.load(std::memory_order_relaxed);
     do {
         if (!seen.suits(who.self.call) || !seen.is_graph()) return false;
@@ -109,7 +109,7 @@ void pool_state::run_pinned_task(const helper& caller) {
 }
 
 /// Runs a task and then, without a trip through the queue, one of those it makes ready, and so on.
-void pool_state::run_chain(const helper& who, call_slot& slot, cell& share, std::uint32_t task) {
+void pool_state::run_chain(const helper& who, call_slot& slot, lane_cell& share, std::uint32_t task) {
     graph_state& graph = *share.graph;
     const seated inside(who.self, share.unclaimed.load(std::memory_order_relaxed).call());
     const borrowed_float_mode mode(share.mode);

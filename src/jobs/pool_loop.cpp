@@ -18,8 +18,8 @@ public:
         return std::min({left, most_, std::max((left + 1) / 2, least_)});
     }
 
-    void record(std::uint32_t units, nanoseconds took, std::uint32_t cell_units) noexcept {
-        unit_time_ = static_cast<float>(std::max<nanoseconds>(took, 1)) / static_cast<float>(units);
+    void record(std::uint32_t units, nanos took, std::uint32_t cell_units) noexcept {
+        unit_time_ = static_cast<float>(std::max<nanos>(took, 1)) / static_cast<float>(units);
         least_ = units_in(shortest_claim);
         // Cheap work says nothing about what follows it, hence the bounds that ignore time.
         const std::uint32_t fraction =
@@ -27,8 +27,8 @@ public:
         most_ = std::min({units_in(longest_claim), units * 8, fraction});
     }
 
-    [[nodiscard]] nanoseconds time_for(std::uint64_t units) const noexcept {
-        return static_cast<nanoseconds>(std::min(unit_time_ * static_cast<float>(units), 1e12F));
+    [[nodiscard]] nanos time_for(std::uint64_t units) const noexcept {
+        return static_cast<nanos>(std::min(unit_time_ * static_cast<float>(units), 1e12F));
     }
 
 private:
@@ -44,7 +44,7 @@ private:
     std::uint32_t most_ = 0;
 };
 
-void run_units(call_slot& slot, const cell& share, std::uint32_t first, std::uint32_t last) noexcept {
+void run_units(call_slot& slot, const lane_cell& share, std::uint32_t first, std::uint32_t last) noexcept {
     const std::size_t begin = share.begin + (std::size_t{first} << share.unit_shift);
     const std::size_t end = last == share.units ? share.end : share.begin + (std::size_t{last} << share.unit_shift);
     const borrowed_float_mode mode(share.mode);
@@ -85,7 +85,7 @@ void pool_state::offer_loop(const helper& caller, std::size_t count, executor::r
     for (std::size_t part = 0; part != parts; ++part) {
         const std::size_t items = size + (part < longer ? 1 : 0);
         const auto units = static_cast<std::uint16_t>(((items - 1) >> shift) + 1);
-        cell& share = caller.own->cells[few ? (caller.self.lane + part) % lanes_ : part];
+        lane_cell& share = caller.own->cells[few ? (caller.self.lane + part) % lanes_ : part];
         share.units = units;
         share.unit_shift = shift;
         share.begin = begin;
@@ -99,10 +99,10 @@ void pool_state::offer_loop(const helper& caller, std::size_t count, executor::r
 }
 
 /// Runs ranges of one cell until it is empty or the thread is needed for its own call. False if it got none.
-bool pool_state::drain_loop(const helper& who, call_slot& slot, cell& share, bool from_front) {
+bool pool_state::drain_loop(const helper& who, call_slot& slot, lane_cell& share, bool from_front) {
     pace claims;
     std::uint32_t done = 0;
-    nanoseconds started = 0;
+    nanos started = 0;
     offer seen = share.unclaimed.load(std::memory_order_relaxed);
     while (seen.suits(who.self.call) && !seen.is_graph()) {
         const std::uint32_t units = claims.next(seen.size());
@@ -120,7 +120,7 @@ bool pool_state::drain_loop(const helper& who, call_slot& slot, cell& share, boo
         }
         if (rest.work == 0) break;
 
-        const nanoseconds now = clock_now();
+        const nanos now = clock_now();
         claims.record(units, now - started, share.units);
         if (regulars_.any()) note_work(started, now, claims.time_for(slot.unclaimed()));
         started = now;

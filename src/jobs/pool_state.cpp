@@ -161,7 +161,7 @@ bool pool_state::steal_from(const helper& who, call_slot& slot, bool unattended_
 }
 
 bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
-    cell& share = slot.cells[lane];
+    lane_cell& share = slot.cells[lane];
     const offer seen = share.unclaimed.load(std::memory_order_relaxed);
     if (!seen.suits(who.self.call)) return false;
     if (seen.is_graph()) return take_task(who, slot, share);
@@ -171,15 +171,15 @@ bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
 
 /// Records work done while workers slept. Wakes them when enough of it lies `ahead`, or when enough lies behind in
 /// calls that followed each other closely, since more are then likely to come.
-void pool_state::note_work(nanoseconds start, nanoseconds end, nanoseconds ahead) {
+void pool_state::note_work(nanos start, nanos end, nanos ahead) {
     // The first microseconds after a pause run on cold caches. Even those after them can overstate the rest twofold.
-    constexpr nanoseconds enough_to_judge = 50'000;
-    constexpr nanoseconds convincing = 2 * worth_a_wake;
+    constexpr nanos enough_to_judge = 50'000;
+    constexpr nanos convincing = 2 * worth_a_wake;
 
     const bool unbroken = start - streak_end_.load(std::memory_order_relaxed) < backoff::spin_time / 2;
-    nanoseconds done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);
-    if (const nanoseconds expected = std::max(done, ahead); done >= enough_to_judge && expected >= convincing) {
-        regulars_.wake(static_cast<unsigned>(std::min<nanoseconds>(2 * expected / worth_a_wake, cores_)));
+    nanos done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);
+    if (const nanos expected = std::max(done, ahead); done >= enough_to_judge && expected >= convincing) {
+        regulars_.wake(static_cast<unsigned>(std::min<nanos>(2 * expected / worth_a_wake, cores_)));
         done = 0;
     }
     streak_work_.store(done, std::memory_order_relaxed);

@@ -31,7 +31,7 @@ public:
 
 private:
     /// Work shorter than this is over before a woken worker has repaid the wake.
-    static constexpr nanoseconds worth_a_wake = 200'000;
+    static constexpr nanos worth_a_wake = 200'000;
 
     /// A thread's place in a pool.
     struct seat {
@@ -82,26 +82,26 @@ private:
     bool help_with(const helper& who, call_slot& slot, unsigned lane);
     bool steal_from(const helper& who, call_slot& slot, bool unattended_only);
     void wake_waiters();
-    void note_work(nanoseconds start, nanoseconds end, nanoseconds ahead);
+    void note_work(nanos start, nanos end, nanos ahead);
     [[nodiscard]] std::span<call_slot> used_slots() noexcept {
         return {slots_.data(), slots_used_.load(std::memory_order_relaxed)};
     }
 
     // pool_loop.cpp
     void offer_loop(const helper& caller, std::size_t count, executor::range_body body) const;
-    bool drain_loop(const helper& who, call_slot& slot, cell& share, bool from_front);
+    bool drain_loop(const helper& who, call_slot& slot, lane_cell& share, bool from_front);
 
     // pool_graph.cpp
     void share_graph(graph_state& graph);
-    bool take_task(const helper& who, call_slot& slot, cell& share);
+    bool take_task(const helper& who, call_slot& slot, lane_cell& share);
     void run_pinned_task(const helper& caller);
-    void run_chain(const helper& who, call_slot& slot, cell& share, std::uint32_t task);
-    void offer_tasks(cell& share, std::uint32_t count);
+    void run_chain(const helper& who, call_slot& slot, lane_cell& share, std::uint32_t task);
+    void offer_tasks(lane_cell& share, std::uint32_t count);
     [[nodiscard]] unsigned graph_lane(const helper& caller) const noexcept { return (caller.self.lane + 1U) % lanes_; }
 
     unsigned cores_;
     unsigned lanes_;
-    std::vector<cell> cells_;
+    std::vector<lane_cell> cells_;
     std::vector<call_slot> slots_;
     std::vector<std::thread> workers_;
     std::atomic<std::size_t> slots_used_{1};
@@ -112,8 +112,8 @@ private:
     sleepers spares_;
 
     // The latest unbroken run of work done while workers slept. Only a hint, so races on it do no harm.
-    alignas(cache_line) std::atomic<nanoseconds> streak_end_{0};
-    std::atomic<nanoseconds> streak_work_{0};
+    alignas(cache_line) std::atomic<nanos> streak_end_{0};
+    std::atomic<nanos> streak_work_{0};
 };
 
 } // namespace takt::detail

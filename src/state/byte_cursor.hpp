@@ -57,7 +57,7 @@ public:
 
     std::string_view take(std::uint64_t size) noexcept {
         if (!expect(size <= rest_.size(), "a length reaches past the end")) return rest_;
-        const std::string_view taken(rest_.data(), static_cast<std::size_t>(size));
+        const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(size));
         rest_.remove_prefix(taken.size());
         return taken;
     }

@@ -34,7 +34,7 @@ struct fragile {
 
     explicit fragile(int initial) : value(initial) { ++living; }
     fragile(const fragile& from) : value(from.value) {
-        if (throw_after >= 0 && throw_after-- == 0) throw std::runtime_error("fragile");
+        if (std::exchange(throw_after, std::max(throw_after - 1, -1)) == 0) throw std::runtime_error("fragile");
         ++living;
     }
     fragile& operator=(const fragile&) = default;

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-namespace model_test {
+namespace ecs_model_test {
 using namespace ecs_support;
 
 struct row {
@@ -134,4 +134,4 @@ TEST(world, agrees_with_a_map_under_random_operations) {
     }
 }
 
-} // namespace model_test
+} // namespace ecs_model_test

@@ -10,7 +10,7 @@
 #include <functional>
 #include <thread>
 
-namespace allocation_test {
+namespace jobs_allocation_test {
 
 using support::allocations;
 
@@ -39,4 +39,4 @@ TEST(thread_pool, no_call_allocates_not_even_the_first) {
     support::counting_this_thread = false;
 }
 
-} // namespace allocation_test
+} // namespace jobs_allocation_test

@@ -19,7 +19,7 @@ TEST(rng, ranges_are_covered_evenly_and_never_left) {
     std::array<int, 7> counts{};
     int heads = 0;
     for (int i = 0; i != 70'000; ++i) {
-        ++counts.at(static_cast<std::size_t>(random.between(-3, 3) + 3));
+        ++counts.at(static_cast<std::size_t>(std::int64_t{random.between(-3, 3)} + 3));
         const float unit = random.unit();
         ASSERT_TRUE(unit >= 0 && unit < 1);
         heads += random.chance(0.25F) ? 1 : 0;

@@ -10,7 +10,7 @@ int fail_after = -1;
 std::ptrdiff_t blocks = 0;
 
 void* take(std::size_t size, std::size_t alignment) {
-    if (fail_after >= 0 && fail_after-- == 0) throw std::bad_alloc();
+    if (std::exchange(fail_after, std::max(fail_after - 1, -1)) == 0) throw std::bad_alloc();
     // The start of the block is kept in front of the aligned address.
     auto* block = static_cast<char*>(std::malloc(size + alignment + sizeof(void*)));
     if (block == nullptr) throw std::bad_alloc();

@@ -23,7 +23,7 @@ TAKT_DESCRIBE_AS(cell<T>, "cell", value);
 template <class To, class From>
 std::string changed(From value) {
     takt::world world;
-    const auto loaded = takt::load_bytes(world, save_of(cell<From>{value}), save_schema().types<cell<To>>());
+    const auto loaded = takt::load_bytes(world, save_of(cell<From>{std::move(value)}), save_schema().types<cell<To>>());
     if (!loaded) return loaded.error().cause.substr(0, loaded.error().cause.find(": convert it"));
     const std::string json = *takt::save_to_json(*takt::save_bytes(world));
     const std::size_t start = json.find("\"value\": ") + 9;

@@ -36,7 +36,7 @@ inline const takt::entity first = takt::entity::from_bits(1);
 template <class... C>
 std::string save_of(C... components) {
     takt::world world;
-    world.spawn(components...);
+    world.spawn(std::move(components)...);
     return *takt::save_bytes(world);
 }
 

@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory_resource>
 #include <new>
+#include <utility>
 
 namespace support {
 
@@ -23,7 +25,7 @@ public:
 
 private:
     void* do_allocate(std::size_t size, std::size_t alignment) override {
-        if (fail_after >= 0 && fail_after-- == 0) throw std::bad_alloc();
+        if (std::exchange(fail_after, std::max(fail_after - 1, -1)) == 0) throw std::bad_alloc();
         ++allocations;
         bytes += size;
         return ::operator new(size, std::align_val_t{alignment});

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-namespace allocation_test {
+namespace swarm_allocation_test {
 
 TEST(swarm_memory, a_warmed_up_tick_does_not_allocate) {
     for (const unsigned threads : {1U, 2U}) {
@@ -31,4 +31,4 @@ TEST(swarm_memory, a_warmed_up_tick_does_not_allocate) {
     }
 }
 
-} // namespace allocation_test
+} // namespace swarm_allocation_test

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-namespace session_test {
+namespace swarm_session_test {
 
 TEST(swarm_session, the_self_check_passes_the_game_and_names_a_system_that_cheats) {
     takt::app<> app{{.threads = 2}};
@@ -21,4 +21,4 @@ TEST(swarm_session, the_self_check_passes_the_game_and_names_a_system_that_cheat
     EXPECT_NE(ticked.error().message().find("'cheat'"), std::string::npos) << ticked.error().message();
 }
 
-} // namespace session_test
+} // namespace swarm_session_test

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace tween_test {
+namespace time_tween_test {
 
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
@@ -34,17 +34,17 @@ struct heading {
 };
 TAKT_DESCRIBE(heading, degrees);
 
-} // namespace tween_test
+} // namespace time_tween_test
 
 template <>
-struct takt::interpolator<tween_test::heading> {
-    static tween_test::heading blend(tween_test::heading a, tween_test::heading b, float weight) {
+struct takt::interpolator<time_tween_test::heading> {
+    static time_tween_test::heading blend(time_tween_test::heading a, time_tween_test::heading b, float weight) {
         const float turn = b.degrees - a.degrees;
         return {a.degrees + (turn > 180 ? turn - 360 : turn) * weight};
     }
 };
 
-namespace tween_test {
+namespace time_tween_test {
 
 static_assert(std::is_trivially_copyable_v<tween<float>> && std::is_aggregate_v<takt::keyframes<float>>);
 static_assert(!takt::interpolable<std::string> && !takt::interpolable<bool> && !takt::interpolable<ease>);
@@ -172,4 +172,4 @@ TEST(keyframes, without_keys_stay_at_the_start) {
     EXPECT_EQ(still.finish_time(), 0s);
 }
 
-} // namespace tween_test
+} // namespace time_tween_test

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-namespace model_test {
+namespace track_model_test {
 
 using takt::direction;
 
@@ -77,4 +77,4 @@ void run_against_model(direction order) {
 TEST(property_list, agrees_with_a_simple_model_forward) { run_against_model(direction::forward); }
 TEST(property_list, agrees_with_a_simple_model_backward) { run_against_model(direction::backward); }
 
-} // namespace model_test
+} // namespace track_model_test

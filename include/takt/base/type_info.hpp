@@ -125,7 +125,7 @@ namespace detail {
 void refuse_same_name(const type_info& a, const type_info& b);
 
 /// The compiler's spelling of the type in a `signature_of`.
-[[nodiscard]] std::string spelling_in(std::string_view signature);
+[[nodiscard]] std::string spelling_in(std::string_view text);
 
 /// Compares by described fields, bit for bit, except that all NaNs are one value. Opaque parts count as equal.
 [[nodiscard]] bool equal_values(const type_info& type, const void* a, const void* b) noexcept;

@@ -45,7 +45,7 @@ public:
     /// \endcond
 
     template <class... C>
-    pending spawn(C... components) const {
+    pending spawn(C... components) const { // NOLINT(performance-unnecessary-value-param): moved into the capture
         return record_spawn([... values = std::move(components)](detail::store& world) mutable {
             return detail::spawn(world, values...);
         });
@@ -73,7 +73,7 @@ public:
     }
 
     template <class C, detail::entity_or_pending E>
-    void add(E target, C component) const {
+    void add(E target, C component) const { // NOLINT(performance-unnecessary-value-param): likewise
         detail::check_addable<C>();
         record([e = keep(target), value = std::move(component)](detail::store& world) mutable {
             detail::add(world, resolve(e), value);

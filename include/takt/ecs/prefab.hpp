@@ -38,7 +38,7 @@ private:
 
 namespace detail {
 
-prefab capture_prefab(const store& world, entity root);
+prefab capture_prefab(const store& from, entity root);
 
 /// With `keep_parent`, the copy's root becomes the last sibling of the original's.
 entity instantiate(store& world, const prefab& from, std::span<const type_info* const> override_types,

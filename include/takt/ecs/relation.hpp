@@ -80,8 +80,8 @@ constexpr relation_types types_of_relation() noexcept {
     return {&type_info_of<linked<Relation>>, &type_info_of<link_sources<Relation>>};
 }
 
-bool link(store& world, relation_types relation, entity source, entity target, entity before);
-bool unlink(store& world, relation_types relation, entity source);
+bool link(store& in, relation_types types, entity source, entity target, entity before);
+bool unlink(store& in, relation_types types, entity source);
 
 } // namespace detail
 

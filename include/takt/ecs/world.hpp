@@ -28,7 +28,7 @@ namespace detail {
 enum class moment : std::uint8_t { add, replace, remove, destroy };
 using observer_signal = signal<void(entity, world&)>;
 /// `type` is null for `moment::destroy`.
-observer_signal& observers_of(store& world, const type_info* type, moment when);
+observer_signal& observers_of(store& target, const type_info* type, moment when);
 } // namespace detail
 /// \endcond
 

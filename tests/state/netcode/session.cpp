@@ -9,7 +9,7 @@
 
 #include <gtest/gtest.h>
 
-namespace session_test {
+namespace netcode_session_test {
 
 using duel::buttons;
 using support::violates;
@@ -204,4 +204,4 @@ TEST(session, cannot_go_on_after_a_system_has_thrown) {
     EXPECT_TRUE(violates("after one has thrown", [&] { session.advance({}); }));
 }
 
-} // namespace session_test
+} // namespace netcode_session_test

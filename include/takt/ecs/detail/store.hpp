@@ -106,13 +106,13 @@ TAKT_DETAIL_INLINE const page_table& table_to_read(const store& world) {
 }
 
 // The general forms of the world's operations. Values are moved from, except where many entities get a copy.
-recipe& recipe_for(store& world, std::span<const type_info* const> types, std::uint32_t bucket);
-entity spawn_one(store& world, recipe& how, void* const* values);
-void spawn_copies(store& world, const recipe& how, void* const* values, std::size_t count, entity* out);
+recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket);
+entity spawn_one(store& target, recipe& how, void* const* values);
+void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out);
 void page_filled(store& world, std::uint32_t page) noexcept;
-bool destroy_entity(store& world, entity e);
-bool add_value(store& world, entity e, const type_info& type, void* value);
-bool remove_value(store& world, entity e, const type_info& type);
+bool destroy_entity(store& target, entity e);
+bool add_value(store& target, entity e, const type_info& type, void* value);
+bool remove_value(store& target, entity e, const type_info& type);
 
 [[gnu::pure]] value_slot* find_resource(const store& world, const type_info& type) noexcept;
 void* set_resource(store& world, const type_info& type, void* value);

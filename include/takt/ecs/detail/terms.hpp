@@ -110,9 +110,9 @@ using page_range_body = function_ref<void(const tables&, std::uint32_t, std::uin
 void run_pages(const selection& what, std::size_t slices, page_range_body body);
 
 // The world's operations on every match.
-std::size_t add_to_all(store& world, const selection& what, const type_info& type, const void* value);
-std::size_t remove_from_all(store& world, const selection& what, const type_info& type);
-std::size_t destroy_all(store& world, const selection& what);
+std::size_t add_to_all(store& target, const selection& what, const type_info& type, const void* value);
+std::size_t remove_from_all(store& target, const selection& what, const type_info& type);
+std::size_t destroy_all(store& target, const selection& what);
 
 /// Calls `visit(tables, index, parent's index or no_page)` for every match, after its parent, and subtrees in parallel.
 using tree_body = function_ref<void(const tables&, std::uint32_t, std::uint32_t)>;

@@ -5,7 +5,7 @@
 // Change detection: a tracked column is compared with a copy, and what differs is marked for each reader.
 namespace takt::detail {
 
-tracker& track(registry& world, column& values);
+tracker& start_tracking(registry& world, column& values);
 
 /// A reader's mark column. A new one starts with every entity that has the component.
 column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state);
