@@ -277,13 +277,19 @@ private:
         }
     }
 
+    void mend_marks(const column& values, column& marks) {
+        // Its system was added after the snapshot.
+        if (work_.column_sources[marks.number] == no_source) return mark_all(values, marks);
+        // A query takes a mark as proof of the component, and a world without the system keeps marks past a removal.
+        marks.for_each_page([&](std::uint32_t page) { marks.erase(page, ~values.mask(page)); });
+    }
+
     void tell_readers() {
         if (world_.owner != nullptr) world_.owner->restored(own_);
         for (column* values : world_.tracked) {
             compare_written(*values, true);
             for (const tracker::reader& reader : values->tracking->readers)
-                if (reader.marks->state && work_.column_sources[reader.marks->number] == no_source)
-                    mark_all(*values, *reader.marks); // its system was added after the snapshot
+                if (reader.marks->state) mend_marks(*values, *reader.marks);
         }
         const auto key = [](const restore_lists::lost_component& x) { return std::pair{x.from->number, x.who}; };
         std::sort(work_.lost.begin(), work_.lost.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });

@@ -164,8 +164,12 @@ private:
         put_count(out_, 0);
         values.for_each_page([&](std::uint32_t number) {
             const cell& page = values.cell_of(number);
+            // A world that was given marks without their system keeps those of the entities that it destroys.
+            const std::uint64_t mask =
+                next.kind == part_kind::marks ? page.mask & world_.living->cell_of(number).mask : page.mask;
+            if (mask == 0) return;
             put(out_, number);
-            put(out_, page.mask);
+            put(out_, mask);
             if (count++ == 0 && !bits_only) {
                 layout = flat_layout::of(values.type, values.at(page, lowest_bit(page.mask)));
                 if (layout && holds_empty_part(values.type)) layout.reset();

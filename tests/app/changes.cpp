@@ -1,6 +1,7 @@
 #include "features.hpp"
 
 #include <takt/ecs/reflect.hpp>
+#include <takt/state/save.hpp>
 
 #include <limits>
 #include <stdexcept>
@@ -223,6 +224,24 @@ TEST_F(changes, marks_restored_before_their_system_is_added_never_name_the_dead)
     other.on_tick("changed", collect_changed{&changed});
     other.step();
     EXPECT_EQ(changed, entity_list{second});
+}
+
+TEST_F(changes, marks_that_come_back_from_an_edited_clone_name_only_what_has_the_component) {
+    entity_list all(67); // the second page loses all of its marks
+    world.spawn_many(std::span(all), health{10, {}});
+    takt::world clone;
+    clone.restore(app.snapshot());
+    clone.remove<health>(all[0]);
+    for (std::size_t i = 2; i != all.size(); ++i) clone.destroy(all[i]);
+
+    app.restore(clone.snapshot());
+    app.step();
+    EXPECT_EQ(take(changed), entity_list{all[1]});
+
+    const takt::result<> loaded = takt::load_bytes(world, *takt::save_bytes(clone));
+    ASSERT_TRUE(loaded) << loaded.error().message();
+    app.step();
+    EXPECT_EQ(take(changed), entity_list{all[1]});
 }
 
 } // namespace changes_test
