@@ -44,6 +44,17 @@ TEST_F(observers, hear_of_every_way_to_add_replace_and_remove) {
     EXPECT_EQ(heard(), "+6 -6 ");
 }
 
+TEST_F(observers, hear_the_next_spawn_into_a_page_that_was_being_filled) {
+    takt::world unwatched;
+    unwatched.spawn(number{1});
+    unwatched.spawn(number{2});
+    int heard = 0;
+    unwatched.on_add<number>([&] { ++heard; });
+    unwatched.spawn(number{3});
+    unwatched.spawn(number{4});
+    EXPECT_EQ(heard, 2);
+}
+
 TEST_F(observers, run_in_the_order_connected_until_disconnected) {
     takt::connection second = world.on_add<number>(note("b"));
     world.on_add<number>(note("c"));
