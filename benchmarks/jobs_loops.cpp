@@ -125,9 +125,9 @@ const bench::add light_row{{.name = "jobs.light",
                             .statistic = bench::statistic::median,
                             .takt = light<on_takt>,
                             .baselines = {{"oneTBB", BENCH_IF(TBB, light<on_tbb_auto>)},
-                                          {"oneTBB, affinity", BENCH_IF(TBB, light<on_tbb_affinity>)}},
-                            .others = {{"oneTBB, static (no balancing)", BENCH_IF(TBB, light<on_tbb_static>)},
-                                       {"serial", light<on_one_thread>}}}};
+                                          {"oneTBB, affinity", BENCH_IF(TBB, light<on_tbb_affinity>)},
+                                          {"oneTBB, static", BENCH_IF(TBB, light<on_tbb_static>)}},
+                            .others = {{"serial", light<on_one_thread>}}}};
 
 const bench::add skewed_row{{.name = "jobs.skewed",
                              .unit = "us",
