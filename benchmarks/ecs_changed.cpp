@@ -70,7 +70,6 @@ const bench::add row{{.name = "ecs.changed",
                       .target = 0.10,
                       .sizes = {1'000'000, 100'000, 10'000},
                       .takt = with_takt,
-                      .baselines = {{"raw stamps", with_stamps<1>}},
-                      .others = {{"raw stamps, in blocks", with_stamps<80>}}}};
+                      .baselines = {{"raw stamps", with_stamps<1>}, {"raw stamps, in blocks", with_stamps<80>}}}};
 
 } // namespace changed_row
