@@ -64,13 +64,14 @@ void graph_takt(bench::trial& trial) {
 }
 
 #if BENCH_HAS_TASKFLOW
+template <std::size_t Workers>
 void graph_taskflow(bench::trial& trial) {
-    tf::Executor executor(threads);
+    tf::Executor executor(Workers);
     tf::Taskflow graph;
     layers scene;
     scene.build([&](auto work) { return graph.emplace(work); },
                 [](tf::Task before, const tf::Task& after) { before.precede(after); });
-    // `corun` is for a worker, so the calling thread sleeps and one of the two workers drives.
+    // `corun` is for a worker, so the calling thread sleeps and one of the workers drives.
     executor.async([&] { scene.measure(trial, [&] { executor.corun(graph); }); }).get();
 }
 #endif
@@ -79,7 +80,8 @@ const bench::add graph_row{{.name = "jobs.graph",
                             .target = 0.80,
                             .statistic = bench::statistic::median,
                             .takt = graph_takt,
-                            .baselines = {{"Taskflow corun", BENCH_IF(TASKFLOW, graph_taskflow)}}}};
+                            .baselines = {{"Taskflow corun", BENCH_IF(TASKFLOW, graph_taskflow<threads>)}},
+                            .others = {{"Taskflow corun, 1 worker", BENCH_IF(TASKFLOW, graph_taskflow<1>)}}}};
 
 } // namespace
 } // namespace jobs_bench
