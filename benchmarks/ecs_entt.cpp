@@ -30,7 +30,7 @@ void check_positions(trial& trial, entt::registry& world) {
     trial.checksum(sum);
 }
 
-void spawn_unit(entt::registry& world, std::uint32_t id) {
+entt::entity spawn_unit(entt::registry& world, std::uint32_t id) {
     const unit made = unit_of(id);
     const entt::entity e = world.create();
     world.emplace<position>(e, made.place);
@@ -40,6 +40,7 @@ void spawn_unit(entt::registry& world, std::uint32_t id) {
     world.emplace<sprite>(e, made.look);
     if (has_velocity(id)) world.emplace<velocity>(e, made.speed);
     if (has_data(id)) world.emplace<data>(e, made.block);
+    return e;
 }
 
 void run_with_views(entt::registry& world) {
@@ -99,10 +100,13 @@ void iterate(trial& trial, history before, bool group) {
     check_positions(trial, world);
 }
 
-void frame(trial& trial, bool churn, bool groups) {
+void frame(trial& trial, history before, bool churn, bool groups) {
     entt::registry world;
     if (groups) run_with_groups(world);
-    for (std::uint32_t id = 0; id != trial.size(); ++id) spawn_unit(world, id);
+    std::vector<entt::entity> made(trial.size());
+    for (std::uint32_t id = 0; id != made.size(); ++id) made[id] = spawn_unit(world, id);
+    if (before == history::holes)
+        for (const entt::entity e : in_random_order(made, 10)) world.destroy(e);
     std::vector<std::pair<entt::entity, std::uint32_t>> dead;
     std::uint64_t tick = 0;
     time_frames(trial, [&] {

@@ -9,7 +9,7 @@ namespace bench::with_entt {
 enum class history : std::uint8_t { fresh, tags, holes, rare };
 
 void iterate(trial& trial, history before, bool group);
-void frame(trial& trial, bool churn, bool groups);
+void frame(trial& trial, history before, bool churn, bool groups);
 void spawn(trial& trial);
 void spawn_bulk(trial& trial);
 void destroy(trial& trial);

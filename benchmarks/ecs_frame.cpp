@@ -73,29 +73,36 @@ void frame_with_arrays(trial& trial) {
     trial.checksum(sum);
 }
 
-side entt_side(const char* name, [[maybe_unused]] bool with_churn, [[maybe_unused]] bool groups) {
-    return {name, BENCH_IF(ENTT, [=](trial& trial) { with_entt::frame(trial, with_churn, groups); })};
+side entt_side(const char* name, variant which, [[maybe_unused]] bool groups) {
+    [[maybe_unused]] const auto before =
+        which == variant::holes ? with_entt::history::holes : with_entt::history::fresh;
+    return {name,
+            BENCH_IF(ENTT, [=](trial& trial) { with_entt::frame(trial, before, which == variant::churn, groups); })};
 }
 
-const add frame_row{{.name = "ecs.frame",
-                     .target = 1.05,
-                     .sizes = usual_sizes,
-                     .takt = frame_with_takt<variant::plain>,
-                     .baselines = {{"raw arrays", frame_with_arrays<variant::plain>}},
-                     .others = {entt_side("EnTT views", false, false), entt_side("EnTT groups", false, true)},
-                     .seconds = 1.5}};
+const add frame_row{
+    {.name = "ecs.frame",
+     .target = 1.05,
+     .sizes = usual_sizes,
+     .takt = frame_with_takt<variant::plain>,
+     .baselines = {{"raw arrays", frame_with_arrays<variant::plain>}},
+     .others = {entt_side("EnTT views", variant::plain, false), entt_side("EnTT groups", variant::plain, true)},
+     .seconds = 1.5}};
 
-const add holes_row{{.name = "ecs.frame_holes",
-                     .target = 1.25,
-                     .sizes = usual_sizes,
-                     .takt = frame_with_takt<variant::holes>,
-                     .baselines = {{"packed arrays", frame_with_arrays<variant::holes>}}}};
+const add holes_row{
+    {.name = "ecs.frame_holes",
+     .target = 1.25,
+     .sizes = usual_sizes,
+     .takt = frame_with_takt<variant::holes>,
+     .baselines = {{"packed arrays", frame_with_arrays<variant::holes>}},
+     .others = {entt_side("EnTT views", variant::holes, false), entt_side("EnTT groups", variant::holes, true)}}};
 
-const add churn_row{{.name = "ecs.frame_churn",
-                     .target = 0.5,
-                     .sizes = usual_sizes,
-                     .takt = frame_with_takt<variant::churn>,
-                     .baselines = {entt_side("EnTT views", true, false), entt_side("EnTT groups", true, true)}}};
+const add churn_row{
+    {.name = "ecs.frame_churn",
+     .target = 0.5,
+     .sizes = usual_sizes,
+     .takt = frame_with_takt<variant::churn>,
+     .baselines = {entt_side("EnTT views", variant::churn, false), entt_side("EnTT groups", variant::churn, true)}}};
 
 const add threads_row{{.name = "ecs.frame_threads",
                        .target = 0.55,
@@ -110,8 +117,8 @@ const add tiny_row{{.name = "ecs.frame_tiny",
                     .statistic = statistic::median,
                     .sizes = {100},
                     .takt = frame_with_takt<variant::plain, 2>,
-                    .baselines = {entt_side("EnTT views", false, false)},
-                    .others = {entt_side("EnTT groups", false, true)}}};
+                    .baselines = {entt_side("EnTT views", variant::plain, false)},
+                    .others = {entt_side("EnTT groups", variant::plain, true)}}};
 
 } // namespace
 } // namespace bench::ecs
