@@ -144,6 +144,12 @@ row against_entt(const char* name, double target, run takt, run entt) {
     return {.name = name, .target = target, .sizes = usual_sizes, .takt = takt, .baselines = {{"EnTT", entt}}};
 }
 
+/// Also prints EnTT without the registry's search for a storage in each call.
+row with_kept_storage(row made, run entt) {
+    made.others.push_back({"EnTT, kept storage", entt});
+    return made;
+}
+
 row in_megabytes(row made) {
     made.unit = "MB";
     made.sizes = {1'000'000};
@@ -153,12 +159,15 @@ row in_megabytes(row made) {
 }
 
 const add edit_rows[] = {
-    add(against_entt("ecs.spawn", 0.33, spawn, BENCH_IF(ENTT, with_entt::spawn))),
+    add(with_kept_storage(against_entt("ecs.spawn", 0.33, spawn, BENCH_IF(ENTT, with_entt::spawn)),
+                          BENCH_IF(ENTT, with_entt::spawn_into_kept_storages))),
     add(against_entt("ecs.spawn_bulk", 0.10, spawn_bulk, BENCH_IF(ENTT, with_entt::spawn_bulk))),
     add(against_entt("ecs.destroy", 0.20, destroy, BENCH_IF(ENTT, with_entt::destroy))),
-    add(against_entt("ecs.add_remove", 0.25, add_remove, BENCH_IF(ENTT, with_entt::add_remove))),
+    add(with_kept_storage(against_entt("ecs.add_remove", 0.25, add_remove, BENCH_IF(ENTT, with_entt::add_remove)),
+                          BENCH_IF(ENTT, with_entt::add_remove_in_kept_storage))),
     add(against_entt("ecs.add_remove_bulk", 0.12, add_remove_bulk, BENCH_IF(ENTT, with_entt::add_remove_bulk))),
-    add(against_entt("ecs.commands", 0.80, deferred, BENCH_IF(ENTT, with_entt::add_remove))),
+    add(with_kept_storage(against_entt("ecs.commands", 0.80, deferred, BENCH_IF(ENTT, with_entt::add_remove)),
+                          BENCH_IF(ENTT, with_entt::add_remove_in_kept_storage))),
     add(against_entt("ecs.get", 0.65, get, BENCH_IF(ENTT, with_entt::get))),
     add(in_megabytes(against_entt("ecs.memory", 0.65, memory, BENCH_IF(ENTT, with_entt::memory)))),
     add(in_megabytes(against_entt("ecs.memory_rare", 0.25, memory_rare, BENCH_IF(ENTT, with_entt::memory_rare)))),

@@ -134,6 +134,23 @@ void spawn(trial& trial) {
     check_positions(trial, world);
 }
 
+void spawn_into_kept_storages(trial& trial) {
+    entt::registry world;
+    auto& places = world.storage<position>();
+    auto& speeds = world.storage<velocity>();
+    for (int round = 0; round != 3; ++round) {
+        world.clear();
+        trial.time(trial.size(), [&, count = trial.size()] {
+            for (std::size_t i = 0; i != count; ++i) {
+                const entt::entity e = world.create();
+                places.emplace(e, position_of(i));
+                speeds.emplace(e, velocity_of(i));
+            }
+        });
+    }
+    check_positions(trial, world);
+}
+
 void spawn_bulk(trial& trial) {
     entt::registry world;
     std::vector<entt::entity> made(trial.size());
@@ -167,6 +184,18 @@ void add_remove(trial& trial) {
         for (const entt::entity e : made) world.erase<force>(e);
     });
     trial.checksum(world.storage<force>().size());
+}
+
+void add_remove_in_kept_storage(trial& trial) {
+    entt::registry world;
+    const auto made = populate(world, trial.size());
+    auto& forces = world.storage<force>();
+    repeat(trial, 500'000, [&] {
+        for (const entt::entity e : made) forces.emplace(e, force{1, 2, 3});
+        trial.checksum(forces.get(made.back()).z);
+        for (const entt::entity e : made) forces.erase(e);
+    });
+    trial.checksum(forces.size());
 }
 
 void add_remove_bulk(trial& trial) {
