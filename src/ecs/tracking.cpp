@@ -1,6 +1,7 @@
 #include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/tracking.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace takt::detail {
@@ -156,6 +157,10 @@ column& add_change_reader(registry& world, column& values, std::string_view name
 
 void compare_written(column& values, bool after_restore) {
     compare_looked_up(values);
+    // This runs several times in a tick and mostly finds nothing, so it looks at each group only once.
+    const std::span<group* const> groups(values.groups, values.group_count());
+    if (std::ranges::all_of(groups, [](const group* pages) { return (pages->written | pages->uncompared) == 0; }))
+        return;
     values.seal();
     for (std::uint32_t g = 0; g != values.group_count(); ++g)
         for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)

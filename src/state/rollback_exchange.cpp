@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-// Each message carries every input and hash that its receiver has not acknowledged, so any one that arrives makes up
-// for all that were lost, and nothing needs a timer.
+// Each message carries the oldest inputs and hashes that its receiver has not acknowledged, as many as fit, so any one
+// that arrives makes up for those that were lost, and nothing needs a timer.
 namespace takt::detail {
 
 rollback_core::player_record& rollback_core::remote(unsigned player) {
