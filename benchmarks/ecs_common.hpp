@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstdint>
 #include <numeric>
+#include <stdexcept>
 #include <vector>
 
 #if __has_include(<malloc.h>)
@@ -79,7 +80,7 @@ inline double heap_bytes() {
     const struct mallinfo2 heap = mallinfo2();
     return static_cast<double>(heap.uordblks + heap.hblkhd);
 #else
-    return 0;
+    throw std::runtime_error("measuring the heap needs glibc");
 #endif
 }
 

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [test, check, docs]
+        command: [test, check, cross, docs]
     steps:
       - uses: actions/checkout@v4
       - run: ./dev ${{ matrix.command }}
