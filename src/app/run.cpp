@@ -51,13 +51,13 @@ bool has_commands(const system_record& system) noexcept {
 
 } // namespace
 
-void engine::run_system(system_record& system, bool small) {
+void engine::run_system(system_record& system, bool is_small) {
     if (!system.enabled || (system.period != 1 && clock.tick() % system.period != system.offset)) return;
     const zone profiled(zones, system.name);
     const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
     const scope_guard discard{[&] { system.code->discard(); }};
     {
-        const root_scope path(&system, small, true);
+        const root_scope path(&system, is_small, true);
         const system_watcher watcher(zones, system.name);
         if (zones != nullptr) this_thread.current->watcher = &watcher;
         std::optional<fence_scope> declared_only;
@@ -88,10 +88,10 @@ void engine::run_batch(batch& group) {
         return;
     }
     const bool alone = pool.thread_count() == 1;
-    const bool small = group.quick_runs >= quick_runs_needed;
+    const bool is_small = group.quick_runs >= quick_runs_needed;
     const auto start = alone ? stopwatch::time_point{} : stopwatch::now();
-    if (alone || small || group.is_chain)
-        for (system_record* system : group.systems) run_system(*system, small);
+    if (alone || is_small || group.is_chain)
+        for (system_record* system : group.systems) run_system(*system, is_small);
     else
         pool.execute(group.graph);
     if (alone) return;

@@ -13,11 +13,11 @@ std::size_t list_matches(registry& world, const selection& what, const column* o
     std::size_t count = 0;
     for (std::uint32_t base = 0; base < world.page_end; base += group_pages)
         for_each_bit(found.candidates(base / group_pages), [&](unsigned at) {
-            const std::uint64_t slots =
+            const std::uint64_t slot_bits =
                 found.match(base + at) & (only_with != nullptr ? only_with->mask(base + at) : all_bits);
-            if (slots == 0) return;
-            world.page_work.push_back({base + at, slots});
-            count += slots == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slots));
+            if (slot_bits == 0) return;
+            world.page_work.push_back({base + at, slot_bits});
+            count += slot_bits == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slot_bits));
         });
     return count;
 }
@@ -33,8 +33,8 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
     // The list is split in two: the slots to fill, then those to replace.
     const std::size_t fresh_count = pages.size();
     for (std::size_t i = 0; i != fresh_count; ++i)
-        if (const std::uint64_t present = pages[i].slots & values.mask(pages[i].page)) {
-            pages[i].slots &= ~present;
+        if (const std::uint64_t present = pages[i].slot_bits & values.mask(pages[i].page)) {
+            pages[i].slot_bits &= ~present;
             pages.push({pages[i].page, present});
         }
     const work_scope affected(world.entity_work);
@@ -49,12 +49,12 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
         for (std::size_t i = 0; i != done; ++i) undo_insert(world, values, pages[i]);
     }};
     for (value_source source{value}; done != fresh_count; ++done) {
-        if (pages[done].slots != 0) insert_components(world, values, pages[done], source);
-        if (pages[done].slots == all_bits && source.full_page == nullptr)
+        if (pages[done].slot_bits != 0) insert_components(world, values, pages[done], source);
+        if (pages[done].slot_bits == all_bits && source.full_page == nullptr)
             source.full_page = values.cell_of(pages[done].page).data;
     }
     for (const page_slots_ref& where : pages.items().subspan(fresh_count))
-        for_each_bit(where.slots,
+        for_each_bit(where.slot_bits,
                      [&](unsigned slot) { replace_component(world, values, where.page * page_slots + slot, {value}); });
     undo.dismiss();
 

@@ -22,11 +22,11 @@ void construct_from(const type_info& type, void* at, const value_source& from) {
         copy_construct(type, at, from.value);
 }
 
-void fill_trivial(std::byte* block, std::size_t size, std::uint64_t slots, const value_source& from) noexcept {
-    if (slots == all_bits && from.full_page != nullptr)
+void fill_trivial(std::byte* block, std::size_t size, std::uint64_t slot_bits, const value_source& from) noexcept {
+    if (slot_bits == all_bits && from.full_page != nullptr)
         std::memcpy(block, from.full_page, size * page_slots);
     else
-        for_each_bit(slots, [&](unsigned slot) { std::memcpy(block + slot * size, from.value, size); });
+        for_each_bit(slot_bits, [&](unsigned slot) { std::memcpy(block + slot * size, from.value, size); });
 }
 
 } // namespace
@@ -146,19 +146,19 @@ void column::erase_one(cell& page, unsigned slot) noexcept {
     if (boxed) values_.give_back(value);
 }
 
-void column::insert(std::uint32_t page, std::uint64_t slots, const value_source& from) {
+void column::insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from) {
     cell& target = open_group(page / group_pages).cells[page % group_pages];
     if (bits_suffice) {
         if (!tag) {
             if (target.data == nullptr) target.data = values_.take();
-            fill_trivial(static_cast<std::byte*>(target.data), size_, slots, from);
+            fill_trivial(static_cast<std::byte*>(target.data), size_, slot_bits, from);
         }
-        set_cell(page, {target.mask | slots, target.data});
+        set_cell(page, {target.mask | slot_bits, target.data});
         return;
     }
     const fence_scope user_code({fence::kind::lifetime, &world_});
-    scope_guard undo{[&] { erase(page, slots); }};
-    for_each_bit(slots, [&](unsigned slot) { insert_one(target, slot, from); });
+    scope_guard undo{[&] { erase(page, slot_bits); }};
+    for_each_bit(slot_bits, [&](unsigned slot) { insert_one(target, slot, from); });
     undo.dismiss();
     set_cell(page, target);
 }
@@ -185,15 +185,15 @@ void column::replace(std::uint32_t index, const value_source& from) {
     }
 }
 
-void column::erase(std::uint32_t page, std::uint64_t slots) noexcept {
+void column::erase(std::uint32_t page, std::uint64_t slot_bits) noexcept {
     cell& target = cell_of(page);
     if (bits_suffice) {
-        if ((target.mask & slots) == 0) return;
-        target.mask &= ~slots;
+        if ((target.mask & slot_bits) == 0) return;
+        target.mask &= ~slot_bits;
     } else {
         if (target.data == nullptr) return;
         const fence_scope user_code({fence::kind::lifetime, &world_});
-        for_each_bit(target.mask & slots, [&](unsigned slot) { erase_one(target, slot); });
+        for_each_bit(target.mask & slot_bits, [&](unsigned slot) { erase_one(target, slot); });
     }
     if (target.mask == 0) free_data(std::exchange(target.data, nullptr));
     set_cell(page, target);
@@ -203,13 +203,13 @@ void column::clear() noexcept {
     for_each_page([&](std::uint32_t page) { erase(page, all_bits); });
 }
 
-cell column::build_page(std::uint64_t slots, const void* values) {
-    if (tag || slots == 0) return {slots, nullptr};
-    if (values == nullptr) return {slots, values_.take()};
+cell column::build_page(std::uint64_t slot_bits, const void* values) {
+    if (tag || slot_bits == 0) return {slot_bits, nullptr};
+    if (values == nullptr) return {slot_bits, values_.take()};
     cell page{};
     scope_guard undo{[&] { drop_page(page); }};
     std::size_t packed = 0;
-    for_each_bit(slots, [&](unsigned slot) {
+    for_each_bit(slot_bits, [&](unsigned slot) {
         insert_one(page, slot, {static_cast<const std::byte*>(values) + (boxed ? packed++ : slot) * size_});
     });
     undo.dismiss();

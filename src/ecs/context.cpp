@@ -67,8 +67,8 @@ fence_scope::~fence_scope() {
     this_thread.loop_signature = outer_signature_;
 }
 
-root_scope::root_scope(const void* root, bool small, bool fresh) noexcept
-    : path_{root, nullptr, small}, outer_(this_thread) {
+root_scope::root_scope(const void* root, bool is_small, bool fresh) noexcept
+    : path_{root, nullptr, is_small}, outer_(this_thread) {
     if (!fresh && outer_.current != nullptr) path_.watcher = outer_.current->watcher;
     this_thread = {&no_chunk, &path_, fresh ? nullptr : outer_.innermost, fresh ? 0 : outer_.loop_signature};
 }

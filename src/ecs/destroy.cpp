@@ -19,9 +19,9 @@ TAKT_DETAIL_NOINLINE void erase_unwatched(registry& world, page_slots_ref where)
     world.for_each_column_on(where.page, [&](column& values) {
         group& pages = values.group_of(where.page);
         cell& page = pages.cells[where.page % group_pages];
-        const std::uint64_t rest = page.mask & ~where.slots;
+        const std::uint64_t rest = page.mask & ~where.slot_bits;
         if (rest == 0 || !values.bits_suffice) [[unlikely]] {
-            values.erase(where.page, where.slots);
+            values.erase(where.page, where.slot_bits);
         } else {
             // Without a branch on whether the entity has this component, which nothing could predict.
             pages.written |= std::uint64_t{rest != page.mask} << (where.page % group_pages);
@@ -147,7 +147,7 @@ std::size_t destroy_all(store& target, const selection& what) {
     std::size_t count = 0;
     for (std::uint32_t page = found.next_page(0); page != no_page; page = found.next_page(page + 1)) {
         const page_slots_ref where{page, found.match(page)};
-        count += static_cast<std::size_t>(std::popcount(where.slots));
+        count += static_cast<std::size_t>(std::popcount(where.slot_bits));
         // Once observers can run, they must see the rest go one by one, in order.
         if (careful.size() != 0 || needs_care(world, page))
             push_entities(world, where);

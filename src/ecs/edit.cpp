@@ -14,7 +14,7 @@ bool holds_names(const column& values) noexcept { return values.type.id.role == 
 
 void insert_components(registry& world, column& into, page_slots_ref where, const value_source& from) {
     world.note_change();
-    into.insert(where.page, where.slots, from);
+    into.insert(where.page, where.slot_bits, from);
     if (holds_names(into)) world.names->insert(where);
 }
 
@@ -31,12 +31,12 @@ void replace_component(registry& world, column& in, std::uint32_t index, const v
 void undo_insert(registry& world, column& from, page_slots_ref where) noexcept {
     world.note_change();
     if (holds_names(from)) world.names->erase(where);
-    from.erase(where.page, where.slots);
+    from.erase(where.page, where.slot_bits);
 }
 
 void erase_components(registry& world, column& from, page_slots_ref where) noexcept {
-    where.slots &= from.mask(where.page);
-    if (from.tracking && where.slots != 0) note_removals(world, *from.tracking, where);
+    where.slot_bits &= from.mask(where.page);
+    if (from.tracking && where.slot_bits != 0) note_removals(world, *from.tracking, where);
     undo_insert(world, from, where);
 }
 
@@ -56,7 +56,7 @@ bool notify_removal(registry& world, const column& from, entity e) {
 }
 
 void push_entities(registry& world, page_slots_ref where) {
-    for_each_bit(where.slots,
+    for_each_bit(where.slot_bits,
                  [&](unsigned slot) { world.entity_work.push_back(world.entity_at(where.page * page_slots + slot)); });
 }
 

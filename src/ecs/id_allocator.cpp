@@ -104,17 +104,17 @@ void id_allocator::set_page(std::uint32_t page, std::uint64_t living, std::uint6
 
 void id_allocator::claim(page_slots_ref where, std::uint32_t shape_number) noexcept {
     std::uint32_t* generations = &generations_[std::size_t{where.page} * page_slots];
-    if (where.slots == all_bits) {
+    if (where.slot_bits == all_bits) {
         for (unsigned slot = 0; slot != page_slots; ++slot) generations[slot] += 1 - dead_bit;
         world_.size += page_slots;
     } else {
-        for_each_bit(where.slots, [&](unsigned slot) {
+        for_each_bit(where.slot_bits, [&](unsigned slot) {
             generations[slot] += 1 - dead_bit;
             ++world_.size;
         });
     }
-    set_page(where.page, world_.living_column().mask(where.page) | where.slots, pages_[where.page].free & ~where.slots,
-             shape_number);
+    set_page(where.page, world_.living_column().mask(where.page) | where.slot_bits,
+             pages_[where.page].free & ~where.slot_bits, shape_number);
     used_[where.page / group_pages] |= bit_at(where.page);
     world_.page_end = std::max(world_.page_end, where.page + 1);
 }
@@ -122,12 +122,12 @@ void id_allocator::claim(page_slots_ref where, std::uint32_t shape_number) noexc
 void id_allocator::release(page_slots_ref where) noexcept {
     std::uint32_t* generations = &generations_[std::size_t{where.page} * page_slots];
     std::uint64_t free = pages_[where.page].free;
-    for_each_bit(where.slots, [&](unsigned slot) {
+    for_each_bit(where.slot_bits, [&](unsigned slot) {
         generations[slot] |= dead_bit;
         if (generations[slot] != retired) free |= bit_at(slot);
         --world_.size;
     });
-    const std::uint64_t living = world_.living_column().mask(where.page) & ~where.slots;
+    const std::uint64_t living = world_.living_column().mask(where.page) & ~where.slot_bits;
     set_page(where.page, living, free, pages_[where.page].shape);
     if (living == 0 && where.page + 1 == world_.page_end) find_page_end();
 }
@@ -135,7 +135,7 @@ void id_allocator::release(page_slots_ref where) noexcept {
 void id_allocator::undo_claim(page_slots_ref where) noexcept {
     std::uint32_t generations[page_slots];
     std::memcpy(generations, &generations_[std::size_t{where.page} * page_slots], sizeof generations);
-    for_each_bit(where.slots, [&](unsigned slot) { generations[slot] -= 1 - dead_bit; });
+    for_each_bit(where.slot_bits, [&](unsigned slot) { generations[slot] -= 1 - dead_bit; });
     install(where.page, generations, pages_[where.page].shape);
     find_page_end();
 }

@@ -16,7 +16,7 @@ void name_index::insert(page_slots_ref where) noexcept {
 #if TAKT_DETAIL_EXCEPTIONS
     try {
 #endif
-        for_each_bit(where.slots & names_.mask(where.page), [&](unsigned slot) {
+        for_each_bit(where.slot_bits & names_.mask(where.page), [&](unsigned slot) {
             const std::uint32_t index = where.page * page_slots + slot;
             by_hash_.emplace(hash_of(text_at(index)), index);
         });
@@ -28,7 +28,7 @@ void name_index::insert(page_slots_ref where) noexcept {
 }
 
 void name_index::erase(page_slots_ref where) noexcept {
-    for_each_bit(where.slots & names_.mask(where.page), [&](unsigned slot) {
+    for_each_bit(where.slot_bits & names_.mask(where.page), [&](unsigned slot) {
         const std::uint32_t index = where.page * page_slots + slot;
         by_hash_.erase({hash_of(text_at(index)), index});
     });

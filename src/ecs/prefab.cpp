@@ -156,7 +156,7 @@ private:
         const page_slots_ref where = world_.ids.next_slots(shape, 1);
         world_.ids.claim(where, shape);
         world_.note_change();
-        made_.push(world_.entity_at(where.page * page_slots + lowest_bit(where.slots)));
+        made_.push(world_.entity_at(where.page * page_slots + lowest_bit(where.slot_bits)));
         for_each_value(
             node, [&](column& values, const value_source& from) { insert_components(world_, values, where, from); });
     }

@@ -132,7 +132,7 @@ void run_pages(const selection& what, std::size_t slices, page_range_body body) 
     const auto page_at = [&](std::size_t piece) {
         return plan.first + static_cast<std::uint32_t>(span * piece / pieces);
     };
-    const bool alone = span < few_pages && this_thread.current != nullptr && this_thread.current->small;
+    const bool alone = span < few_pages && this_thread.current != nullptr && this_thread.current->is_small;
     run_ordered(alone ? nullptr : what.world->pool, *what.world, plan.writes(), pieces,
                 [&](std::size_t begin, std::size_t end) {
                     if (slices == 0) return body(plan.found, page_at(begin), page_at(end), 0);

@@ -65,7 +65,7 @@ entity spawn_one(store& target, recipe& how, void* const* values) {
     registry& world = registry_of(target);
     const page_slots_ref where = world.ids.next_slots(how.shape, 1);
     fill_slots(world, how, where, [&](std::uint32_t i) { return value_source{values[i], true}; });
-    const entity made = world.entity_at(where.page * page_slots + lowest_bit(where.slots));
+    const entity made = world.entity_at(where.page * page_slots + lowest_bit(where.slot_bits));
     prime(world, how, where.page);
     announce(world, how, made);
     return made;
@@ -95,13 +95,13 @@ void spawn_copies(store& target, const recipe& how, void* const* values, std::si
                                     full_page != no_page ? how.tables[i]->cell_of(full_page).data : nullptr};
             });
             filled.push(where);
-            if (where.slots == all_bits && full_page == no_page) full_page = where.page;
-            count -= static_cast<std::size_t>(std::popcount(where.slots));
+            if (where.slot_bits == all_bits && full_page == no_page) full_page = where.page;
+            count -= static_cast<std::size_t>(std::popcount(where.slot_bits));
             if (observed) push_entities(world, where);
         }
         undo.dismiss();
         for (std::size_t i = 0; out != nullptr && i != filled.size(); ++i)
-            for_each_bit(filled[i].slots, [&, base = filled[i].page * page_slots](unsigned slot) {
+            for_each_bit(filled[i].slot_bits, [&, base = filled[i].page * page_slots](unsigned slot) {
                 *out++ = world.entity_at(base + slot);
             });
     }

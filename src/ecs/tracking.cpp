@@ -11,8 +11,8 @@ inbox<entity>& inbox_of(const subscription& reader) noexcept {
     return *static_cast<inbox<entity>*>(reader.slot->value);
 }
 
-void set_marks(column& marks, std::uint32_t page, std::uint64_t slots) {
-    if ((slots & ~marks.mask(page)) != 0) marks.insert(page, slots, {nullptr});
+void set_marks(column& marks, std::uint32_t page, std::uint64_t slot_bits) {
+    if ((slot_bits & ~marks.mask(page)) != 0) marks.insert(page, slot_bits, {nullptr});
 }
 
 template <class Word>
@@ -35,14 +35,14 @@ bool same_bytes(const void* a, const void* b, std::size_t size) noexcept {
 // The slots of two full blocks that touch a cache line in which the blocks differ.
 std::uint64_t slots_on_differing_lines(const void* a, const void* b, std::uint32_t size) noexcept {
     constexpr std::size_t line = 64;
-    std::uint64_t slots = 0;
+    std::uint64_t slot_bits = 0;
     for (std::size_t start = 0; start != std::size_t{size} * page_slots; start += line) {
         std::uint64_t difference = 0;
         for (std::size_t word = 0; word != line; word += 8)
             difference |= difference_at<std::uint64_t>(a, b, start + word);
-        if (difference != 0) slots |= all_bits << (start / size) & all_bits >> (63 - (start + line - 1) / size);
+        if (difference != 0) slot_bits |= all_bits << (start / size) & all_bits >> (63 - (start + line - 1) / size);
     }
-    return slots;
+    return slot_bits;
 }
 
 bool same_tracked_value(const type_info& type, const void* a, const void* b) noexcept {
@@ -198,11 +198,11 @@ void prepare_removals(const tracker& readers, std::size_t count) {
 }
 
 void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept {
-    readers.shadow.erase(gone.page, gone.slots);
-    for (const tracker::reader& reader : readers.readers) reader.marks->erase(gone.page, gone.slots);
+    readers.shadow.erase(gone.page, gone.slot_bits);
+    for (const tracker::reader& reader : readers.readers) reader.marks->erase(gone.page, gone.slot_bits);
     for (const subscription& reader : readers.removals) {
         reader.slot->written = true;
-        for_each_bit(gone.slots, [&](unsigned slot) {
+        for_each_bit(gone.slot_bits, [&](unsigned slot) {
             const entity e = world.entity_at(gone.page * page_slots + slot);
             inbox_of(reader).append({&e, 1}, world.tick, *reader.backlog);
         });

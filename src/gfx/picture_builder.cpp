@@ -69,15 +69,15 @@ std::size_t picture_builder::cut(run_list runs, unsigned threads) {
 }
 
 void picture_builder::count(part& of) {
-    of.slots.resize(std::size_t{1} << 16U);
-    std::uint32_t* const slots = of.slots.data();
-    for (const std::uint16_t rank : of.ranks) slots[rank] = 0;
+    of.places.resize(std::size_t{1} << 16U);
+    std::uint32_t* const places = of.places.data();
+    for (const std::uint16_t rank : of.ranks) places[rank] = 0;
     of.ranks.clear();
     for (const std::span<const draw_command> run : of.runs) {
         for (const draw_command& command : run) {
-            if (slots[command.rank] == 0) [[unlikely]]
+            if (places[command.rank] == 0) [[unlikely]]
                 of.ranks.push_back(command.rank);
-            ++slots[command.rank];
+            ++places[command.rank];
         }
     }
 }
@@ -91,13 +91,13 @@ void picture_builder::lay_out(std::size_t parts) {
     std::uint32_t total = 0;
     for (segment& each : segments_) {
         each.begin = total;
-        total += std::exchange(parts_[each.part].slots[each.rank], each.begin);
+        total += std::exchange(parts_[each.part].places[each.rank], each.begin);
     }
 }
 
 template <class View>
 void picture_builder::distribute(part& of, const View world) {
-    std::uint32_t* const slots = of.slots.data();
+    std::uint32_t* const places = of.places.data();
     quad* const quads = quads_.data();
     std::uint32_t* const materials = materials_.data();
     for (const std::span<const draw_command> run : of.runs) {
@@ -107,7 +107,7 @@ void picture_builder::distribute(part& of, const View world) {
             const vec2 across = command.on_screen ? given.across : world.direction(given.across);
             const vec2 down = command.on_screen ? given.down : world.direction(given.down);
             if (!touches_screen(origin, across, down, world.middle)) continue;
-            const std::size_t at = slots[command.rank]++;
+            const std::size_t at = places[command.rank]++;
             // Field by field: building a quad and copying it stalls on the stores that built it.
             quad& shape = quads[at];
             shape.origin = origin;
@@ -124,7 +124,7 @@ void picture_builder::make_batches() {
     // Quads that were off the screen left gaps between the segments, which a batch could not span.
     std::size_t kept = 0;
     for (const segment& each : segments_) {
-        const std::uint32_t end = parts_[each.part].slots[each.rank];
+        const std::uint32_t end = parts_[each.part].places[each.rank];
         if (each.begin != kept) {
             std::copy(quads_.data() + each.begin, quads_.data() + end, quads_.data() + kept);
             std::copy(materials_.data() + each.begin, materials_.data() + end, materials_.data() + kept);

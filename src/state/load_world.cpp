@@ -106,22 +106,22 @@ private:
         column& marks = world_.marks_named(today.name, true);
         if (!charge_pages(marks, part)) return false;
         for (const saved_page& page : part.pages) {
-            if (const std::uint64_t slots = page.mask & values.mask(page.page))
-                marks.insert(page.page, slots, {nullptr});
+            if (const std::uint64_t slot_bits = page.mask & values.mask(page.page))
+                marks.insert(page.page, slot_bits, {nullptr});
         }
         readers_.emplace_back(&values, &marks);
         return true;
     }
 
     bool charge_pages(const column& values, const saved_part& part) {
-        std::uint64_t slots = 0;
+        std::uint64_t slot_bits = 0;
         std::uint64_t groups = 0;
         std::uint32_t last_group = no_page;
         for (const saved_page& page : part.pages) {
-            slots += values.boxed ? static_cast<unsigned>(std::popcount(page.mask)) : page_slots;
+            slot_bits += values.boxed ? static_cast<unsigned>(std::popcount(page.mask)) : page_slots;
             if (std::exchange(last_group, page.page / group_pages) != page.page / group_pages) ++groups;
         }
-        return values_.charge(values.tag ? 0 : slots, values.type.size + (values.boxed ? 4 * sizeof(void*) : 0)) &&
+        return values_.charge(values.tag ? 0 : slot_bits, values.type.size + (values.boxed ? 4 * sizeof(void*) : 0)) &&
                values_.charge(groups, sizeof(group));
     }
 

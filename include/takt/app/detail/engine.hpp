@@ -175,7 +175,7 @@ private:
     void run_frame(std::chrono::nanoseconds elapsed, float alpha);
     void run_phase(phase which);
     void run_batch(batch& group);
-    void run_system(system_record& system, bool small);
+    void run_system(system_record& system, bool is_small);
     void apply_commands_of(system_record& system);
     void drop_commands(phase which) noexcept;
     void compare_tracked();

@@ -76,16 +76,16 @@ public:
     }
 
     /// Fills empty slots; all or nothing.
-    void insert(std::uint32_t page, std::uint64_t slots, const value_source& from);
+    void insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from);
     /// Assigns to a slot that has a value.
     void replace(std::uint32_t index, const value_source& from);
-    /// Empties those of `slots` that have a value.
-    void erase(std::uint32_t page, std::uint64_t slots) noexcept;
+    /// Empties those of `slot_bits` that have a value.
+    void erase(std::uint32_t page, std::uint64_t slot_bits) noexcept;
     void clear() noexcept;
 
     // For a restore, which builds pages aside and then swaps them in without failing.
     /// `values` are packed for a boxed type and by slot otherwise. With null, a trivial type's block is left unfilled.
-    [[nodiscard]] cell build_page(std::uint64_t slots, const void* values);
+    [[nodiscard]] cell build_page(std::uint64_t slot_bits, const void* values);
     /// The same from a page of a column of this type.
     [[nodiscard]] cell copy_page(const cell& from);
     void drop_page(const cell& page) noexcept;

@@ -46,7 +46,7 @@ protected:
 struct path {
     const void* root;
     chunk* lanes = nullptr;
-    bool small = false; ///< The system has been too short to be worth sharing out.
+    bool is_small = false; ///< The system has been too short to be worth sharing out.
     const path_watcher* watcher = nullptr;
 };
 
@@ -87,7 +87,7 @@ private:
 class root_scope {
 public:
     /// With `fresh`, the fences of whatever this thread was waiting in are set aside too.
-    root_scope(const void* root, bool small, bool fresh) noexcept;
+    root_scope(const void* root, bool is_small, bool fresh) noexcept;
     root_scope(const root_scope&) = delete;
     root_scope& operator=(const root_scope&) = delete;
     ~root_scope();

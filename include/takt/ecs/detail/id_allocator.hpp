@@ -20,7 +20,7 @@ struct shape {
 /// Some slots of one page.
 struct page_slots_ref {
     std::uint32_t page;
-    std::uint64_t slots;
+    std::uint64_t slot_bits;
 };
 
 /// Hands out ids: the lowest free slot in the lowest page of the shape that has one, or else the lowest empty page.

@@ -26,8 +26,8 @@ private:
     /// Consecutive runs, which one thread counts and then distributes.
     struct part {
         run_list runs;
-        std::vector<std::uint32_t> slots; ///< By rank: a count, and then where that rank's next quad goes.
-        std::vector<std::uint16_t> ranks; ///< Those in use. All other slots are zero.
+        std::vector<std::uint32_t> places; ///< By rank: a count, and then where that rank's next quad goes.
+        std::vector<std::uint16_t> ranks;  ///< Those in use. All other places are zero.
     };
     /// The room for one part's quads of one layer.
     struct segment {
