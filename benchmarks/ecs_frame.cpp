@@ -87,7 +87,7 @@ const add frame_row{
      .takt = frame_with_takt<variant::plain>,
      .baselines = {{"raw arrays", frame_with_arrays<variant::plain>}},
      .others = {entt_side("EnTT views", variant::plain, false), entt_side("EnTT groups", variant::plain, true)},
-     .seconds = 1.5}};
+     .seconds = 4}};
 
 const add holes_row{
     {.name = "ecs.frame_holes",
@@ -110,7 +110,7 @@ const add threads_row{{.name = "ecs.frame_threads",
                        .sizes = usual_sizes,
                        .takt = frame_with_takt<variant::plain, 2>,
                        .baselines = {{"Takt, 1 thread", frame_with_takt<variant::plain>}},
-                       .seconds = 1.5}};
+                       .seconds = 4}};
 
 const add tiny_row{{.name = "ecs.frame_tiny",
                     .target = 1,

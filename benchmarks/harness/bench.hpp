@@ -99,7 +99,7 @@ struct row {
     std::function<void(trial&)> takt{};
     std::vector<side> baselines{}; ///< Takt is compared with the best of these.
     std::vector<side> others{};    ///< Only printed.
-    double seconds = 0.6;          ///< Turns go on for this long at the first size, and a third as long at the others.
+    double seconds = 2;            ///< Turns go on for this long at the first size, and a tenth as long at the others.
     int turns = 3;                 ///< Each side gets at least this many at the first size.
 };
 // NOLINTEND(readability-redundant-member-init)

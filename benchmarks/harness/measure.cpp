@@ -97,7 +97,7 @@ measurement measure(const row& measured, std::size_t size_index) {
     result.size = measured.sizes.at(size_index);
     const bool judged = size_index == 0;
     take_turns(all, trial(result.size, units_per_second(measured.unit)), judged ? std::max(measured.turns, 1) : 1,
-               std::chrono::duration<double>(judged ? measured.seconds : measured.seconds / 3));
+               std::chrono::duration<double>(judged ? measured.seconds : measured.seconds / 10));
 
     result.takt = summarise(all.front(), measured.statistic).value.value_or(0);
     for (std::size_t i = 1; i < all.size(); ++i) result.others.push_back(summarise(all[i], measured.statistic));
