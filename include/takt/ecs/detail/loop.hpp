@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/body_check.hpp>
 #include <takt/ecs/detail/terms.hpp>
 #include <takt/ecs/page.hpp>
@@ -83,6 +84,15 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     }
     static constexpr bool has_runs = ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
 
+    /// The processor sees a stream coming, but not a jump over the pages that do not match.
+    template <class T>
+    TAKT_DETAIL_INLINE static void prefetch_across_gap(const cell& last, const cell& next) noexcept {
+        if (is_tag<T> || next.data == static_cast<T*>(last.data) + page_slots) return;
+        constexpr std::size_t lines = sizeof(T) < 16 ? sizeof(T) : 16; // a block has a line for each byte of T
+        for (std::size_t line = 0; line != lines; ++line)
+            prefetch(static_cast<const std::byte*>(next.data) + line * 64);
+    }
+
     /// Calls `visit(page, mask, pages, cells...)` for each page with a match from index `from` on. With `Runs`, full
     /// pages whose values adjoin come in one call. A visit that returns anything but `walk_ended` ends the walk, which
     /// returns the same.
@@ -115,6 +125,10 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                            (adjoins<typename Y::component>(&groups[Y::index]->cells[end]) && ...);
                          ++end)
                         pages &= pages - 1;
+                if (Runs && mask == all_bits && pages != 0)
+                    (prefetch_across_gap<typename Y::component>(groups[Y::index]->cells[end - 1],
+                                                                groups[Y::index]->cells[lowest_slot(pages)]),
+                     ...);
                 const std::uint32_t resume =
                     visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cells[at]...);
                 if (resume != walk_ended) return resume;
