@@ -15,6 +15,17 @@ using stopwatch = std::chrono::steady_clock;
 constexpr std::chrono::microseconds quick{15};
 constexpr std::chrono::microseconds slow{200};
 constexpr int quick_runs_needed = 128;
+// Sharing a tiny batch out can itself take longer than `quick`. So after this many `doubtful` runs in a row, counted
+// below zero, one run on the caller decides.
+constexpr std::chrono::microseconds doubtful{60};
+constexpr int trial_due = -32;
+
+int next_score(int score, stopwatch::duration taken) noexcept {
+    if (score == trial_due) return taken < quick ? 2 * quick_runs_needed : 0;
+    if (taken < quick) return std::clamp(score + 1, 1, 2 * quick_runs_needed);
+    if (score <= 0) return taken < doubtful ? score - 1 : 0;
+    return taken < slow ? std::max(score - 16, 0) : 0;
+}
 
 class zone {
 public:
@@ -88,16 +99,13 @@ void engine::run_batch(batch& group) {
         return;
     }
     const bool alone = pool.thread_count() == 1;
-    const bool is_small = group.quick_runs >= quick_runs_needed;
+    const bool is_small = group.quick_runs >= quick_runs_needed || group.quick_runs == trial_due;
     const auto start = alone ? stopwatch::time_point{} : stopwatch::now();
     if (alone || is_small || group.is_chain)
         for (system_record* system : group.systems) run_system(*system, is_small);
     else
         pool.execute(group.graph);
-    if (alone) return;
-    const auto taken = stopwatch::now() - start;
-    const int score = taken < quick ? group.quick_runs + 1 : taken < slow ? group.quick_runs - 16 : 0;
-    group.quick_runs = std::clamp(score, 0, 2 * quick_runs_needed);
+    if (!alone) group.quick_runs = next_score(group.quick_runs, stopwatch::now() - start);
 }
 
 void engine::compare_tracked() {
