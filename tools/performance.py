@@ -11,7 +11,7 @@ from project import ROOT
 
 ROW = re.compile(r"([a-z]+\.\w+) +(?:\d+ +)?([\d.]+) +([\d.]+) (\S+) +([\d.]+) +([\d.]+) (met|MISSED) +(.*)")
 TABLE = re.compile(r"\| row \| Takt \|.*?\n\n", re.DOTALL)
-CHART_LIMIT = 1.6
+CHART_LIMIT = 2.2
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def table(rows: dict[str, list[Result]]) -> str:
 
 
 def chart(rows: dict[str, list[Result]]) -> str:
-    left, scale, top, step = 300, 300, 50, 16
+    left, scale, top, step = 300, 225, 50, 16
     bottom = top + step * len(rows)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="830" height="{bottom + 26}" font-family="sans-serif" '
@@ -61,7 +61,7 @@ def chart(rows: dict[str, list[Result]]) -> str:
         '<text x="10" y="20" font-size="14">Takt divided by the baseline: shorter is better</text>',
         '<text x="10" y="37" fill="#555">The black mark is the target. Orange bars miss it.</text>',
     ]
-    for tick in (0, 0.5, 1, 1.5):
+    for tick in (0, 0.5, 1, 1.5, 2):
         x = left + tick * scale
         parts.append(f'<path d="M{x:g} {top}V{bottom}" stroke="{"#777" if tick == 1 else "#ddd"}"/>')
         parts.append(f'<text x="{x:g}" y="{bottom + 15}" text-anchor="middle">{tick:g}</text>')
