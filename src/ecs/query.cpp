@@ -1,3 +1,4 @@
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/query_iterator.hpp>
 #include <takt/ecs/detail/registry.hpp>
 
@@ -59,13 +60,11 @@ void tables::stamp(std::uint32_t group_index, std::uint64_t pages) const noexcep
     }
 }
 
-void tables::prefetch([[maybe_unused]] std::uint32_t group_index) const noexcept {
-#if defined(__GNUC__)
+void tables::prefetch(std::uint32_t group_index) const noexcept {
     if (group_index >= group_end(*source->world)) return;
     for (std::size_t i = 0; i != source->terms.size(); ++i)
         for (std::size_t offset = 0; offset < sizeof(group); offset += 64)
-            __builtin_prefetch(reinterpret_cast<const std::byte*>(of[i]->groups[group_index]) + offset);
-#endif
+            detail::prefetch(reinterpret_cast<const std::byte*>(of[i]->groups[group_index]) + offset);
 }
 
 void tables::check_access() const {
