@@ -1,3 +1,4 @@
+#include <takt/base/detail/number_at.hpp>
 #include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/tracking.hpp>
 
@@ -17,11 +18,8 @@ void set_marks(column& marks, std::uint32_t page, std::uint64_t slot_bits) {
 
 template <class Word>
 Word difference_at(const void* a, const void* b, std::size_t offset) noexcept {
-    Word left;
-    Word right;
-    std::memcpy(&left, static_cast<const std::byte*>(a) + offset, sizeof left);
-    std::memcpy(&right, static_cast<const std::byte*>(b) + offset, sizeof right);
-    return left ^ right;
+    return number_at<Word>(static_cast<const std::byte*>(a) + offset) ^
+           number_at<Word>(static_cast<const std::byte*>(b) + offset);
 }
 
 // Most components are a few words long, and shorter to compare than a call to memcmp is to make.

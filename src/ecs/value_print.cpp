@@ -1,3 +1,4 @@
+#include <takt/base/detail/number_at.hpp>
 #include <takt/ecs/reflect.hpp>
 
 #include <charconv>
@@ -7,17 +8,10 @@
 namespace takt {
 namespace {
 
-template <class T>
-T load_as(const void* at) noexcept {
-    T value;
-    std::memcpy(&value, at, sizeof value);
-    return value;
-}
-
 template <class Signed>
 std::int64_t widened(const type_info& type, const void* at) noexcept {
-    if (type.kind == type_kind::signed_integer) return load_as<Signed>(at);
-    return static_cast<std::int64_t>(load_as<std::make_unsigned_t<Signed>>(at));
+    if (type.kind == type_kind::signed_integer) return detail::number_at<Signed>(at);
+    return static_cast<std::int64_t>(detail::number_at<std::make_unsigned_t<Signed>>(at));
 }
 
 std::string integer_text(const type_info& type, const void* at) {
@@ -67,7 +61,7 @@ void print_value(std::string& out, const type_info& type, const void* at) {
     case type_kind::signed_integer:
     case type_kind::unsigned_integer: out += integer_text(type, at); return;
     case type_kind::floating:
-        out += type.size == 4 ? float_text(load_as<float>(at)) : float_text(load_as<double>(at));
+        out += type.size == 4 ? float_text(detail::number_at<float>(at)) : float_text(detail::number_at<double>(at));
         return;
     case type_kind::entity: {
         const entity e = *static_cast<const entity*>(at);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <takt/base/detail/number_at.hpp>
+
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -9,13 +11,6 @@
 namespace takt::detail::saves {
 
 static_assert(std::endian::native == std::endian::little, "hashes and saves assume a little-endian machine");
-
-template <class Number>
-Number number_at(const void* bytes) noexcept {
-    Number value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
 
 template <class Number>
 void put(std::string& out, Number value) {

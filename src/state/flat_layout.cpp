@@ -17,13 +17,13 @@ template <class Bits, Bits Infinity>
 void make_nan_canonical(void* at) noexcept {
     constexpr Bits magnitude = ~Bits{0} >> 1;
     constexpr Bits quiet = Infinity | Infinity >> 1;
-    if ((saves::number_at<Bits>(at) & magnitude) > Infinity) std::memcpy(at, &quiet, sizeof quiet);
+    if ((number_at<Bits>(at) & magnitude) > Infinity) std::memcpy(at, &quiet, sizeof quiet);
 }
 
 template <class Float>
 bool any_nan(const std::byte* first, std::size_t count, std::size_t stride) noexcept {
     bool found = false;
-    for (std::size_t i = 0; i != count; ++i) found |= std::isnan(saves::number_at<Float>(first + i * stride));
+    for (std::size_t i = 0; i != count; ++i) found |= std::isnan(number_at<Float>(first + i * stride));
     return found;
 }
 
