@@ -88,12 +88,21 @@ void deferred(trial& trial) {
     trial.checksum(world.query<const force>().count());
 }
 
+/// A type that was ever added to or removed from a living entity is found by a longer way.
+template <bool Edited>
 void get(trial& trial) {
     takt::world world;
     const auto order = in_random_order(populate(world, trial.size()));
+    if (Edited) {
+        const position kept = *world.get<const position>(order[0]);
+        world.remove<position>(order[0]);
+        world.add(order[0], kept);
+    }
     repeat(trial, 1'000'000, [&] {
         std::uint64_t sum = 0;
-        for (const takt::entity e : order) sum += std::bit_cast<std::uint32_t>(world.get<const position>(e)->x);
+        // Without the test for null, a compiler may drop the checks that lead to it.
+        for (const takt::entity e : order)
+            if (const auto* found = world.get<const position>(e)) sum += std::bit_cast<std::uint32_t>(found->x);
         trial.checksum(sum);
     });
 }
@@ -144,11 +153,13 @@ row against_entt(const char* name, double target, run takt, run entt) {
     return {.name = name, .target = target, .sizes = usual_sizes, .takt = takt, .baselines = {{"EnTT", entt}}};
 }
 
-/// Also prints EnTT without the registry's search for a storage in each call.
-row with_kept_storage(row made, run entt) {
-    made.others.push_back({"EnTT, kept storage", entt});
+row with_other(row made, side other) {
+    made.others.push_back(std::move(other));
     return made;
 }
+
+/// Also prints EnTT without the registry's search for a storage in each call.
+row with_kept_storage(row made, run entt) { return with_other(std::move(made), {"EnTT, kept storage", entt}); }
 
 row in_megabytes(row made) {
     made.unit = "MB";
@@ -168,7 +179,8 @@ const add edit_rows[] = {
     add(against_entt("ecs.add_remove_bulk", 0.12, add_remove_bulk, BENCH_IF(ENTT, with_entt::add_remove_bulk))),
     add(with_kept_storage(against_entt("ecs.commands", 0.80, deferred, BENCH_IF(ENTT, with_entt::add_remove)),
                           BENCH_IF(ENTT, with_entt::add_remove_in_kept_storage))),
-    add(against_entt("ecs.get", 0.65, get, BENCH_IF(ENTT, with_entt::get))),
+    add(with_other(against_entt("ecs.get", 0.65, get<false>, BENCH_IF(ENTT, with_entt::get)),
+                   {"Takt, after a remove and an add", get<true>})),
     add(in_megabytes(against_entt("ecs.memory", 0.65, memory, BENCH_IF(ENTT, with_entt::memory)))),
     add(in_megabytes(against_entt("ecs.memory_rare", 0.25, memory_rare, BENCH_IF(ENTT, with_entt::memory_rare)))),
 };
