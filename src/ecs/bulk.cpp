@@ -49,7 +49,9 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
         for (std::size_t i = 0; i != done; ++i) undo_insert(world, values, pages[i]);
     }};
     for (value_source source{value}; done != fresh_count; ++done) {
-        if (pages[done].slot_bits != 0) insert_components(world, values, pages[done], source);
+        if (pages[done].slot_bits == 0) continue;
+        values.end_uniformity();
+        insert_components(world, values, pages[done], source);
         if (pages[done].slot_bits == all_bits && source.full_page == nullptr)
             source.full_page = values.cell_of(pages[done].page).data;
     }
@@ -69,7 +71,8 @@ std::size_t remove_from_all(store& target, const selection& what, const type_inf
     const work_scope pages(world.page_work);
     const std::size_t count =
         list_matches(world, what, values != nullptr ? values : static_cast<column*>(world.nothing));
-    if (values == nullptr) return 0;
+    if (values == nullptr || count == 0) return 0;
+    values->end_uniformity();
     if (values->observed) {
         const work_scope affected(world.entity_work);
         for (const page_slots_ref& where : pages.items()) push_entities(world, where);

@@ -53,11 +53,12 @@ column::column(registry& world, const type_info& of, column_kind purpose, std::s
     : type(of), kind(purpose), state(is_state), boxed(has_trait(of.traits, trait::boxed) && !of.life.empty),
       tag(of.life.empty), bits_suffice(of.life.trivial && !boxed),
       number(static_cast<std::uint32_t>(world.columns.size())), name(called, &world.memory()), world_(world),
-      size_(of.size), directory_(&world.memory()),
+      size_(of.size), directory_(&world.memory()), blocks_(&world.memory()),
       values_(world.memory(), boxed ? size_ : size_ * page_slots, value_alignment(of, boxed)),
       short_lists_(world.memory(), (1 + short_list) * sizeof(void*), alignof(void*)),
       long_lists_(world.memory(), (1 + page_slots) * sizeof(void*), alignof(void*)) {
     signature = bit_at(number % 63); // the top bit only says that a loop is running
+    uniform = kind == column_kind::component && state && bits_suffice && !tag && of.id.role == ordinary_role;
     reserve_groups(world.capacity / page_slots / group_pages);
 }
 
@@ -73,28 +74,74 @@ void column::reserve_groups(std::uint32_t count) {
 }
 
 group& column::open_group(std::uint32_t index) {
-    if (!uses_group(index))
-        groups[index] =
-            ::new (world_.memory().allocate(sizeof(group), alignof(group))) group{0, 0, all_bits, 0, 0, nullptr, {}};
+    if (uses_group(index)) return *groups[index];
+    if (uniform) list_blocks(index);
+    groups[index] = ::new (world_.memory().allocate(sizeof(group), alignof(group))) group(blank_group);
+    ++open_groups_;
     return *groups[index];
+}
+
+// The list reaches from the first open group to the last. A column that leaves most of those unused goes without.
+void column::list_blocks(std::uint32_t opening) {
+    std::uint32_t first = 0;
+    std::uint32_t end = group_count();
+    while (first != opening && !uses_group(first)) ++first;
+    while (end - 1 != opening && !uses_group(end - 1)) --end;
+    const block_list before = std::exchange(direct, {});
+    if (end - first > 2 * (open_groups_ + 1)) return;
+
+    const std::uint32_t first_page = first * group_pages;
+    const std::uint32_t count = (end - first) * group_pages;
+    const std::uint32_t listed = before.first == first_page * page_slots ? before.count / page_slots : 0;
+    blocks_.resize(count);
+    direct = {blocks_.data(), first_page * page_slots, count * page_slots};
+    for (std::uint32_t i = listed; i < count; ++i) list_block(first_page + i);
+}
+
+void column::list_block(std::uint32_t page) noexcept {
+    const std::uint32_t offset = page * page_slots - direct.first;
+    if (offset >= direct.count) return;
+    const auto block = reinterpret_cast<std::uintptr_t>(cell_of(page).data);
+    const std::uintptr_t origin = block - offset * size_;
+    blocks_[offset / page_slots] = block != 0 ? origin : 0;
+    if (block != 0 && origin == 0) direct = {}; // by chance it reads as no block
+}
+
+void column::drop_block_list() noexcept {
+    direct = {};
+    std::pmr::vector<std::uintptr_t>(blocks_.get_allocator()).swap(blocks_);
 }
 
 void column::free_group(std::uint32_t index) noexcept {
     if (!uses_group(index)) return;
     group* unused = std::exchange(groups[index], &world_.empty_group);
+    --open_groups_;
     if (unused->hashes != nullptr)
         world_.memory().deallocate(unused->hashes, (group_pages + 1) * sizeof(std::uint64_t), alignof(std::uint64_t));
     world_.memory().deallocate(unused, sizeof(group), alignof(group));
 }
 
-void column::set_cell(std::uint32_t page, const cell& to) noexcept {
+void column::put_cell(std::uint32_t page, cell to) noexcept {
     group& pages = group_of(page);
-    pages.cells[page % group_pages] = to;
+    const unsigned at = page % group_pages;
+    pages.cells[at].mask = to.mask;
+    pages.cells[at].data = to.data;
+    pages.note_fullness(page);
+    const auto address = [&](unsigned of) { return reinterpret_cast<std::uintptr_t>(pages.cells[of].data); };
+    pages.adjoining &= ~(std::uint64_t{3} << at);
+    if (at != 0 && address(at) - address(at - 1) == size_ * page_slots) pages.adjoining |= bit_at(at);
+    if (at != group_pages - 1 && address(at + 1) - address(at) == size_ * page_slots) pages.adjoining |= bit_at(at + 1);
+    list_block(page);
+}
+
+void column::set_cell(std::uint32_t page, cell to) noexcept {
+    group& pages = group_of(page);
+    put_cell(page, to);
     pages.written |= bit_at(page);
     if (((pages.occupied & bit_at(page)) != 0) == (to.mask != 0)) return;
     pages.occupied ^= bit_at(page);
     if (kind != column_kind::component) return;
-    world_.columns_on(page)[number / 64] ^= bit_at(number);
+    world_.columns_on.flip(page, number);
     if (to.mask == 0) world_.note_layout();
 }
 
@@ -180,6 +227,7 @@ void column::replace(std::uint32_t index, const value_source& from) {
         // Without assignment the value is built anew in place. If that throws, the entity is left without one.
         cell& target = cell_of(page);
         scope_guard publish{[&] { erase(page, 0); }};
+        group_of(page).full &= ~bit_at(page);
         erase_one(target, index % page_slots);
         insert_one(target, index % page_slots, from);
     }
@@ -192,6 +240,7 @@ void column::erase(std::uint32_t page, std::uint64_t slot_bits) noexcept {
         target.mask &= ~slot_bits;
     } else {
         if (target.data == nullptr) return;
+        group_of(page).full &= ~bit_at(page); // a destructor may run a query
         const fence_scope user_code({fence::kind::lifetime, &world_});
         for_each_bit(target.mask & slot_bits, [&](unsigned slot) { erase_one(target, slot); });
     }
@@ -255,6 +304,9 @@ void column::shrink() {
     std::size_t short_count = 0;
     for (std::uint32_t g = 0; g != group_count(); ++g)
         if (groups[g]->occupied == 0) free_group(g);
+    drop_block_list();
+    const auto open = std::ranges::find_if(directory_, [](const group* pages) { return pages->occupied != 0; });
+    if (uniform && open != directory_.end()) list_blocks(static_cast<std::uint32_t>(open - directory_.begin()));
     if (tag || !(type.life.trivial || type.life.moves_without_throwing)) return;
     for_each_page([&](std::uint32_t page) {
         blocks += boxed ? static_cast<std::size_t>(std::popcount(mask(page))) : 1;
@@ -280,7 +332,7 @@ void column::shrink() {
             move_construct(type, at(moved, slot), at(old, slot));
             destroy_value(type, at(old, slot));
         });
-        cell_of(page) = moved;
+        put_cell(page, moved);
     });
     values_.swap(values);
     short_lists_.swap(short_lists);
@@ -288,9 +340,8 @@ void column::shrink() {
 }
 
 std::size_t column::bytes() const noexcept {
-    std::size_t total = values_.bytes() + short_lists_.bytes() + long_lists_.bytes() + group_count() * sizeof(void*);
-    for (std::uint32_t g = 0; g != group_count(); ++g) total += uses_group(g) ? sizeof(group) : 0;
-    return total;
+    return values_.bytes() + short_lists_.bytes() + long_lists_.bytes() + open_groups_ * sizeof(group) +
+           (group_count() + blocks_.size()) * sizeof(void*);
 }
 
 } // namespace takt::detail

@@ -7,12 +7,10 @@ namespace {
 
 enum step : std::uint8_t { announce_death, announce_removals };
 
-bool needs_care(registry& world, std::uint32_t page) noexcept {
-    const std::uint64_t* present = world.columns_on(page);
-    std::uint64_t watched = 0;
-    for (std::size_t word = 0; word != world.watched_columns.size(); ++word)
-        watched |= present[word] & world.watched_columns[word];
-    return watched != 0 || !world.on_destroy.empty() || !world.doomed.empty();
+bool needs_care(const registry& world, std::uint32_t page) noexcept {
+    const auto unwatched = [&](std::size_t number) { return !world.columns[number]->watched; };
+    return !world.on_destroy.empty() || !world.doomed.empty() ||
+           (world.any_watched && !world.columns_on.all_of(page, unwatched));
 }
 
 TAKT_DETAIL_NOINLINE void erase_unwatched(registry& world, page_slots_ref where) noexcept {
@@ -25,6 +23,7 @@ TAKT_DETAIL_NOINLINE void erase_unwatched(registry& world, page_slots_ref where)
         } else {
             // Without a branch on whether the entity has this component, which nothing could predict.
             pages.written |= std::uint64_t{rest != page.mask} << (where.page % group_pages);
+            pages.full &= ~bit_at(where.page);
             page.mask = rest;
         }
     });
@@ -32,30 +31,41 @@ TAKT_DETAIL_NOINLINE void erase_unwatched(registry& world, page_slots_ref where)
     world.note_change();
 }
 
-// What nearly every destroy is, without a call: the page keeps its blocks and stays on the same lists. Returns false
-// when it meets anything else, and `erase_unwatched` can carry on from there.
-TAKT_DETAIL_INLINE bool clear_bits(registry& world, entity e) noexcept {
-    const std::uint32_t page = e.index() / page_slots;
-    const std::uint64_t slot = bit_at(e.index());
-    const std::uint64_t stamp = bit_at(page);
-    bool done = true;
-    world.for_each_column_on(page, [&](const column& values) {
-        const auto [pages, cell] = place(values, e.index());
-        if (cell.mask == slot || !values.bits_suffice) [[unlikely]] {
-            done = false;
-            return;
-        }
-        pages.written |= (cell.mask & slot) != 0 ? stamp : 0;
-        cell.mask &= ~slot;
-    });
-    const auto [pages, living] = place(*world.living, e.index());
-    std::uint64_t& free = world.pages[page].free;
-    if (!done || living.mask == slot || free == 0 || e.generation() == dead_bit - 1) [[unlikely]]
+TAKT_DETAIL_NOINLINE bool destroy_unwatched(registry& world, entity e) noexcept {
+    erase_unwatched(world, slot_of(e));
+    return true;
+}
+
+// Takes a slot out of a column, unless that needs more than a bit. `survivors` is the page's living mask without it.
+TAKT_DETAIL_INLINE bool clear_bit(const column& values, std::size_t index, std::uint64_t survivors) noexcept {
+    const auto [pages, page] = place(values, index);
+    const std::uint64_t rest = page.mask & survivors;
+    if (rest == 0 || !values.bits_suffice) [[unlikely]]
         return false;
-    living.mask ^= slot;
-    pages.written |= stamp;
-    free |= slot;
-    world.generations[e.index()] = e.generation() | dead_bit;
+    // Whether the entity has this component cannot be predicted, but most pages have their stamp already.
+    if ((pages.written >> (index / page_slots % group_pages) & 1) == 0) [[unlikely]]
+        pages.written |= bit_at(index / page_slots) & bits_if(rest != page.mask);
+    page.mask = rest;
+    return true;
+}
+
+// What nearly every destroy is, without a call: the page keeps its blocks and stays on the same lists. When it meets
+// anything else, the general form carries on from there.
+template <bool FewTypes>
+TAKT_DETAIL_INLINE bool destroy_by_bits(registry& world, entity e) noexcept {
+    const std::size_t index = e.index();
+    const std::size_t page = index / page_slots;
+    const auto [pages, living] = place(*world.living, index);
+    const std::uint64_t survivors = living.mask & ~bit_at(index);
+    if (survivors == 0 || world.pages[page].free == 0 || e.generation() == dead_bit - 1) [[unlikely]]
+        return destroy_unwatched(world, e);
+    const auto clear = [&](std::size_t number) { return clear_bit(*world.columns[number], index, survivors); };
+    if (!(FewTypes ? world.columns_on.all_of_first_64(page, clear) : world.columns_on.all_of(page, clear))) [[unlikely]]
+        return destroy_unwatched(world, e);
+    world.pages[page].free |= living.mask ^ survivors;
+    living.mask = survivors;
+    pages.stamp(page);
+    world.generations[index] = e.generation() | dead_bit;
     --world.size;
     world.note_change();
     return true;
@@ -126,15 +136,20 @@ TAKT_DETAIL_NOINLINE bool destroy_with_care(registry& world, entity root) {
     return true;
 }
 
+TAKT_DETAIL_NOINLINE bool destroy_after_checks(registry& world, entity e) {
+    check_change(world);
+    if (!world.alive(e)) return false;
+    if (needs_care(world, e.index() / page_slots)) return destroy_with_care(world, e);
+    return destroy_by_bits<false>(world, e);
+}
+
 } // namespace
 
 bool destroy_entity(store& target, entity e) {
-    check_change(target);
     registry& world = registry_of(target);
-    if (!world.alive(e)) return false;
-    if (needs_care(world, e.index() / page_slots)) return destroy_with_care(world, e);
-    if (!clear_bits(world, e)) erase_unwatched(world, slot_of(e));
-    return true;
+    if (this_thread.innermost != nullptr || world.any_watched || world.columns.size() > 64)
+        return destroy_after_checks(world, e);
+    return world.alive(e) && destroy_by_bits<true>(world, e);
 }
 
 std::size_t destroy_all(store& target, const selection& what) {

@@ -66,6 +66,7 @@ bool add_value(store& target, entity e, const type_info& type, void* value) {
     if (!world.alive(e)) return false;
     column& values = world.column_for(type);
     const bool replaces = holds(values, e.index());
+    if (!replaces) values.end_uniformity();
     if (replaces)
         replace_component(world, values, e.index(), {value, true});
     else
@@ -79,6 +80,7 @@ bool remove_value(store& target, entity e, const type_info& type) {
     registry& world = registry_of(target);
     column* values = world.find_column(type);
     if (values == nullptr || !world.alive(e) || !holds(*values, e.index())) return false;
+    values->end_uniformity();
     if (values->observed) {
         const work_scope leaving(world.leaving);
         if (!notify_removal(world, *values, e)) return false;
@@ -92,6 +94,7 @@ bool remove_value(store& target, entity e, const type_info& type) {
 observer_signal& observers_of(store& target, const type_info* type, moment when) {
     check_change(target);
     registry& world = registry_of(target);
+    world.any_watched = true;
     if (type == nullptr) return world.on_destroy;
     column& values = world.column_for(*type);
     if (!values.observed) values.observed = make_owned<observers>(world.memory());

@@ -98,6 +98,7 @@ void id_allocator::set_page(std::uint32_t page, std::uint64_t living, std::uint6
     now = {free, shape_number};
     group& pages = world_.living->group_of(page);
     pages.cells[page % group_pages].mask = living;
+    pages.note_fullness(page);
     pages.written |= bit_at(page);
     pages.occupied = living != 0 ? pages.occupied | bit_at(page) : pages.occupied & ~bit_at(page);
 }

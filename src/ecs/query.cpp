@@ -1,4 +1,3 @@
-#include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/query_iterator.hpp>
 #include <takt/ecs/detail/registry.hpp>
 
@@ -60,13 +59,6 @@ void tables::stamp(std::uint32_t group_index, std::uint64_t pages) const noexcep
     }
 }
 
-void tables::prefetch(std::uint32_t group_index) const noexcept {
-    if (group_index >= group_end(*source->world)) return;
-    for (std::size_t i = 0; i != source->terms.size(); ++i)
-        for (std::size_t offset = 0; offset < sizeof(group); offset += 64)
-            detail::prefetch(reinterpret_cast<const std::byte*>(of[i]->groups[group_index]) + offset);
-}
-
 void tables::check_access() const {
     if (this_thread.loop_signature == 0) return;
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
@@ -75,9 +67,13 @@ void tables::check_access() const {
     }
 }
 
-const page_table* find_table_to_read(const store& world, const type_info& type) noexcept {
-    const page_table* table = find_table(world, type);
-    return rule_against_read(*table) == nullptr ? table : nullptr;
+bool may_read(const store& world, const type_info& type) noexcept {
+    return rule_against_read(*find_table(world, type)) == nullptr;
+}
+
+const void* find_value(const store& world, const type_info& type, entity e) noexcept {
+    const auto& values = *static_cast<const column*>(find_table(world, type));
+    return world.alive(e) && holds(values, e.index()) ? values.at(e.index()) : nullptr;
 }
 
 void refuse_read(const store& world, const type_info& type) { fail(rule_against_read(*find_table(world, type))); }

@@ -84,30 +84,30 @@ void registry::add_key(const void* key, std::uint32_t bucket, void* found) {
     place({key, found}, bucket);
 }
 
-void registry::widen_page_columns(std::size_t page_count, std::size_t words) {
-    const std::size_t old_words = watched_columns.size();
-    std::pmr::vector<std::uint64_t> wider(page_count * words, &memory());
-    watched_columns.reserve(words);
-    for (std::size_t page = 0; page != capacity / page_slots; ++page)
-        std::copy_n(&page_columns_[page * old_words], old_words, &wider[page * words]);
-    page_columns_.swap(wider);
-    watched_columns.resize(words);
-}
-
 void registry::set_page_count(std::size_t page_count) {
     dying.resize(std::max(dying.size(), page_count));
-    widen_page_columns(page_count, watched_columns.size());
+    columns_on.reserve(page_count, columns.size());
 }
 
 void registry::watch(column& target) noexcept {
     note_layout();
     target.watched = true;
-    watched_columns[target.number / 64] |= bit_at(target.number);
+    any_watched = true;
+}
+
+void registry::check_uniformity() noexcept {
+    living_column().for_each_page([&](std::uint32_t page) {
+        const auto& spawned_with = ids.shape_at(pages[page].shape).columns;
+        for (const std::uint32_t number : spawned_with)
+            if (columns[number]->mask(page) != living_column().mask(page)) columns[number]->end_uniformity();
+        for_each_column_on(page, [&](column& values) {
+            if (!std::binary_search(spawned_with.begin(), spawned_with.end(), values.number)) values.end_uniformity();
+        });
+    });
 }
 
 column& registry::add_column(const type_info& type, column_kind kind, std::string_view name, bool state) {
-    if (columns.size() == watched_columns.size() * 64)
-        widen_page_columns(capacity / page_slots, watched_columns.size() + 1 + watched_columns.size() / 4);
+    columns_on.reserve(capacity / page_slots, columns.size() + 1);
     make_room(columns);
     columns.push_back(make_owned<column>(memory(), *this, type, kind, name, state));
     return *columns.back();

@@ -40,6 +40,10 @@ public:
             commit();
             for (column* values : world_.tracked) commit_shadow(*values);
         }
+        // The owner may yet fill pages, and may throw.
+        const scope_guard last{[&] {
+            if (!own_) world_.check_uniformity();
+        }};
         tell_readers();
     }
 
@@ -228,6 +232,7 @@ private:
             now.written |= change.pages;
             for_each_bit(change.pages, [&](unsigned at) {
                 now.cells[at].mask = change.image->masks[at];
+                now.note_fullness(at);
                 if (block_size != 0) copier.copy(now.cells[at].data, change.image->pages[at]->values, block_size);
             });
         }

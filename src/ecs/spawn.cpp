@@ -108,6 +108,11 @@ void spawn_copies(store& target, const recipe& how, void* const* values, std::si
     for (std::size_t i = 0; i != made.size(); ++i) announce(world, how, made[i]);
 }
 
-void page_filled(store& world, std::uint32_t page) noexcept { registry_of(world).ids.page_filled(page); }
+void page_filled(store& target, std::uint32_t page) noexcept {
+    registry& world = registry_of(target);
+    world.ids.page_filled(page);
+    world.living->group_of(page).note_fullness(page);
+    world.for_each_column_on(page, [&](const column& values) { values.group_of(page).note_fullness(page); });
+}
 
 } // namespace takt::detail

@@ -199,6 +199,7 @@ private:
     }
 
     result<> migrate() {
+        if (!rules_.world_migrations.empty()) world_.check_uniformity();
         for (const schema_rules::world_migration& rule : rules_.world_migrations) {
             if (file_.schema_version >= rule.version) continue;
             // Systems see what a migration does as they would any other change.

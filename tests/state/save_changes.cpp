@@ -187,6 +187,26 @@ TEST(migration, that_reads_what_is_not_there_fails_the_load) {
     EXPECT_TRUE(support::violates("version", [] { save_schema(1).migrate(2, [](takt::world&) {}); }));
 }
 
+TEST(migration, of_the_world_and_what_follows_find_only_the_components_that_were_saved) {
+    takt::world saved;
+    const takt::entity keeps = saved.spawn(place{});
+    const takt::entity loses = saved.spawn(place{});
+    saved.remove<place>(loses);
+    const auto is_right = [&](const takt::world& loaded) {
+        return loaded.get<place>(keeps) != nullptr && loaded.get<place>(loses) == nullptr;
+    };
+    bool right_in_migration = false;
+    const save_schema plain = save_schema(1).types<place>();
+    for (const save_schema& schema :
+         {plain, save_schema(plain).migrate(1, [&](takt::world& loaded) { right_in_migration = is_right(loaded); })}) {
+        takt::world world;
+        world.spawn(place{});
+        ASSERT_EQ(failure(takt::load_bytes(world, *takt::save_bytes(saved), schema)), "");
+        EXPECT_TRUE(is_right(world));
+    }
+    EXPECT_TRUE(right_in_migration);
+}
+
 TEST(migration, of_the_world_runs_in_order_and_can_fail_the_load) {
     colony::game app;
     app.world().spawn(place{});

@@ -129,25 +129,31 @@ public:
     [[nodiscard]] std::size_t count() const noexcept { return detail::count_matches(selection()); }
 
     /// Whether `e` is alive and matches.
-    [[nodiscard]] TAKT_DETAIL_INLINE bool contains(entity e) const noexcept { return matches<void>(e); }
+    [[nodiscard]] TAKT_DETAIL_INLINE bool contains(entity e) const noexcept {
+        return world_->alive(e) && passes_all<void>(e);
+    }
 
     /// One component of one entity, or null if it is stale, does not match or has none. `get<const T>` only reads.
     template <class T>
     [[nodiscard]] TAKT_DETAIL_INLINE T* get(entity e) const {
         check_declared<T>();
         using component = std::remove_const_t<T>;
-        if constexpr (!std::is_const_v<T>) detail::check_write(*world_);
-        const detail::page_table& table =
-            std::is_const_v<T> ? detail::table_to_read<component>(*world_) : *detail::table_of<component>(*world_);
-        return matches<component>(e) ? detail::lookup<T>(table, e.index()) : nullptr;
+        if constexpr (std::is_const_v<T>) {
+            T* value = detail::read<component>(*world_, e);
+            return value != nullptr && passes_all<component>(e) ? value : nullptr;
+        } else {
+            detail::check_write(*world_);
+            const detail::page_table& table = *detail::table_of<component>(*world_);
+            return world_->alive(e) && passes_all<component>(e) ? detail::lookup<T>(table, e.index()) : nullptr;
+        }
     }
 
 private:
-    /// The caller tests for `Known` itself.
+    /// Of a living entity. The caller tests for `Known` itself.
     template <class Known>
-    TAKT_DETAIL_INLINE bool matches(entity e) const noexcept {
+    TAKT_DETAIL_INLINE bool passes_all(entity e) const noexcept {
         [[maybe_unused]] detail::page_table* const* mark = marks_;
-        return world_->alive(e) && (passes<detail::term_of<Terms>, Known>(e.index(), mark) && ...);
+        return (passes<detail::term_of<Terms>, Known>(e.index(), mark) && ...);
     }
 
     template <class Term, class Known>

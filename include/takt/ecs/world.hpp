@@ -131,8 +131,7 @@ public:
 
     template <class C>
     [[nodiscard]] TAKT_DETAIL_INLINE const C* get(entity e) const {
-        const detail::page_table& table = detail::table_to_read<std::remove_const_t<C>>(*store_);
-        return alive(e) ? detail::lookup<const C>(table, e.index()) : nullptr;
+        return detail::read<std::remove_const_t<C>>(*store_, e);
     }
 
     template <class... Terms>

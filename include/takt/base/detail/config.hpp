@@ -2,12 +2,14 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define TAKT_DETAIL_INLINE [[gnu::always_inline]] inline
+#define TAKT_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
 #define TAKT_DETAIL_NOINLINE [[gnu::noinline]]
 #define TAKT_DETAIL_COLD [[gnu::cold]]
 #define TAKT_DETAIL_LIKELY(...) __builtin_expect(__VA_ARGS__, true)
 #define TAKT_DETAIL_FUNCTION_NAME __PRETTY_FUNCTION__
 #else
 #define TAKT_DETAIL_INLINE __forceinline
+#define TAKT_DETAIL_INLINE_LAMBDA
 #define TAKT_DETAIL_NOINLINE __declspec(noinline)
 #define TAKT_DETAIL_COLD
 #define TAKT_DETAIL_LIKELY(...) (__VA_ARGS__)

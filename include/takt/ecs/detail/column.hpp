@@ -91,7 +91,12 @@ public:
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
     /// The page's group must be open. What the cell held before is the caller's to drop.
-    void set_cell(std::uint32_t page, const cell& to) noexcept;
+    void set_cell(std::uint32_t page, cell to) noexcept;
+
+    /// Before a living entity gains or loses a value. It is for good: a snapshot may bring that state back.
+    void end_uniformity() noexcept {
+        if (std::exchange(uniform, false)) drop_block_list();
+    }
 
     /// Passes the write stamps on to snapshots, hashes and change detection.
     void seal() noexcept;
@@ -100,16 +105,22 @@ public:
     [[nodiscard]] std::size_t bytes() const noexcept;
 
 private:
+    void put_cell(std::uint32_t page, cell to) noexcept;
     void insert_one(cell& page, unsigned slot, const value_source& from);
     void erase_one(cell& page, unsigned slot) noexcept;
     void* with_room_for_a_box(const cell& page);
     void free_data(void* data) noexcept;
     void free_group(std::uint32_t index) noexcept;
+    void list_blocks(std::uint32_t opening);
+    void list_block(std::uint32_t page) noexcept;
+    void drop_block_list() noexcept;
 
     registry& world_;
     std::size_t size_;
     std::pmr::vector<group*> directory_;
-    block_pool values_; ///< Blocks of 64, or single boxes.
+    std::uint32_t open_groups_ = 0;
+    std::pmr::vector<std::uintptr_t> blocks_; ///< Behind `direct`.
+    block_pool values_;                       ///< Blocks of 64, or single boxes.
     block_pool short_lists_;
     block_pool long_lists_;
 };

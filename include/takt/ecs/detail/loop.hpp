@@ -2,6 +2,7 @@
 
 #include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/body_check.hpp>
+#include <takt/ecs/detail/slot_walk.hpp>
 #include <takt/ecs/detail/terms.hpp>
 #include <takt/ecs/page.hpp>
 
@@ -77,11 +78,16 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         return mask;
     }
 
-    /// Whether the values of a page lie straight after those of the page before.
-    template <class T>
-    TAKT_DETAIL_INLINE static bool adjoins(const cell* page) noexcept {
-        return is_tag<T> || page->data == static_cast<T*>(page[-1].data) + page_slots;
+    /// The pages of a group in which every slot matches, and whose values lie straight after those of the page before.
+    TAKT_DETAIL_INLINE static std::uint64_t continuing(group* const* groups) noexcept {
+        std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->full;
+        ((pages &= Term::info.narrows()                    ? groups[I]->full
+                   : Term::info.need == presence::excluded ? ~groups[I]->occupied
+                                                           : all_bits),
+         ...);
+        return (pages & ... & (is_tag<typename Y::component> ? all_bits : groups[Y::index]->adjoining));
     }
+    static constexpr std::size_t stride = slots_per_turn<typename Y::component...>;
     static constexpr bool has_runs = ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
 
     /// The processor sees a stream coming, but not a jump over the pages that do not match.
@@ -111,7 +117,6 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
             if constexpr (Stamp && (Term::info.writes || ...))
                 if (pages != 0) found.stamp(base / group_pages, pages);
-            if (pages == all_bits) found.prefetch(base / group_pages + 1);
             while (pages != 0) {
                 const std::size_t at = lowest_slot(pages);
                 pages &= pages - 1;
@@ -120,15 +125,15 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                     if (base + at == first) mask &= first_slots;
                 if (mask == 0) continue;
                 std::size_t end = at + 1;
-                if (Runs && mask == all_bits)
-                    for (; (pages & bit_at(end)) != 0 && matches(groups, end) == all_bits &&
-                           (adjoins<typename Y::component>(&groups[Y::index]->cells[end]) && ...);
-                         ++end)
-                        pages &= pages - 1;
-                if (Runs && mask == all_bits && pages != 0)
-                    (prefetch_across_gap<typename Y::component>(groups[Y::index]->cells[end - 1],
-                                                                groups[Y::index]->cells[lowest_slot(pages)]),
-                     ...);
+                if (Runs && mask == all_bits) {
+                    const std::uint64_t run = (continuing(groups) & pages) >> at >> 1;
+                    end += lowest_slot(~run);
+                    pages &= ~(((run & ~(run + 1)) << at) << 1);
+                    if (pages != 0)
+                        (prefetch_across_gap<typename Y::component>(groups[Y::index]->cells[end - 1],
+                                                                    groups[Y::index]->cells[lowest_slot(pages)]),
+                         ...);
+                }
                 const std::uint32_t resume =
                     visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cells[at]...);
                 if (resume != walk_ended) return resume;
@@ -163,19 +168,23 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                     const std::uint32_t base = number * page_slots;
                     const std::uint32_t* generations = world.generations + base;
                     if (mask == all_bits) {
-                        for (std::size_t slot = 0; slot != pages * page_slots; ++slot) {
-                            call<F>(body, base, generations, slot, cells.data..., cells.mask...);
-                            if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
+                        TAKT_DETAIL_UNROLL
+                        for (std::size_t row = 0; row != pages * page_slots; row += stride) {
+                            for (std::size_t step = 0; step != stride; ++step) {
+                                call<F>(body, base, generations, row + step, cells.data..., cells.mask...);
+                                if (world.changes != seen) return base + static_cast<std::uint32_t>(row + step) + 1;
+                            }
                         }
                         return walk_ended;
                     }
-                    do {
-                        const std::size_t slot = lowest_slot(mask);
+                    std::uint32_t resume = walk_ended;
+                    walk_slots(mask, [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
                         call<F>(body, base, generations, slot, cells.data..., cells.mask...);
-                        if (world.changes != seen) return base + static_cast<std::uint32_t>(slot) + 1;
-                        mask &= mask - 1;
-                    } while (mask != 0);
-                    return walk_ended;
+                        if (world.changes == seen) return false;
+                        resume = base + static_cast<std::uint32_t>(slot) + 1;
+                        return true;
+                    });
+                    return resume;
                 });
         }
     }
@@ -186,11 +195,15 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                                 std::size_t pages, data_pointer<Y> __restrict... data, slot_mask<Y>... masks,
                                 Lead&... lead) {
         if (mask == all_bits) {
-            for (std::size_t slot = 0; slot != pages * page_slots; ++slot)
-                call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
+            TAKT_DETAIL_UNROLL
+            for (std::size_t row = 0; row != pages * page_slots; row += stride)
+                for (std::size_t step = 0; step != stride; ++step)
+                    call<F, Lead...>(body, base, generations, row + step, data..., masks..., lead...);
         } else {
-            for (; mask != 0; mask &= mask - 1)
-                call<F, Lead...>(body, base, generations, lowest_slot(mask), data..., masks..., lead...);
+            walk_slots(mask, [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
+                call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
+                return false;
+            });
         }
     }
 

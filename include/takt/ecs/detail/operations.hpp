@@ -20,6 +20,15 @@ struct place {
     cell& page;
 };
 
+/// Spares the caller a second test.
+template <class T>
+TAKT_DETAIL_INLINE T* not_null(T* value) noexcept {
+#if defined(__GNUC__)
+    if (value == nullptr) __builtin_unreachable();
+#endif
+    return value;
+}
+
 template <class T>
 TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::size_t index) noexcept {
     const auto [pages, page] = place(table, index);
@@ -31,11 +40,40 @@ TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::size_t index) noexcep
         else
             pages.written |= bit_at(index / page_slots);
     }
-    T* value = value_at<T>(page.data, page.mask, index % page_slots);
-#if defined(__GNUC__)
-    if (value == nullptr) __builtin_unreachable(); // spares the caller a second test
-#endif
-    return value;
+    return not_null(value_at<T>(page.data, page.mask, index % page_slots));
+}
+
+/// All bits or none. A compiler takes arithmetic on this out of a loop, where it would leave a branch in.
+TAKT_DETAIL_INLINE std::uintptr_t bits_if(bool condition) noexcept { return 0 - std::uintptr_t{condition}; }
+
+/// Null if `e` is stale or has no value. All that does not depend on `e` comes before the first branch, so that a loop
+/// of lookups does it once.
+template <class T>
+TAKT_DETAIL_INLINE const T* read(const store& world, entity e) {
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    const store::entry& guess = world.index[bucket_of<T> & world.index_mask];
+    const std::uintptr_t known = bits_if(guess.key == &type_info_of<T>);
+    const auto& table =
+        *reinterpret_cast<const page_table*>((reinterpret_cast<std::uintptr_t>(guess.found) & known) |
+                                             (reinterpret_cast<std::uintptr_t>(world.nothing) & ~known));
+    const std::uintptr_t usable = known & bits_if((this_thread.loop_signature & table.signature) == 0);
+    const std::uint32_t* const generations = world.generations;
+    const std::size_t end = world.capacity & usable;
+    const std::size_t index = e.index();
+    if constexpr (is_plain<T> && !is_tag<T>) {
+        const auto [origins, first, count] = table.direct;
+        if (const std::size_t offset = index - first; offset < (count & usable)) [[likely]] {
+            const std::uintptr_t origin = origins[offset / page_slots];
+            if (generations[index] != e.generation() || origin == 0) [[unlikely]]
+                return nullptr;
+            return not_null(reinterpret_cast<const T*>(origin + offset * sizeof(T)));
+        }
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+    if (index < end) [[likely]]
+        return generations[index] == e.generation() ? lookup<const T>(table, index) : nullptr;
+    if (!may_read(world, type_info_of<T>)) refuse_read(world, type_info_of<T>);
+    return static_cast<const T*>(find_value(world, type_info_of<T>, e));
 }
 
 TAKT_DETAIL_INLINE bool holds(const page_table& table, std::size_t index) noexcept {
@@ -69,9 +107,12 @@ TAKT_DETAIL_INLINE bool add(store& world, entity e, T& value) {
         const page_table& table = *table_of<T>(world);
         if (can_edit_inline(world, table, e)) [[likely]] {
             const auto [pages, page] = place(table, e.index());
+            // A uniform column has no page with a gap to fill, so there this can only replace.
             if (page.mask != 0) [[likely]] {
                 put_plain(page, e.index() % page_slots, bit_at(e.index()), value);
-                pages.written |= bit_at(e.index() / page_slots);
+                if (page.mask == all_bits) [[unlikely]]
+                    pages.full |= bit_at(e.index() / page_slots);
+                pages.stamp(e.index() / page_slots);
                 world.note_change();
                 return true;
             }
@@ -88,9 +129,11 @@ TAKT_DETAIL_INLINE bool remove(store& world, entity e) {
             const auto [pages, page] = place(table, e.index());
             const std::uint64_t rest = page.mask & ~bit_at(e.index());
             if (rest == page.mask) return false;
-            if (rest != 0) [[likely]] {
+            if (rest != 0 && !table.uniform) [[likely]] {
+                if (page.mask == all_bits) [[unlikely]]
+                    pages.full &= ~bit_at(e.index() / page_slots);
                 page.mask = rest;
-                pages.written |= bit_at(e.index() / page_slots);
+                pages.stamp(e.index() / page_slots);
                 world.note_change();
                 return true;
             }

@@ -37,6 +37,8 @@ struct alignas(16) cell {
 /// 64 pages of one column. The masks have a bit for each page.
 struct group {
     std::uint64_t occupied;
+    std::uint64_t full;      ///< All 64 slots have a value.
+    std::uint64_t adjoining; ///< The block lies straight after that of the page before.
     /// The write stamp. Writers set only this; `column::seal` passes it on to the three that follow.
     std::uint64_t written;
     std::uint64_t unsaved;
@@ -44,6 +46,29 @@ struct group {
     std::uint64_t uncompared;
     std::uint64_t* hashes; ///< One for each page and then their sum; null until the first hash.
     cell cells[group_pages];
+
+    /// Most pages have their stamp already, and a store would make the next edit in the group wait for this one.
+    TAKT_DETAIL_INLINE void stamp(std::size_t page) noexcept {
+        if ((written >> (page % group_pages) & 1) == 0) [[unlikely]]
+            written |= bit_at(page);
+    }
+
+    /// After a page's mask was set.
+    void note_fullness(std::size_t page) noexcept {
+        full = cells[page % group_pages].mask == all_bits ? full | bit_at(page) : full & ~bit_at(page);
+    }
+};
+
+/// A group without values, of which no snapshot has a copy.
+inline constexpr group blank_group{0, 0, 0, 0, all_bits, 0, 0, nullptr, {}};
+
+/// The blocks of a range of pages, in one array. It holds for a uniform column only: there, a living entity has a value
+/// exactly if its page has a block.
+struct block_list {
+    /// For each page: the address of its block, less the size of the values from `first` up to it. Zero without one.
+    const std::uintptr_t* origins = nullptr;
+    std::uint32_t first = 0; ///< An entity index, at the start of a group.
+    std::uint32_t count = 0; ///< Of entity indices.
 };
 
 /// What inline code sees of a column.
@@ -52,6 +77,9 @@ struct page_table {
     group** groups = nullptr;
     std::uint64_t signature = 0; ///< One bit, for a quick test against the columns that a loop writes.
     bool watched = false;        ///< Adding and removing must take the path that tells observers and trackers.
+    /// Entities have only ever got a value by being spawned, and lost it by dying. So all in a page have one, or none.
+    bool uniform = false;
+    block_list direct;
     /// Room in the tracker's list of writable lookups. Listing one stands for its write stamp, and spares comparing the
     /// rest of its page. Both are null without a tracker.
     mutable std::uint32_t* next_lookup = nullptr;

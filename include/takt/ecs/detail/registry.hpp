@@ -5,6 +5,7 @@
 #include <takt/ecs/detail/column.hpp>
 #include <takt/ecs/detail/id_allocator.hpp>
 #include <takt/ecs/detail/inbox.hpp>
+#include <takt/ecs/detail/page_columns.hpp>
 #include <takt/ecs/detail/single.hpp>
 #include <takt/ecs/world.hpp>
 
@@ -81,18 +82,18 @@ public:
     /// Sends adding to and removing from a column down the slow path.
     void watch(column& target) noexcept;
     void set_page_count(std::size_t page_count);
-    /// The words that have a bit for each component column that uses a page.
-    [[nodiscard]] std::uint64_t* columns_on(std::uint32_t page) noexcept {
-        return page_columns_.data() + page * watched_columns.size();
-    }
 
     /// Calls `visit(column&)` for each component column that uses a page. It may empty the page.
     template <class Visit>
     void for_each_column_on(std::uint32_t page, Visit&& visit) {
-        const std::uint64_t* words = columns_on(page);
-        for (std::size_t word = 0; word != watched_columns.size(); ++word)
-            for_each_bit(words[word], [&](unsigned bit) { visit(*columns[word * 64 + bit]); });
+        columns_on.all_of(page, [&](std::size_t number) {
+            visit(*columns[number]);
+            return true;
+        });
     }
+
+    /// Finds the columns that are no longer uniform, after pages were filled by other means than spawning.
+    void check_uniformity() noexcept;
 
     /// Ends all writing: brings change marks up to date and passes every write stamp on.
     void settle();
@@ -101,7 +102,7 @@ public:
     [[nodiscard]] column& living_column() const noexcept { return *static_cast<column*>(living); }
 
     std::shared_ptr<world_memory> shared_memory;
-    group empty_group{0, 0, all_bits, 0, 0, nullptr, {}};
+    group empty_group = blank_group;
     world* front;
     world_owner* owner = nullptr;
     std::uint64_t tick = 0; ///< The app's, for dating removals and snapshots.
@@ -109,7 +110,8 @@ public:
 
     std::pmr::vector<owned<column>> columns{&memory()};
     std::pmr::vector<owned<single>> singles{&memory()};
-    std::pmr::vector<std::uint64_t> watched_columns{1, 0, &memory()};
+    page_columns columns_on{memory()};
+    bool any_watched = false; ///< Some column is, or destroying is observed.
     std::pmr::vector<column*> tracked{&memory()};
     std::pmr::vector<column*> transient{&memory()};
     std::pmr::vector<relation> relations{&memory()}; ///< By name.
@@ -139,10 +141,8 @@ private:
     ~registry();
 
     void register_relation(column& made);
-    void widen_page_columns(std::size_t page_count, std::size_t words);
     single& add_single(const type_info& type, single_kind kind, std::string_view name, bool state);
 
-    std::pmr::vector<std::uint64_t> page_columns_{&memory()};
     std::pmr::vector<entry> index_{&memory()};
     std::pmr::vector<std::uint32_t> buckets_{&memory()};
     std::size_t key_count_ = 0;

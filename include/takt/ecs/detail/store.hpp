@@ -89,27 +89,17 @@ TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
     return find_table(world, type_info_of<T>);
 }
 
-/// Null inside a loop that writes the column.
-[[gnu::pure, gnu::cold]] const page_table* find_table_to_read(const store& world, const type_info& type) noexcept;
+/// False inside a loop that writes the column.
+[[gnu::pure, gnu::cold]] bool may_read(const store& world, const type_info& type) noexcept;
 [[noreturn]] TAKT_DETAIL_COLD void refuse_read(const store& world, const type_info& type);
-
-/// `table_of` and `check_read` with one way out, which leaves a loop of lookups small enough to hoist all of this.
-template <class T>
-TAKT_DETAIL_INLINE const page_table& table_to_read(const store& world) {
-    const store::entry& guess = world.index[bucket_of<T> & world.index_mask];
-    const auto* table = static_cast<const page_table*>(guess.found);
-    if (guess.key != &type_info_of<T> || (this_thread.loop_signature & table->signature) != 0) [[unlikely]] {
-        table = find_table_to_read(world, type_info_of<T>);
-        if (table == nullptr) refuse_read(world, type_info_of<T>);
-    }
-    return *table;
-}
+/// Null if `e` is stale or has none.
+[[gnu::pure, gnu::cold]] const void* find_value(const store& world, const type_info& type, entity e) noexcept;
 
 // The general forms of the world's operations. Values are moved from, except where many entities get a copy.
 recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket);
 entity spawn_one(store& target, recipe& how, void* const* values);
 void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out);
-void page_filled(store& world, std::uint32_t page) noexcept;
+void page_filled(store& target, std::uint32_t page) noexcept;
 bool destroy_entity(store& target, entity e);
 bool add_value(store& target, entity e, const type_info& type, void* value);
 bool remove_value(store& target, entity e, const type_info& type);

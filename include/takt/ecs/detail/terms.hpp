@@ -81,8 +81,6 @@ struct tables {
     [[nodiscard]] std::uint32_t next_page(std::uint32_t from) const noexcept;
     /// Stamps `pages` of a group in the columns that the terms write.
     void stamp(std::uint32_t group_index, std::uint64_t pages) const noexcept;
-    /// Starts loading a group's page tables, if it exists.
-    void prefetch(std::uint32_t group_index) const noexcept;
     /// Enforces the rules of an enclosing parallel loop.
     void check_access() const;
 
