@@ -65,7 +65,7 @@ void fork_join_barriers(bench::trial& trial) {
     empty_loop loop;
     std::barrier start(threads);
     std::barrier finish(threads);
-    bool closing = false;
+    std::atomic<bool> closing{false};
     std::thread worker([&] {
         for (start.arrive_and_wait(); !closing; start.arrive_and_wait()) {
             loop.visit(1);
