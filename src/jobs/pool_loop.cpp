@@ -14,8 +14,10 @@ namespace {
 class pace {
 public:
     [[nodiscard]] std::uint32_t next(std::uint32_t left) const noexcept {
-        if (most_ == 0) return (left + 63) / 64;
-        return std::min({left, most_, std::max((left + 1) / 2, least_)});
+        const std::uint32_t units =
+            most_ == 0 ? (left + 63) / 64 : std::min({left, most_, std::max((left + 1) / 2, least_)});
+        // A cut at a multiple of 64 leaves the body's arrays as aligned as they were, and splits no cache line.
+        return units == left || units < 128 ? units : units / 64 * 64;
     }
 
     void record(std::uint32_t units, nanos took, std::uint32_t cell_units) noexcept {
