@@ -168,15 +168,16 @@ float curve::operator()(float progress) const noexcept {
 
 bool detail::ease_batch::run(ease easing) noexcept {
     const bool ordinary = with_shape(easing, [this](auto eased) {
-        const auto lanes = [](bool holds) { return holds ? -1 : 0; }; // what a vector comparison gives
-        int all_inside = -1;
+        // A count, since Clang vectorises no loop that ANDs comparisons together.
+        const auto one_if = [](bool holds) { return holds ? 1U : 0U; };
+        unsigned inside = 0;
         for (std::size_t i = 0; i < size; ++i) {
             const float progress = parts[i] / wholes[i];
             const float weight = eased(progress);
             weights[i] = weight;
-            all_inside &= lanes(progress >= least) & lanes(progress < 1) & lanes(weight != 0) & lanes(weight != 1);
+            inside += one_if(progress >= least) & one_if(progress < 1) & one_if(weight != 0) & one_if(weight != 1);
         }
-        return all_inside != 0;
+        return inside == size;
     });
     if (ordinary) return false;
     for (std::size_t i = 0; i < size; ++i)

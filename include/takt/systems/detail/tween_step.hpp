@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/time/tween.hpp>
 
 #include <bit>
@@ -76,6 +77,7 @@ std::uint64_t step_tween_page(tween<T, Curve>* __restrict tweens, T* __restrict 
     const bool at_an_end = together != 0 && batch.run(common);
     if (together == ~std::uint64_t{0} && !at_an_end) {
         for (std::size_t slot = 0; slot != ease_batch::size; ++slot) {
+            prefetch(&tweens[slot], ease_batch::size * sizeof *tweens); // mostly in the next page
             T value = tweens[slot].start;
             detail::blend_into(value, tweens[slot].end, batch.weights[slot]);
             values[slot] = value;
