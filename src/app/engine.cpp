@@ -49,10 +49,13 @@ void engine::restored(bool own) {
         timeline_->set(&first);
     }
     read_timeline();
-    for (const auto& value : registry_of(world).singles)
-        if (value->needed && value->type.life.construct != nullptr &&
-            (value->value == nullptr || value->kind == single_kind::scratch))
+    for (const auto& value : registry_of(world).singles) {
+        if (!value->needed || value->type.life.construct == nullptr) continue;
+        if (value->kind == single_kind::scratch)
+            value->blank();
+        else if (value->value == nullptr)
             value->set_default();
+    }
     for (const auto& system : systems) {
         read_flags(*system);
         if (system->when == phase::frame) system->code->restored(time().tick);

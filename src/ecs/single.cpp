@@ -1,10 +1,14 @@
+#include <takt/base/detail/scope_guard.hpp>
 #include <takt/ecs/detail/column.hpp>
 #include <takt/ecs/detail/single.hpp>
 
 namespace takt::detail {
 namespace {
 
-constexpr std::size_t places = 3;
+std::size_t places_of(const single& value) noexcept {
+    if (value.state) return 3;
+    return value.kind == single_kind::scratch && value.type.life.assign != nullptr ? 2 : 1;
+}
 
 void relocate(const type_info& type, void* to, void* from) {
     move_construct(type, to, from);
@@ -17,12 +21,12 @@ single::single(std::pmr::memory_resource& memory, const type_info& of, single_ki
                bool is_state, std::uint32_t position)
     : type(of), kind(purpose), state(is_state), plain_data(undescribed_part(of).empty()), number(position),
       name(called, &memory), memory_(&memory),
-      storage_(static_cast<std::byte*>(memory.allocate((state ? places : 1) * of.size, of.alignment))) {}
+      storage_(static_cast<std::byte*>(memory.allocate(places_of(*this) * of.size, of.alignment))) {}
 
 single::~single() {
     reset();
     if (staged_) destroy_value(type, place(1));
-    memory_->deallocate(storage_, (state ? places : 1) * type.size, type.alignment);
+    memory_->deallocate(storage_, places_of(*this) * type.size, type.alignment);
 }
 
 void single::reset() noexcept {
@@ -42,6 +46,14 @@ void single::set_default() {
     reset();
     type.life.construct(place(0));
     value = place(0);
+}
+
+void single::blank() {
+    if (value == nullptr || type.life.assign == nullptr) return set_default();
+    type.life.construct(place(1));
+    const scope_guard drop{[&] { destroy_value(type, place(1)); }};
+    written = true;
+    type.life.assign(value, place(1));
 }
 
 void single::stage(const void* from) {

@@ -116,6 +116,27 @@ TEST(systems, resources_and_locals_are_state_and_scratch_is_reset) {
     EXPECT_EQ(seen, (std::vector{104, 2, 2}));
 }
 
+TEST(systems, a_restore_empties_scratch_and_keeps_its_capacity) {
+    struct table {
+        std::vector<int> rows;
+        int uses = 7;
+    };
+    takt::app app({.threads = 1});
+    std::vector<std::size_t> seen;
+    app.on_tick("fill", [&](takt::scratch<table> built, takt::scratch<std::unique_ptr<int>> move_only) {
+        seen = {built->rows.size(), built->rows.capacity(), static_cast<std::size_t>(built->uses++),
+                *move_only != nullptr ? 1U : 0U};
+        built->rows = std::vector<int>(100);
+        *move_only = std::make_unique<int>();
+    });
+    const takt::snapshot start = app.snapshot();
+    app.step(2);
+    EXPECT_EQ(seen, (std::vector<std::size_t>{100, 100, 8, 1}));
+    app.restore(start);
+    app.step();
+    EXPECT_EQ(seen, (std::vector<std::size_t>{0, 100, 7, 0}));
+}
+
 TEST(systems, frame_systems_run_only_in_frames_and_their_locals_are_not_state) {
     takt::app app({.threads = 2});
     app.world().spawn(a{5});

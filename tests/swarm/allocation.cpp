@@ -28,6 +28,11 @@ TEST(swarm_memory, a_warmed_up_tick_does_not_allocate) {
         EXPECT_EQ(allocations_in(60), 0) << threads << " threads";
         EXPECT_GT(app.service<takt::stats>().value("deaths"), 30);
         EXPECT_GT(app.service<takt::stats>().value("kills"), 10);
+
+        const takt::snapshot before = app.snapshot();
+        allocations_in(8);
+        app.restore(before);
+        EXPECT_EQ(allocations_in(8), 0) << "after a restore, on " << threads << " threads";
     }
 }
 

@@ -27,6 +27,8 @@ public:
 
     void set(void* moved_from);
     void set_default();
+    /// The same for a scratch value, by assignment where it can: its vectors and strings then keep their capacity.
+    void blank();
     void reset() noexcept;
 
     /// The two halves of a restore: the first copies aside and may fail, the second swaps the copy in.
