@@ -9,11 +9,6 @@ namespace swarm {
 
 using takt::vec2;
 
-constexpr vec2 operator+(vec2 a, vec2 b) { return {a.x + b.x, a.y + b.y}; }
-constexpr vec2 operator-(vec2 a, vec2 b) { return {a.x - b.x, a.y - b.y}; }
-constexpr vec2 operator*(vec2 a, float factor) { return {a.x * factor, a.y * factor}; }
-constexpr void operator+=(vec2& a, vec2 b) { a = a + b; }
-
 /// A quarter turn clockwise.
 constexpr vec2 across(vec2 a) { return {-a.y, a.x}; }
 constexpr float squared(vec2 a) { return a.x * a.x + a.y * a.y; }

@@ -8,8 +8,7 @@ vec2 camera::to_screen(vec2 world, pixel_size screen) const noexcept {
 
 vec2 camera::to_world(vec2 pixel, pixel_size screen) const noexcept {
     const detail::view back{{.zoom = 1 / zoom, .rotation = -rotation}, screen};
-    const vec2 d = back.direction({pixel.x - back.middle.x, pixel.y - back.middle.y});
-    return {center.x + d.x, center.y + d.y};
+    return center + back.direction(pixel - back.middle);
 }
 
 } // namespace takt

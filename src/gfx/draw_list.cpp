@@ -11,11 +11,11 @@ void draw_list::record(const quad& shape, const shape_options& how) const {
 }
 
 void draw_list::line(vec2 from, vec2 to, float width, const shape_options& how) const {
-    const vec2 along{to.x - from.x, to.y - from.y};
+    const vec2 along = to - from;
     const float length = std::sqrt(along.x * along.x + along.y * along.y);
     if (!(length > 0 && width > 0)) return;
-    const vec2 side{-along.y / length * width, along.x / length * width};
-    record({{from.x - side.x / 2, from.y - side.y / 2}, along, side, {}, how.tint}, how);
+    const vec2 side = vec2{-along.y, along.x} / length * width;
+    record({from - side / 2, along, side, {}, how.tint}, how);
 }
 
 void draw_list::fill(rect area, const shape_options& how) const {
@@ -45,7 +45,7 @@ void draw_list::text(const sprite_font& font, std::string_view words, const spri
         }
         const sprite_font::letter& letter = font.take(words);
         texture_region placed = letter.region;
-        placed.origin = {placed.origin.x + pen.x, placed.origin.y + pen.y};
+        placed.origin += pen;
         sprite(placed, how);
         pen.x += letter.width;
     }

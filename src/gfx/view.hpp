@@ -15,8 +15,7 @@ struct view {
 
     [[nodiscard]] vec2 place(vec2 world) const noexcept {
         // Subtracting first keeps the precision of things near a camera that is far from the origin.
-        const vec2 d = direction({world.x - center.x, world.y - center.y});
-        return {d.x + middle.x, d.y + middle.y};
+        return direction(world - center) + middle;
     }
 
     vec2 center;
@@ -29,10 +28,8 @@ struct view {
 struct upright_view {
     explicit upright_view(const view& from) noexcept : center(from.center), middle(from.middle), zoom(from.cos) {}
 
-    [[nodiscard]] vec2 direction(vec2 d) const noexcept { return {d.x * zoom, d.y * zoom}; }
-    [[nodiscard]] vec2 place(vec2 world) const noexcept {
-        return {(world.x - center.x) * zoom + middle.x, (world.y - center.y) * zoom + middle.y};
-    }
+    [[nodiscard]] vec2 direction(vec2 d) const noexcept { return d * zoom; }
+    [[nodiscard]] vec2 place(vec2 world) const noexcept { return direction(world - center) + middle; }
 
     vec2 center;
     vec2 middle;

@@ -17,6 +17,21 @@ namespace gfx_tests::drawing {
 using takt::draw_list;
 using takt::vec2;
 
+TEST(vectors, do_arithmetic_on_both_parts) {
+    constexpr vec2 a{6, -8}, b{1, 2};
+    EXPECT_EQ(-a, (vec2{-6, 8}));
+    EXPECT_EQ(a + b, (vec2{7, -6}));
+    EXPECT_EQ(a - b, (vec2{5, -10}));
+    EXPECT_EQ(a * 3, (vec2{18, -24}));
+    EXPECT_EQ(3 * a, (vec2{18, -24}));
+    EXPECT_EQ(a / 2, (vec2{3, -4}));
+    vec2 c = a;
+    EXPECT_EQ(c += b, (vec2{7, -6}));
+    EXPECT_EQ(c *= 4, (vec2{28, -24}));
+    EXPECT_EQ(c -= a, (vec2{22, -16}));
+    EXPECT_EQ(c /= 2, (vec2{11, -8}));
+}
+
 struct draw_lists : testing::Test {
     /// The red part of each quad's tint, back to front.
     [[nodiscard]] std::vector<int> order() const {

@@ -7,9 +7,20 @@
 // In everything that is drawn, x grows to the right, y grows downwards, and a positive angle turns clockwise.
 namespace takt {
 
-/// A place or a size to draw with. It has no arithmetic: bring your own vectors for that.
+/// A place, a size or a direction. Vectors add and subtract, and are multiplied and divided by a number.
 struct vec2 {
     float x = 0, y = 0;
+
+    friend constexpr vec2 operator-(vec2 a) noexcept { return {-a.x, -a.y}; }
+    friend constexpr vec2 operator+(vec2 a, vec2 b) noexcept { return {a.x + b.x, a.y + b.y}; }
+    friend constexpr vec2 operator-(vec2 a, vec2 b) noexcept { return {a.x - b.x, a.y - b.y}; }
+    friend constexpr vec2 operator*(vec2 a, float factor) noexcept { return {a.x * factor, a.y * factor}; }
+    friend constexpr vec2 operator*(float factor, vec2 a) noexcept { return a * factor; }
+    friend constexpr vec2 operator/(vec2 a, float divisor) noexcept { return {a.x / divisor, a.y / divisor}; }
+    friend constexpr vec2& operator+=(vec2& a, vec2 b) noexcept { return a = a + b; }
+    friend constexpr vec2& operator-=(vec2& a, vec2 b) noexcept { return a = a - b; }
+    friend constexpr vec2& operator*=(vec2& a, float factor) noexcept { return a = a * factor; }
+    friend constexpr vec2& operator/=(vec2& a, float divisor) noexcept { return a = a / divisor; }
     friend constexpr bool operator==(const vec2&, const vec2&) = default;
 };
 TAKT_DESCRIBE_AS(vec2, "takt.vec2", x, y);

@@ -6,7 +6,6 @@ namespace takt::sdl2::detail {
 namespace {
 
 vec2 point(Sint32 x, Sint32 y) noexcept { return {static_cast<float>(x), static_cast<float>(y)}; }
-vec2 sum(vec2 a, vec2 b) noexcept { return {a.x + b.x, a.y + b.y}; }
 
 } // namespace
 
@@ -27,13 +26,13 @@ void devices::handle(const SDL_Event& event) {
     case SDL_TEXTINPUT: on.text_entered(event.text.text); break;
     case SDL_MOUSEMOTION:
         input.mouse = point(event.motion.x, event.motion.y);
-        input.mouse_motion = sum(input.mouse_motion, point(event.motion.xrel, event.motion.yrel));
+        input.mouse_motion += point(event.motion.xrel, event.motion.yrel);
         on.mouse_moved(input.mouse);
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: handle_mouse_button(event.button); break;
     case SDL_MOUSEWHEEL:
-        input.wheel = sum(input.wheel, {event.wheel.preciseX, event.wheel.preciseY});
+        input.wheel += vec2{event.wheel.preciseX, event.wheel.preciseY};
         on.wheel_turned({event.wheel.preciseX, event.wheel.preciseY});
         break;
     case SDL_CONTROLLERDEVICEADDED: connect_gamepad(event.cdevice.which); break;
