@@ -178,12 +178,13 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                         return walk_ended;
                     }
                     std::uint32_t resume = walk_ended;
-                    walk_slots(mask, [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
+                    const auto visit = [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
                         call<F>(body, base, generations, slot, cells.data..., cells.mask...);
                         if (world.changes == seen) return false;
                         resume = base + static_cast<std::uint32_t>(slot) + 1;
                         return true;
-                    });
+                    };
+                    walk_slots<Y...>(mask, visit, cells.data...);
                     return resume;
                 });
         }
@@ -200,10 +201,11 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                 for (std::size_t step = 0; step != stride; ++step)
                     call<F, Lead...>(body, base, generations, row + step, data..., masks..., lead...);
         } else {
-            walk_slots(mask, [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
+            const auto visit = [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
                 call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
                 return false;
-            });
+            };
+            walk_slots<Y...>(mask, visit, data...);
         }
     }
 

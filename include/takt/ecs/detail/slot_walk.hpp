@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/ecs/detail/pages.hpp>
 
 #include <cstddef>
@@ -25,25 +26,36 @@ inline constexpr std::size_t slots_per_turn =
 #endif
                                        1;
 
-/// Calls `visit(slot)` for the set bits of a mask that is not zero, lowest first, until one returns true. It is
-/// unrolled since a loop of a dozen instructions can run at half its speed, depending on where it lies in memory.
-template <class Visit>
-TAKT_DETAIL_INLINE void walk_slots(std::uint64_t mask, Visit&& visit) {
-#ifdef __clang__
+inline constexpr std::size_t slots_per_prefetch = 4;
+
+/// Asks for the values a page and a half on, where the next blocks mostly lie. A walk over bits is too long a chain
+/// for the processor to read that far ahead itself. A body may need little of a large value, so those are left alone.
+template <class Term>
+TAKT_DETAIL_INLINE void prefetch_past([[maybe_unused]] const void* block, [[maybe_unused]] std::size_t slot) noexcept {
+    using T = typename Term::component;
+    if constexpr (Term::info.narrows() && !is_tag<T> && !is_boxed<T> && sizeof(T) <= 64)
+        for (std::size_t offset = 0; offset < slots_per_prefetch * sizeof(T); offset += 64)
+            prefetch(block, (slot + page_slots * 3 / 2) * sizeof(T) + offset);
+}
+
+/// Calls `visit(slot)` for the set bits of a mask that is not zero, lowest first, until one returns true. There is a
+/// block for each term. It is unrolled since a loop of a dozen instructions can run at half its speed, depending on
+/// where it lies in memory.
+template <class... Term, class Visit, class... Block>
+TAKT_DETAIL_INLINE void walk_slots(std::uint64_t mask, Visit&& visit, Block*... blocks) {
     for (;;) {
-        for (int step = 0; step != 2; ++step) {
-            if (visit(lowest_slot(mask))) return;
+        std::size_t slot = 0;
+#ifdef __GNUC__
+#pragma GCC unroll 4
+#endif
+        for (std::size_t step = 0; step != slots_per_prefetch; ++step) {
+            slot = lowest_slot(mask);
+            if (visit(slot)) return;
             mask &= mask - 1;
             if (mask == 0) return;
         }
+        (prefetch_past<Term>(blocks, slot), ...);
     }
-#else
-    TAKT_DETAIL_UNROLL
-    do {
-        if (visit(lowest_slot(mask))) return;
-        mask &= mask - 1;
-    } while (mask != 0);
-#endif
 }
 
 } // namespace takt::detail
