@@ -118,7 +118,8 @@ public:
         if (pool == nullptr || pool->first == nullptr) return false;
         const slot_pin pin(*pool);
         const slot_node* const last = pool->last;
-        for (slot_node* node = pool->first;; node = node->next) {
+        for (slot_node *node = pool->first, *next = nullptr;; node = next) {
+            next = node->next; // before the call, so that it does not wait for the slot's stores
             if (node->call != nullptr) [[likely]] {
                 if (visit(*node)) return true;
             }
