@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/base/type_of.hpp>
 #include <takt/events/detail/bus_core.hpp>
 #include <takt/events/detail/slot.hpp>
@@ -46,6 +47,7 @@ template <class Event, class... From>
 TAKT_DETAIL_INLINE void push_event(event_queue& queue, From&&... from) {
     require_queueable<Event>();
     std::byte* const at = queue.end;
+    prefetch(at, 512); // a long queue has left the cache since its last use
     ::new (static_cast<void*>(at)) Event(std::forward<From>(from)...);
     queue.end = at + sizeof(Event);
 }
