@@ -19,6 +19,7 @@ public:
         vec2 at;
         takt::entity entity;
         std::uint8_t brood;
+        friend TAKT_DESCRIBE(item, at, entity, brood);
     };
 
     /// A counting sort. It is stable, so a cell lists its agents in the order of their ids.
@@ -70,6 +71,7 @@ private:
     std::vector<std::uint32_t> starts_; ///< Where each cell begins in `items_`.
     std::vector<std::uint32_t> slots_;  ///< By the index of an entity.
     std::vector<item> items_;
+    friend TAKT_DESCRIBE(grid, side_, starts_, slots_, items_); // so that a rewind keeps the vectors' memory
 };
 
 } // namespace swarm

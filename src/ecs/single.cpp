@@ -5,9 +5,15 @@
 namespace takt::detail {
 namespace {
 
+// The default value of any other type may point into itself, and a copy of it would dangle.
+bool blanks_by_assignment(const single& value) noexcept {
+    return value.kind == single_kind::scratch && value.type.life.assign != nullptr &&
+           (value.plain_data || value.type.kind == type_kind::vector);
+}
+
 std::size_t places_of(const single& value) noexcept {
     if (value.state) return 3;
-    return value.kind == single_kind::scratch && value.type.life.assign != nullptr ? 2 : 1;
+    return blanks_by_assignment(value) ? 2 : 1;
 }
 
 void relocate(const type_info& type, void* to, void* from) {
@@ -49,7 +55,7 @@ void single::set_default() {
 }
 
 void single::blank() {
-    if (value == nullptr || type.life.assign == nullptr) return set_default();
+    if (value == nullptr || !blanks_by_assignment(*this)) return set_default();
     type.life.construct(place(1));
     const scope_guard drop{[&] { destroy_value(type, place(1)); }};
     written = true;

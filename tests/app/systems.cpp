@@ -116,25 +116,42 @@ TEST(systems, resources_and_locals_are_state_and_scratch_is_reset) {
     EXPECT_EQ(seen, (std::vector{104, 2, 2}));
 }
 
+struct table {
+    std::vector<int> rows;
+    std::uint64_t uses = 7;
+};
+TAKT_DESCRIBE(table, rows, uses);
+
 TEST(systems, a_restore_empties_scratch_and_keeps_its_capacity) {
-    struct table {
-        std::vector<int> rows;
-        int uses = 7;
-    };
     takt::app app({.threads = 1});
-    std::vector<std::size_t> seen;
-    app.on_tick("fill", [&](takt::scratch<table> built, takt::scratch<std::unique_ptr<int>> move_only) {
-        seen = {built->rows.size(), built->rows.capacity(), static_cast<std::size_t>(built->uses++),
-                *move_only != nullptr ? 1U : 0U};
+    std::vector<std::uint64_t> seen;
+    app.on_tick("fill", [&](takt::scratch<table> built, takt::scratch<std::vector<void*>> list) {
+        seen = {built->rows.size(), built->rows.capacity(), built->uses++, list->size(), list->capacity()};
         built->rows = std::vector<int>(100);
-        *move_only = std::make_unique<int>();
+        *list = std::vector<void*>(5);
     });
     const takt::snapshot start = app.snapshot();
     app.step(2);
-    EXPECT_EQ(seen, (std::vector<std::size_t>{100, 100, 8, 1}));
+    EXPECT_EQ(seen, (std::vector<std::uint64_t>{100, 100, 8, 5, 5}));
     app.restore(start);
     app.step();
-    EXPECT_EQ(seen, (std::vector<std::size_t>{0, 100, 7, 0}));
+    EXPECT_EQ(seen, (std::vector<std::uint64_t>{0, 100, 7, 0, 5}));
+}
+
+TEST(systems, a_restore_rebuilds_scratch_that_points_into_itself) {
+    struct arena {
+        std::vector<int> cells = std::vector<int>(10);
+        int* next = cells.data();
+    };
+    takt::app app({.threads = 1});
+    bool at_the_start = false;
+    app.on_tick("take", [&](takt::scratch<arena> room) { at_the_start = room->next++ == room->cells.data(); });
+    const takt::snapshot start = app.snapshot();
+    app.step(2);
+    EXPECT_FALSE(at_the_start);
+    app.restore(start);
+    app.step();
+    EXPECT_TRUE(at_the_start);
 }
 
 TEST(systems, frame_systems_run_only_in_frames_and_their_locals_are_not_state) {

@@ -30,8 +30,10 @@ TEST(swarm_memory, a_warmed_up_tick_does_not_allocate) {
         EXPECT_GT(app.service<takt::stats>().value("kills"), 10);
 
         const takt::snapshot before = app.snapshot();
-        allocations_in(8);
-        app.restore(before);
+        for (int copy = 0; copy != 2; ++copy) { // a restore swaps between two copies of each event queue
+            allocations_in(8);
+            app.restore(before);
+        }
         EXPECT_EQ(allocations_in(8), 0) << "after a restore, on " << threads << " threads";
     }
 }

@@ -59,7 +59,7 @@ public:
 };
 
 /// System parameter: like a `resource`, for data that is rebuilt from state, such as a spatial grid. It is not state,
-/// and a restore resets it to `T{}`: by copy assignment if `T` has that, so that its vectors keep their capacity.
+/// and a restore resets it to `T{}`. A vector keeps its capacity, and so do those inside a described type.
 template <class T>
 class scratch : public detail::value_handle<T> {
 public:

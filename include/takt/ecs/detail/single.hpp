@@ -27,7 +27,8 @@ public:
 
     void set(void* moved_from);
     void set_default();
-    /// The same for a scratch value, by assignment where it can: its vectors and strings then keep their capacity.
+    /// The same for a scratch value, by assignment where that is safe: its vectors and strings then keep their
+    /// capacity.
     void blank();
     void reset() noexcept;
 
