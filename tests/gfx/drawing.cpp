@@ -4,6 +4,7 @@
 #include <takt/gfx/draw_list.hpp>
 #include <takt/gfx/recording_renderer.hpp>
 #include <takt/gfx/sprite_font.hpp>
+#include <takt/time/interpolate.hpp>
 
 #include <gtest/gtest.h>
 
@@ -30,6 +31,17 @@ TEST(vectors, do_arithmetic_on_both_parts) {
     EXPECT_EQ(c *= 4, (vec2{28, -24}));
     EXPECT_EQ(c -= a, (vec2{22, -16}));
     EXPECT_EQ(c /= 2, (vec2{11, -8}));
+}
+
+struct pose : vec2 {
+    float angle = 0;
+};
+TAKT_DESCRIBE(pose, x, y, angle);
+
+TEST(vectors, leave_the_fields_of_a_derived_type_to_be_interpolated) {
+    const pose half = takt::interpolate(pose{{0, 0}, 10}, pose{{2, 4}, 20}, 0.5F);
+    EXPECT_EQ(half, (vec2{1, 2}));
+    EXPECT_EQ(half.angle, 15);
 }
 
 struct draw_lists : testing::Test {

@@ -30,8 +30,15 @@ concept counted_duration = requires(const T& span) {
     T(span.count());
 };
 
+/// Arithmetic that a type has only from its base would drop the fields that it adds.
+template <class Result, class T>
+concept whole_of = !std::is_base_of_v<Result, T> || sizeof(Result) == sizeof(T);
+
 template <class T>
-concept linear_space = std::is_class_v<T> && requires(const T& value) { T(value + (value - value) * 0.5F); };
+concept linear_space = std::is_class_v<T> && requires(const T& value) {
+    T(value + (value - value) * 0.5F);
+    { value + (value - value) * 0.5F } -> whole_of<T>;
+};
 
 template <class T>
 concept fixed_run = std::is_bounded_array_v<T> || requires(T& run) { run.fill(run[run.size()]); };
