@@ -51,6 +51,7 @@ void engine::restored(bool own) {
     read_timeline();
     for (const auto& value : registry_of(world).singles) {
         if (!value->needed || value->type.life.construct == nullptr) continue;
+        const fence_scope user_code({fence::kind::lifetime, &registry_of(world)});
         if (value->kind == single_kind::scratch)
             value->blank();
         else if (value->value == nullptr)

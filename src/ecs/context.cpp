@@ -57,6 +57,7 @@ constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0};
 
 fence_scope::fence_scope(const fence& what) noexcept : fence_(what), outer_signature_(this_thread.loop_signature) {
     fence_.outer = std::exchange(this_thread.innermost, &fence_);
+    if (what.what == fence::kind::lifetime) this_thread.loop_signature = all_bits;
     if (what.what != fence::kind::loop) return;
     this_thread.loop_signature |= in_a_loop;
     for (const page_table* table : what.written) this_thread.loop_signature |= table->signature;

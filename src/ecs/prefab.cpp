@@ -154,17 +154,11 @@ private:
         const std::uint32_t shape = world_.ids.shape_for(numbers.items());
         make_room(world_.entity_work);
         const page_slots_ref where = world_.ids.next_slots(shape, 1);
-        scope_guard undo{[&] { empty(where); }};
-        for_each_value(
-            node, [&](column& values, const value_source& from) { insert_components(world_, values, where, from); });
-        undo.dismiss();
         world_.ids.claim(where, shape);
         world_.note_change();
         made_.push(world_.entity_at(where.page * page_slots + lowest_bit(where.slot_bits)));
-    }
-
-    void empty(page_slots_ref where) noexcept {
-        world_.for_each_column_on(where.page, [&](column& values) { undo_insert(world_, values, where); });
+        for_each_value(
+            node, [&](column& values, const value_source& from) { insert_components(world_, values, where, from); });
     }
 
     void remap_fields(std::size_t node) {
@@ -179,7 +173,7 @@ private:
             for (const relation& each : world_.relations) undo_link(world_, each, e);
         for (std::size_t i = made_.size(); i != 0; --i) {
             const page_slots_ref where = slot_of(made_[i - 1]);
-            empty(where);
+            world_.for_each_column_on(where.page, [&](column& values) { undo_insert(world_, values, where); });
             world_.ids.undo_claim(where);
         }
     }

@@ -16,7 +16,7 @@ public:
     [[nodiscard]] std::uint32_t next(std::uint32_t left) const noexcept {
         const std::uint32_t units =
             most_ == 0 ? (left + 63) / 64 : std::min({left, most_, std::max((left + 1) / 2, least_)});
-        // A cut at a multiple of 64 leaves the body's arrays as aligned as they were, and splits no cache line.
+        // A cut at a multiple of 64 leaves the body's arrays as aligned as at the start of the cell.
         return units == left || units < 128 ? units : units / 64 * 64;
     }
 

@@ -157,23 +157,39 @@ TEST(shortcuts, find_values_that_lie_far_apart_or_begin_far_in) {
     check(world, made);
 }
 
-TEST(shortcuts, a_constructor_never_finds_a_value_that_is_yet_to_be_made) {
-    struct curious {
-        const takt::world* world;
-        int* found;
+/// Counts the entities for which `get` and `has` disagree, whenever it is copied or destroyed.
+struct curious {
+    const takt::world* world;
+    int* disagreements;
 
-        curious(const takt::world* in, int* count) : world(in), found(count) {}
-        curious(const curious& from) : world(from.world), found(from.found) {
-            world->query<>().each([&](takt::entity e) {
-                if (world->get<number>(e) != nullptr && !world->has<number>(e)) ++*found;
-            });
-        }
-        curious& operator=(const curious&) = default;
-    };
+    curious(const takt::world* in, int* count) : world(in), disagreements(count) {}
+    curious(const curious& from) : world(from.world), disagreements(from.disagreements) { look(); }
+    curious& operator=(const curious&) = default;
+    ~curious() { look(); }
+
+    void look() const noexcept {
+        world->query<>().each([&](takt::entity e) {
+            if ((world->get<number>(e) != nullptr) != world->has<number>(e)) ++*disagreements;
+        });
+    }
+};
+
+TEST(shortcuts, constructors_and_destructors_find_no_value_that_is_not_there) {
+    int disagreements = 0;
     takt::world world;
-    int found = 0;
-    world.clone(world.spawn(curious(&world, &found), number{}));
-    EXPECT_EQ(found, 0);
+    world.spawn(number{});
+    const takt::entity first = world.spawn(curious(&world, &disagreements), number{});
+    world.clone(first);
+    EXPECT_EQ(disagreements, 0);
+    world.destroy(first);
+    EXPECT_EQ(disagreements, 0);
+
+    takt::world other;
+    other.spawn(number{});
+    other.remove<number>(other.spawn(number{}));
+    world.set_resource(curious(&world, &disagreements));
+    world.restore(other.snapshot());
+    EXPECT_EQ(disagreements, 0);
 }
 
 TEST(shortcuts, destroying_takes_every_component_among_thousands_of_types) {

@@ -65,7 +65,9 @@ struct thread_state {
     chunk* hot; ///< The chunk last recorded into on the current path. Never null.
     path* current;
     const fence* innermost;
-    std::uint64_t loop_signature; ///< Zero outside parallel loops; inside, covers the columns that they write.
+    /// The columns in which a lookup takes no shortcut: inside parallel loops, those that they write; inside a lifetime
+    /// fence all, since an entity may be half made. Otherwise zero.
+    std::uint64_t loop_signature;
 };
 
 extern constinit thread_local thread_state this_thread;
