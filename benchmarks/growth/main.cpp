@@ -137,33 +137,39 @@ void after_a_fall() {
     measure("every thousandth of 1,000,000", 1'000'000, 1'000);
 }
 
-// The machine's own speed drifts over so long a run, so a new world takes turns with the old one.
+void set_up_churn(takt::app<>& app) {
+    set_up_frame(app, 500);
+    app.on_tick("churn", churn);
+}
+
+// The machine's own speed drifts over a long run, so a new world takes turns with the old one.
+double over_a_new_world(takt::app<>& old) {
+    takt::app young({.threads = 1});
+    set_up_churn(young);
+    young.step(500);
+    std::vector<double> ratios(100);
+    for (double& ratio : ratios) {
+        const double taken = nanoseconds([&] { old.step(10); });
+        ratio = taken / nanoseconds([&] { young.step(10); });
+    }
+    return percentile(ratios, 0.5);
+}
+
 void by_age() {
     std::puts("\n     ticks   the frame with churn, 500 entities; tick us: median, 99.9th percentile; KB; "
               "a tick over a new world's");
-    const auto set_up = [](takt::app<>& app) {
-        set_up_frame(app, 500);
-        app.on_tick("churn", churn);
-    };
-    const double before = heap_bytes();
+    double before = heap_bytes();
     takt::app app({.threads = 1});
-    set_up(app);
+    set_up_churn(app);
     for (int part = 1; part <= 4; ++part) {
         {
             const auto ticks = sample(250'000, [&] { app.step(); });
             std::printf("%10d %8.2f %8.2f", part * 250'000, percentile(ticks, 0.5) / 1e3,
                         percentile(ticks, 0.999) / 1e3);
         }
-        std::printf(" %8.0f", (heap_bytes() - before) / 1e3);
-        takt::app young({.threads = 1});
-        set_up(young);
-        young.step(500);
-        std::vector<double> ratios(100);
-        for (double& ratio : ratios) {
-            const double old = nanoseconds([&] { app.step(10); });
-            ratio = old / nanoseconds([&] { young.step(10); });
-        }
-        std::printf(" %8.2f\n", percentile(ratios, 0.5));
+        const double held = heap_bytes() - before;
+        std::printf(" %8.0f %8.2f\n", held / 1e3, over_a_new_world(app));
+        before = heap_bytes() - held; // the allocator keeps some of what that world freed
     }
 }
 
