@@ -9,24 +9,6 @@ namespace {
 
 using stopwatch = std::chrono::steady_clock;
 
-// Handing a system to another core costs about a microsecond in cache misses, so a batch that keeps finishing within
-// `quick` runs on the caller. The result is the same either way. One slow run sends it back to the pool for a while,
-// which also covers a heavy system that runs only now and then.
-constexpr std::chrono::microseconds quick{15};
-constexpr std::chrono::microseconds slow{200};
-constexpr int quick_runs_needed = 128;
-// Sharing a tiny batch out can itself take longer than `quick`. So after this many `doubtful` runs in a row, counted
-// below zero, one run on the caller decides.
-constexpr std::chrono::microseconds doubtful{60};
-constexpr int trial_due = -32;
-
-int next_score(int score, stopwatch::duration taken) noexcept {
-    if (score == trial_due) return taken < quick ? 2 * quick_runs_needed : 0;
-    if (taken < quick) return std::clamp(score + 1, 1, 2 * quick_runs_needed);
-    if (score <= 0) return taken < doubtful ? score - 1 : 0;
-    return taken < slow ? std::max(score - 16, 0) : 0;
-}
-
 class zone {
 public:
     zone(profiler* hooks, std::string_view name) noexcept : hooks_(hooks) {
@@ -99,13 +81,13 @@ void engine::run_batch(batch& group) {
         return;
     }
     const bool alone = pool.thread_count() == 1;
-    const bool is_small = group.quick_runs >= quick_runs_needed || group.quick_runs == trial_due;
+    const bool is_small = group.score.is_small();
     const auto start = alone ? stopwatch::time_point{} : stopwatch::now();
     if (alone || is_small || group.is_chain)
         for (system_record* system : group.systems) run_system(*system, is_small);
     else
         pool.execute(group.graph);
-    if (!alone) group.quick_runs = next_score(group.quick_runs, stopwatch::now() - start);
+    if (!alone) group.score.record(stopwatch::now() - start);
 }
 
 void engine::compare_tracked() {

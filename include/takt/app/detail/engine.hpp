@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/app/app.hpp>
+#include <takt/app/detail/batch_score.hpp>
 #include <takt/ecs/detail/registry.hpp>
 #include <takt/jobs/task_graph.hpp>
 #include <takt/jobs/thread_pool.hpp>
@@ -84,7 +85,7 @@ struct batch {
     std::vector<system_record*> systems;
     task_graph graph;
     bool is_chain = true;
-    int quick_runs = 0; ///< Rises while the batch is too short to be worth sharing out.
+    batch_score score;
 };
 
 struct stage_plan {
