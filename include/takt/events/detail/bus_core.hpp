@@ -70,8 +70,7 @@ public:
     /// The queue of a type without a channel, with room for one more event.
     TAKT_DETAIL_INLINE event_queue& open_queue(const type_info& type) {
         bus_writer& writer = writers_[writer_index(type)];
-        if (writer.type == &type && writer.end != writer.limit) [[likely]]
-            return writer;
+        if (TAKT_DETAIL_LIKELY(writer.type == &type) && TAKT_DETAIL_LIKELY(writer.end != writer.limit)) return writer;
         return open_writer(type);
     }
 
