@@ -24,7 +24,8 @@ bool pool_state::helper::has_pinned_task() const noexcept {
 }
 
 void pool_state::run_graph(graph_state& graph) {
-    const bool alone = graph.shared_runs_due == 0 && graph.last_duration < cost_of_sharing(graph);
+    // On some machines sharing costs several times the estimate, and a tiny graph must still get its trial.
+    const bool alone = graph.shared_runs_due == 0 && graph.last_duration < 4 * cost_of_sharing(graph);
     const nanos start = clock_now();
     if (alone) {
         graph.run_serially();
