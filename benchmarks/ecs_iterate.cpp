@@ -36,10 +36,16 @@ void iterate_with_takt(trial& trial, history before) {
     trial.checksum(sum);
 }
 
+// Clang vectorises the plain loop badly, and does well with four structs to a turn.
+template <std::size_t PerTurn>
 void advance_all(position* __restrict places, const velocity* __restrict speeds, std::size_t count) {
-    for (std::size_t i = 0; i != count; ++i) advance(places[i], speeds[i]);
+    std::size_t i = 0;
+    for (; i != count / PerTurn * PerTurn; i += PerTurn)
+        for (std::size_t step = 0; step != PerTurn; ++step) advance(places[i + step], speeds[i + step]);
+    for (; i != count; ++i) advance(places[i], speeds[i]);
 }
 
+template <std::size_t PerTurn>
 void iterate_with_arrays(trial& trial) {
     std::vector<position> places(trial.size());
     std::vector<velocity> speeds(trial.size());
@@ -47,7 +53,7 @@ void iterate_with_arrays(trial& trial) {
         places[i] = position_of(i);
         speeds[i] = velocity_of(i);
     }
-    repeat(trial, 5'000'000, [&] { advance_all(places.data(), speeds.data(), places.size()); });
+    repeat(trial, 5'000'000, [&] { advance_all<PerTurn>(places.data(), speeds.data(), places.size()); });
     std::uint64_t sum = 0;
     for (const position& p : places) sum += digest(p);
     trial.checksum(sum);
@@ -63,7 +69,8 @@ row iteration(const char* name, double target, history before) {
     made.takt = [=](trial& trial) { iterate_with_takt(trial, before); };
     (before == history::rare ? made.baselines : made.others).push_back(entt_iteration(before, false));
     (before == history::holes ? made.baselines : made.others).push_back(entt_iteration(before, true));
-    if (made.baselines.empty()) made.baselines = {{"raw arrays", iterate_with_arrays}};
+    if (made.baselines.empty())
+        made.baselines = {{"raw arrays", iterate_with_arrays<1>}, {"raw arrays, by fours", iterate_with_arrays<4>}};
     return made;
 }
 
