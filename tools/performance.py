@@ -41,13 +41,19 @@ def median(results: list[Result]) -> Result:
     return results[len(results) // 2]
 
 
-def table(rows: dict[str, list[Result]]) -> str:
-    lines = ["| row | Takt | baseline | against | ratio | range | target | |", "|---|--:|--:|---|--:|--:|--:|---|"]
+def table(rows: dict[str, list[Result]], clang: dict[str, list[Result]]) -> str:
+    if rows.keys() != clang.keys():
+        raise SystemExit("the runs of both compilers must have the same rows")
+    lines = [
+        "| row | Takt | baseline | against | ratio | range | target | | with Clang |",
+        "|---|--:|--:|---|--:|--:|--:|---|--:|",
+    ]
     for name, results in rows.items():
-        row = median(results)
+        row, other = median(results), median(clang[name])
         lines.append(
             f"| `{name}` | {row.takt} {row.unit} | {row.baseline} | {row.against} | {row.ratio:.3f} "
-            f"| {results[0].ratio:.2f}–{results[-1].ratio:.2f} | {row.target:.2f} | {'' if row.met else '**missed**'} |"
+            f"| {results[0].ratio:.2f}–{results[-1].ratio:.2f} | {row.target:.2f} | {'' if row.met else '**missed**'} "
+            f"| {other.ratio:.3f}{'' if other.met else ' **missed**'} |"
         )
     return "\n".join(lines) + "\n\n"
 
@@ -80,9 +86,12 @@ def chart(rows: dict[str, list[Result]]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="+", type=Path)
-    measured = read_runs([run.read_text() for run in parser.parse_args().runs])
+    parser.add_argument("--clang", nargs="+", type=Path, required=True, help="runs of a build made with Clang")
+    arguments = parser.parse_args()
+    measured = read_runs([run.read_text() for run in arguments.runs])
+    with_clang = read_runs([run.read_text() for run in arguments.clang])
     page = ROOT / "docs" / "performance.md"
-    text, count = TABLE.subn(lambda _: table(measured), page.read_text(), count=1)
+    text, count = TABLE.subn(lambda _: table(measured, with_clang), page.read_text(), count=1)
     if count == 0:
         raise SystemExit(f"{page} has no table of rows to replace")
     page.write_text(text)
