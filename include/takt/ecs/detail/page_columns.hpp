@@ -44,10 +44,10 @@ public:
     TAKT_DETAIL_INLINE bool all_of(std::size_t page, Visit&& visit) const {
         const std::uint64_t* row = &bits_[page * row_length_];
         for (std::uint64_t summary = row[0]; summary != 0; summary &= summary - 1) {
-            std::size_t word = lowest_slot(summary);
-            do {
+            const std::size_t first = lowest_slot(summary);
+            const std::size_t end = first == last_summed ? row_length_ - 1 : first + 1;
+            for (std::size_t word = first; word != end; ++word)
                 if (!all_in_word(row[1 + word], word * 64, visit)) return false;
-            } while (word++ >= last_summed && 1 + word != row_length_);
         }
         return true;
     }

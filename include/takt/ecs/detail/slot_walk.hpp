@@ -30,9 +30,8 @@ inline constexpr std::size_t slots_per_prefetch = 4;
 
 /// Asks for the values a page and a half on, where the next blocks mostly lie. A walk over bits is too long a chain
 /// for the processor to read that far ahead itself. A body may need little of a large value, so those are left alone.
-template <class Term>
+template <class Term, class T = typename Term::component>
 TAKT_DETAIL_INLINE void prefetch_past([[maybe_unused]] const void* block, [[maybe_unused]] std::size_t slot) noexcept {
-    using T = typename Term::component;
     if constexpr (Term::info.narrows() && !is_tag<T> && !is_boxed<T> && sizeof(T) <= 64)
         for (std::size_t offset = 0; offset < slots_per_prefetch * sizeof(T); offset += 64)
             prefetch(block, (slot + page_slots * 3 / 2) * sizeof(T) + offset);
