@@ -28,7 +28,7 @@ void pool_state::run_graph(graph_state& graph) {
     const bool alone = graph.shared_runs_due == 0 && graph.last_duration < 4 * cost_of_sharing(graph);
     const nanos start = clock_now();
     if (alone) {
-        graph.run_serially();
+        run_unshared([&] { graph.run_serially(); });
     } else {
         share_graph(graph);
     }
@@ -46,7 +46,7 @@ void pool_state::run_graph(graph_state& graph) {
 void pool_state::share_graph(graph_state& graph) {
     helper caller = open_call();
     if (caller.own == nullptr) {
-        graph.run_serially();
+        run_unshared([&] { graph.run_serially(); });
         return;
     }
     caller.own_graph = &graph;

@@ -58,7 +58,7 @@ void run_units(call_slot& slot, const lane_cell& share, std::uint32_t first, std
 void pool_state::run_loop(std::size_t count, executor::range_body body) {
     const helper caller = open_call();
     if (caller.own == nullptr) {
-        body(0, count);
+        run_unshared([&] { body(0, count); });
         return;
     }
     call_slot& slot = *caller.own;

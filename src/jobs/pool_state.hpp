@@ -70,6 +70,17 @@ private:
 
     static constinit thread_local seat current_seat;
 
+    /// Runs a call that is not offered to others. A nested one still counts as a level, or a thread that waits further
+    /// in would take work from further out.
+    template <class Work>
+    void run_unshared(const Work& work) const {
+        if (current_seat.pool != this || current_seat.call.depth == 0) return work();
+        lineage deeper = current_seat.call;
+        ++deeper.depth;
+        const seated inside(current_seat, deeper);
+        work();
+    }
+
     // pool_state.cpp
     void work(unsigned index);
     void stop_workers();
