@@ -80,14 +80,16 @@ void engine::run_batch(batch& group) {
         }
         return;
     }
-    const bool alone = pool.thread_count() == 1;
-    const bool is_small = group.score.is_small();
-    const auto start = alone ? stopwatch::time_point{} : stopwatch::now();
-    if (alone || is_small || group.is_chain)
-        for (system_record* system : group.systems) run_system(*system, is_small);
-    else
-        pool.execute(group.graph);
-    if (!alone) group.score.record(stopwatch::now() - start);
+    if (pool.thread_count() == 1) {
+        for (system_record* system : group.systems) run_system(*system, false);
+        return;
+    }
+    group.sharing.run([&](bool on_caller) {
+        if (on_caller || group.is_chain)
+            for (system_record* system : group.systems) run_system(*system, on_caller);
+        else
+            pool.execute(group.graph);
+    });
 }
 
 void engine::compare_tracked() {

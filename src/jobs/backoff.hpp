@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
+#include <takt/jobs/detail/clock.hpp>
+
 #include <cstddef>
-#include <cstdint>
 #include <thread>
 
 #ifdef _MSC_VER
@@ -13,13 +13,6 @@ namespace takt::detail {
 
 /// Two lines of 64 bytes: x86 fetches them in pairs, and Apple's cores have lines of this size.
 inline constexpr std::size_t cache_line = 128;
-
-/// Time only ever decides which thread does what, never a result.
-using nanos = std::int64_t;
-
-inline nanos clock_now() noexcept {
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 inline void relax_core() noexcept {
 #if defined(_MSC_VER) && (defined(_M_X64) || defined(_M_IX86))

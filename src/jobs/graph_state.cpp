@@ -36,7 +36,6 @@ void graph_state::require_idle() const {
 void graph_state::begin_change() {
     require_idle();
     prepared_ = false;
-    last_duration = never_timed;
 }
 
 std::uint32_t graph_state::add(function_ref<void()> work, owned_work owned) {
@@ -105,6 +104,8 @@ void graph_state::prepare() {
     std::ranges::sort(by_level_, {}, [&](std::uint32_t task) {
         return std::tuple(nodes[task].level, nodes[task].pinned, nodes[task].rank);
     });
+    last_duration = never_timed;
+    sharing = sharing_policy::for_graph(nodes.size());
     prepared_ = true;
 }
 

@@ -4,6 +4,7 @@
 #include "first_failure.hpp"
 
 #include <takt/base/function_ref.hpp>
+#include <takt/jobs/detail/sharing_policy.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -60,7 +61,7 @@ public:
     void clear();
     void require_idle() const;
 
-    /// Works out the orders below, if the graph has changed. A cycle is a broken precondition.
+    /// If the graph has changed, works out the orders below and forgets its times. A cycle is a broken precondition.
     void prepare();
     [[nodiscard]] std::span<const std::uint32_t> serial_order() const noexcept { return serial_; }
     /// By level; within a level the pinned tasks come last.
@@ -86,7 +87,7 @@ public:
     // For `thread_pool`.
     static constexpr nanos never_timed = INT64_MAX;
     nanos last_duration = never_timed;
-    unsigned shared_runs_due = 0;
+    sharing_policy sharing = sharing_policy::for_graph(0);
     ready_queue ready;
     ready_queue ready_pinned;
 

@@ -7,40 +7,21 @@
 
 namespace takt::detail {
 
-namespace {
-
-/// A graph that takes less than this runs faster on the caller alone than with tasks passed between cores.
-nanos cost_of_sharing(const graph_state& graph) noexcept {
-    return 3'000 + (200 * static_cast<nanos>(graph.nodes.size()));
-}
-
-/// How long a graph stays shared after it proved too long for the caller alone.
-constexpr unsigned runs_between_trials = 32;
-
-} // namespace
-
 bool pool_state::helper::has_pinned_task() const noexcept {
     return own_graph != nullptr && !own_graph->ready_pinned.empty();
 }
 
-void pool_state::run_graph(graph_state& graph) {
-    // On some machines sharing costs several times the estimate, and a tiny graph must still get its trial.
-    const bool alone = graph.shared_runs_due == 0 && graph.last_duration < 4 * cost_of_sharing(graph);
-    const nanos start = clock_now();
-    if (alone) {
-        run_unshared([&] { graph.run_serially(); });
-    } else {
-        share_graph(graph);
-    }
-    const nanos end = clock_now();
+void pool_state::run_graph(graph_state& graph, clock_function now) {
+    const auto work = [&](bool on_caller) {
+        if (on_caller) {
+            run_unshared([&] { graph.run_serially(); });
+        } else {
+            share_graph(graph);
+        }
+    };
+    const auto [start, end, on_caller] = graph.sharing.run(work, now);
     graph.last_duration = end - start;
-
-    if (alone) {
-        if (graph.last_duration >= cost_of_sharing(graph)) graph.shared_runs_due = runs_between_trials;
-        return;
-    }
-    if (graph.shared_runs_due != 0) --graph.shared_runs_due;
-    if (regulars_.any() && graph.last_duration < worth_a_wake) note_work(start, end, 0);
+    if (!on_caller && regulars_.any() && graph.last_duration < worth_a_wake) note_work(start, end, 0);
 }
 
 void pool_state::share_graph(graph_state& graph) {

@@ -27,7 +27,7 @@ public:
     ~pool_state();
 
     void run_loop(std::size_t count, executor::range_body body);
-    void run_graph(graph_state& graph);
+    void run_graph(graph_state& graph, clock_function now = clock_now);
 
 private:
     /// Work shorter than this is over before a woken worker has repaid the wake.

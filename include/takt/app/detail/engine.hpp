@@ -1,8 +1,8 @@
 #pragma once
 
 #include <takt/app/app.hpp>
-#include <takt/app/detail/batch_score.hpp>
 #include <takt/ecs/detail/registry.hpp>
+#include <takt/jobs/detail/sharing_policy.hpp>
 #include <takt/jobs/task_graph.hpp>
 #include <takt/jobs/thread_pool.hpp>
 
@@ -85,7 +85,7 @@ struct batch {
     std::vector<system_record*> systems;
     task_graph graph;
     bool is_chain = true;
-    batch_score score;
+    sharing_policy sharing = sharing_policy::for_systems();
 };
 
 struct stage_plan {
