@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-# Each folder is one translation unit, which builds several times faster.
+# Each part is one translation unit, which builds several times faster.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
 endif()
@@ -43,11 +43,12 @@ foreach(library IN LISTS libraries)
     if(NOT sources)
         continue()
     endif()
+    target_include_directories(${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     set_target_properties(${library} PROPERTIES UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
+        cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE inside)
+        string(REGEX MATCH "^[a-z]+" group ${inside})
         set_source_files_properties(${source} TARGET_DIRECTORY ${library} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endforeach()

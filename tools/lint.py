@@ -17,7 +17,7 @@ from project import ROOT, compile_flags, complaints, plain_includes
 
 FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
 # These clash with others on purpose, or must stand in the global namespace.
-APART = ("tests/app/plugin/plugin.cpp", "tests/state/save_allocation.cpp", "examples/tween_glm.cpp", "benchmarks/compile/")
+APART = ("tests/app/plugin/plugin.cpp", "tests/state/save/save_allocation.cpp", "examples/tween_glm.cpp", "benchmarks/compile/")
 
 
 def joined(sources: list[Path]) -> str:

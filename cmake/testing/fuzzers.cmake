@@ -2,7 +2,7 @@
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
     add_executable(takt-fuzz EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/fuzz/fuzz.cpp)
-    target_include_directories(takt-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_include_directories(takt-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(takt-fuzz PRIVATE takt::takt)
     target_compile_options(takt-fuzz PRIVATE -fsanitize=fuzzer)
     target_link_options(takt-fuzz PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,5 @@
-#include <takt/app/detail/engine.hpp>
-#include <takt/ecs/detail/tracking.hpp>
+#include "engine.hpp"
+#include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <takt/app/check_floats.hpp>
-#include <takt/app/detail/engine.hpp>
+#include "engine.hpp"
 
 #include <bit>
 

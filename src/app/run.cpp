@@ -1,6 +1,6 @@
-#include <takt/app/detail/engine.hpp>
+#include "engine.hpp"
 #include <takt/app/profiler.hpp>
-#include <takt/ecs/detail/tracking.hpp>
+#include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <takt/app/detail/engine.hpp>
+#include "engine.hpp"
 #include <takt/app/schedule.hpp>
 
 namespace takt {

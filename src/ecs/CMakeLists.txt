@@ -1,4 +1,10 @@
-target_sources(takt_takt PRIVATE bulk.cpp capture.cpp chunk_pool.cpp column.cpp context.cpp destroy.cpp edit.cpp
-    id_allocator.cpp journal.cpp memory.cpp name_index.cpp parents_first.cpp prefab.cpp query.cpp registry.cpp
-    relations.cpp restore.cpp single.cpp spawn.cpp tracking.cpp vault.cpp world.cpp)
-target_sources(takt_takt PRIVATE reflect.cpp scalar_parse.cpp value_parse.cpp value_print.cpp)
+target_sources(takt_takt PRIVATE
+    registry.cpp world.cpp
+    commands/chunk_pool.cpp commands/journal.cpp
+    edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/prefab.cpp edit/spawn.cpp
+    query/context.cpp query/parents_first.cpp query/query.cpp
+    reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_print.cpp
+    relations/links.cpp
+    snapshot/capture.cpp snapshot/restore.cpp snapshot/snapshot_store.cpp
+    storage/column.cpp storage/id_allocator.cpp storage/memory.cpp storage/resource_slot.cpp
+    tracking/tracking.cpp)

@@ -1,6 +1,6 @@
-#include "name_index.hpp"
+#include "ecs/edit/name_index.hpp"
 
-#include <takt/ecs/detail/registry.hpp>
+#include "registry.hpp"
 #include <takt/jobs/executor.hpp>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "vault.hpp"
+#include "ecs/snapshot/snapshot_store.hpp"
 
 namespace takt {
 namespace {

@@ -1,4 +1,4 @@
-#include <takt/app/detail/engine.hpp>
+#include "app/engine.hpp"
 #include <takt/gfx/detail/picture_builder.hpp>
 #include <takt/gfx/draw_list.hpp>
 

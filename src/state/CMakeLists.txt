@@ -1,12 +1,13 @@
 takt_add_optional_library(state PRIVATE xxhash SOURCES
-    flat_layout.cpp hash.cpp
-    diff.cpp diff_files.cpp self_check.cpp
-    load_checks.cpp load_world.cpp name_resolver.cpp save.cpp save_json.cpp save_read.cpp save_schema.cpp save_write.cpp
-    plain_columns.cpp saved_number.cpp saved_value.cpp type_table_read.cpp type_table_write.cpp
-    value_codec.cpp value_loader.cpp value_plan.cpp value_text.cpp
-    input_codec.cpp peer_message.cpp replay_file.cpp replay_player.cpp replay_recorder.cpp rollback.cpp
-    rollback_core.cpp rollback_exchange.cpp wire.cpp
-)
+    codec/flat_layout.cpp codec/input_codec.cpp codec/saved_number.cpp codec/type_table_read.cpp
+    codec/type_table_write.cpp codec/value_codec.cpp codec/wire.cpp
+    diff/diff.cpp diff/diff_files.cpp diff/self_check.cpp
+    hash/hash.cpp
+    load/load_checks.cpp load/load_world.cpp load/name_resolver.cpp load/plain_columns.cpp load/saved_value.cpp
+    load/value_loader.cpp load/value_plan.cpp
+    replay/replay_file.cpp replay/replay_player.cpp replay/replay_recorder.cpp
+    rollback/peer_message.cpp rollback/rollback.cpp rollback/rollback_core.cpp rollback/rollback_exchange.cpp
+    save/save.cpp save/save_json.cpp save/save_read.cpp save/save_schema.cpp save/save_write.cpp save/value_text.cpp)
 # Hashes and saves look for NaNs, whatever flags an enclosing project has.
 if(TARGET takt_state AND NOT MSVC)
     target_compile_options(takt_state PRIVATE -fno-fast-math)

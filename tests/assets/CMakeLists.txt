@@ -1,4 +1,4 @@
-takt_add_test(assets SOURCES json.cpp sheet_public_files.cpp sheet_reading.cpp sheet_tags.cpp LIBRARIES takt::assets)
+takt_add_test(assets SOURCES json/json.cpp sheet/sheet_public_files.cpp sheet/sheet_reading.cpp sheet/sheet_tags.cpp LIBRARIES takt::assets)
 
 if(TARGET takt-sheet)
     add_test(NAME sheet_program WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/samples
@@ -6,7 +6,7 @@ if(TARGET takt-sheet)
             -P ${CMAKE_CURRENT_SOURCE_DIR}/sheet_program.cmake)
 endif()
 
-takt_add_test(track_files SOURCES track_errors.cpp track_round_trip.cpp LIBRARIES takt::assets)
+takt_add_test(track_files SOURCES track/track_errors.cpp track/track_round_trip.cpp LIBRARIES takt::assets)
 if(TARGET test_track_files)
     target_compile_definitions(test_track_files PRIVATE TRACK_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/tracks/")
 endif()

@@ -1,3 +1,3 @@
-takt_add_test(ecs SOURCES chunk_pool.cpp commands.cpp failures.cpp ids.cpp model.cpp parallel.cpp queries.cpp shortcuts.cpp
-    snapshots.cpp world.cpp)
-takt_add_test(ecs_features SOURCES linking_commands.cpp observers.cpp prefabs.cpp reflect.cpp relations.cpp)
+takt_add_test(ecs SOURCES commands/chunk_pool.cpp commands/commands.cpp edit/failures.cpp storage/ids.cpp model.cpp query/parallel.cpp query/queries.cpp storage/shortcuts.cpp
+    snapshot/snapshots.cpp edit/world.cpp)
+takt_add_test(ecs_features SOURCES commands/linking_commands.cpp edit/observers.cpp edit/prefabs.cpp reflect/reflect.cpp relations/relations.cpp)

@@ -1,4 +1,4 @@
-#include "../../src/state/wire.hpp"
+#include "state/codec/wire.hpp"
 #include "fuzz.hpp"
 
 #include <state/netcode/duel.hpp>

@@ -1,6 +1,13 @@
-takt_add_test(saves SOURCES desync.cpp hash.cpp save.cpp save_changes.cpp save_damage.cpp value_codec.cpp
+takt_add_test(saves SOURCES diff/desync.cpp hash/hash.cpp save/save.cpp load/save_changes.cpp load/save_damage.cpp codec/value_codec.cpp
     LIBRARIES takt::state)
 if(TARGET test_saves)
     target_compile_definitions(test_saves PRIVATE SAVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/files/")
 endif()
-takt_add_test(save_allocation SOURCES save_allocation.cpp LIBRARIES takt::state)
+takt_add_test(save_allocation SOURCES save/save_allocation.cpp LIBRARIES takt::state)
+
+takt_add_test(netcode LIBRARIES takt::state
+    SOURCES rollback/match.cpp rollback/messages.cpp replay/replay.cpp replay/replay_file.cpp rollback/rewind.cpp rollback/ring.cpp rollback/session.cpp)
+if(TARGET test_netcode)
+    target_compile_definitions(test_netcode PRIVATE TAKT_KEPT_REPLAY="${CMAKE_CURRENT_SOURCE_DIR}/netcode/version_1.replay"
+        TAKT_CHECKED=$<BOOL:${TAKT_CHECKED}>)
+endif()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../src/state/checksum.hpp"
+#include "state/codec/checksum.hpp"
 
 #include <cstring>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <takt/ecs/detail/registry.hpp>
+#include "ecs/registry.hpp"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "history.hpp"
 
-#include <takt/ecs/detail/registry.hpp>
+#include "ecs/registry.hpp"
 
 #include <algorithm>
 

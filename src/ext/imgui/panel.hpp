@@ -1,6 +1,6 @@
 #pragma once
 
-#include <takt/app/detail/engine.hpp>
+#include "app/engine.hpp"
 
 #include <functional>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "../../../src/ext/imgui/entity_rows.hpp"
+#include "ext/imgui/entity_rows.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,88 @@
+#include "edit.hpp"
+
+#include "ecs/tracking/tracking.hpp"
+
+namespace takt::detail {
+namespace {
+
+// Lists the matches page by page, before anything changes, and returns how many there are.
+std::size_t list_matches(registry& world, const selection& what, const column* only_with = nullptr) {
+    check_change(world);
+    require(what.world == &world, "a query can be used only with the world that it came from");
+    const tables found(what);
+    std::size_t count = 0;
+    for (std::uint32_t base = 0; base < world.page_end; base += group_pages)
+        for_each_bit(found.candidates(base / group_pages), [&](unsigned at) {
+            const std::uint64_t slot_bits =
+                found.match(base + at) & (only_with != nullptr ? only_with->mask(base + at) : all_bits);
+            if (slot_bits == 0) return;
+            world.page_work.push_back({base + at, slot_bits});
+            count += slot_bits == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slot_bits));
+        });
+    return count;
+}
+
+} // namespace
+
+std::size_t add_to_all(store& target, const selection& what, const type_info& type, const void* value) {
+    registry& world = registry_of(target);
+    const work_scope pages(world.page_work);
+    const std::size_t count = list_matches(world, what);
+    column& values = world.column_for(type);
+
+    // The list is split in two: the slots to fill, then those to replace.
+    const std::size_t fresh_count = pages.size();
+    for (std::size_t i = 0; i != fresh_count; ++i)
+        if (const std::uint64_t present = pages[i].slot_bits & values.mask(pages[i].page)) {
+            pages[i].slot_bits &= ~present;
+            pages.push({pages[i].page, present});
+        }
+    const work_scope affected(world.entity_work);
+    std::size_t added = 0;
+    for (std::size_t i = 0; values.observed && i != pages.size(); ++i) {
+        push_entities(world, pages[i]);
+        if (i < fresh_count) added = affected.size();
+    }
+
+    std::size_t done = 0;
+    scope_guard undo{[&] {
+        for (std::size_t i = 0; i != done; ++i) undo_insert(world, values, pages[i]);
+    }};
+    for (value_source source{value}; done != fresh_count; ++done) {
+        if (pages[done].slot_bits == 0) continue;
+        values.end_uniformity();
+        insert_components(world, values, pages[done], source);
+        if (pages[done].slot_bits == all_bits && source.full_page == nullptr)
+            source.full_page = values.cell_of(pages[done].page).data;
+    }
+    for (const page_slots_ref& where : pages.items().subspan(fresh_count))
+        for_each_bit(where.slot_bits,
+                     [&](unsigned slot) { replace_component(world, values, where.page * page_slots + slot, {value}); });
+    undo.dismiss();
+
+    for (std::size_t i = 0; i != affected.size(); ++i)
+        notify(world, i < added ? values.observed->on_add : values.observed->on_replace, affected[i]);
+    return count;
+}
+
+std::size_t remove_from_all(store& target, const selection& what, const type_info& type) {
+    registry& world = registry_of(target);
+    column* values = world.find_column(type);
+    const work_scope pages(world.page_work);
+    const std::size_t count =
+        list_matches(world, what, values != nullptr ? values : static_cast<column*>(world.nothing));
+    if (values == nullptr || count == 0) return 0;
+    values->end_uniformity();
+    if (values->observed) {
+        const work_scope affected(world.entity_work);
+        for (const page_slots_ref& where : pages.items()) push_entities(world, where);
+        for (std::size_t i = 0; i != affected.size(); ++i) remove_value(world, affected[i], type);
+        return count;
+    }
+    if (values->tracking) prepare_removals(*values->tracking, count);
+    // Last first, so that the blocks are handed out again in ascending order.
+    for (std::size_t i = pages.size(); i != 0; --i) erase_components(world, *values, pages[i - 1]);
+    return count;
+}
+
+} // namespace takt::detail

@@ -1,0 +1,138 @@
+#include <takt/ecs/detail/query_iterator.hpp>
+#include "ecs/registry.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+namespace {
+
+// Enough pieces to balance skewed work, and few enough that taking one costs nothing beside running it.
+constexpr std::size_t most_pieces = 256;
+// A system that has been quick so far runs a loop of fewer pages than this without asking for help.
+constexpr std::size_t few_pages = 16;
+
+std::uint32_t group_end(const store& world) noexcept { return (world.page_end + group_pages - 1) / group_pages; }
+
+} // namespace
+
+tables::tables(const selection& what) noexcept : source(&what) {
+    page_table* const* mark = what.marks;
+    const store& world = *what.world;
+    for (std::size_t i = 0; i != what.terms.size(); ++i) {
+        const type_info& type = *what.terms[i].type;
+        const store::entry& guess = world.index[type.id.bucket & world.index_mask];
+        of[i] = what.terms[i].is_mark() ? *mark++
+                : guess.key == &type    ? static_cast<page_table*>(guess.found)
+                                        : find_table(world, type);
+    }
+}
+
+std::uint64_t tables::match(std::uint32_t page) const noexcept {
+    std::uint64_t mask = source->world->living->cell_of(page).mask;
+    for (std::size_t i = 0; i != source->terms.size(); ++i) {
+        const term& each = source->terms[i];
+        if (each.need != presence::optional) mask &= of[i]->cell_of(page).mask ^ (each.narrows() ? 0 : all_bits);
+    }
+    return mask;
+}
+
+std::uint64_t tables::candidates(std::uint32_t group_index) const noexcept {
+    std::uint64_t pages = source->world->living->groups[group_index]->occupied;
+    for (std::size_t i = 0; i != source->terms.size(); ++i)
+        if (source->terms[i].narrows()) pages &= of[i]->groups[group_index]->occupied;
+    return pages;
+}
+
+std::uint32_t tables::next_page(std::uint32_t from) const noexcept {
+    std::uint64_t allowed = all_bits << (from % group_pages);
+    for (std::uint32_t g = from / group_pages; g < group_end(*source->world); ++g, allowed = all_bits)
+        for (std::uint64_t pages = candidates(g) & allowed; pages != 0; pages &= pages - 1)
+            if (match(g * group_pages + lowest_bit(pages)) != 0) return g * group_pages + lowest_bit(pages);
+    return no_page;
+}
+
+void tables::stamp(std::uint32_t group_index, std::uint64_t pages) const noexcept {
+    for (std::size_t i = 0; i != source->terms.size(); ++i) {
+        if (!source->terms[i].writes) continue;
+        group& target = *of[i]->groups[group_index];
+        if (const std::uint64_t present = pages & target.occupied) target.written |= present;
+    }
+}
+
+void tables::check_access() const {
+    if (this_thread.loop_signature == 0) return;
+    for (std::size_t i = 0; i != source->terms.size(); ++i) {
+        if (source->terms[i].writes) check_write(*source->world);
+        if (source->terms[i].yields) check_read(*of[i]);
+    }
+}
+
+bool may_read(const store& world, const type_info& type) noexcept {
+    return rule_against_read(*find_table(world, type)) == nullptr;
+}
+
+const void* find_value(const store& world, const type_info& type, entity e) noexcept {
+    const auto& values = *static_cast<const column*>(find_table(world, type));
+    return world.alive(e) && holds(values, e.index()) ? values.at(e.index()) : nullptr;
+}
+
+void refuse_read(const store& world, const type_info& type) { fail(rule_against_read(*find_table(world, type))); }
+
+std::size_t count_matches(const selection& what) noexcept {
+    const tables found(what);
+    std::size_t count = 0;
+    for (std::uint32_t g = 0; g != group_end(*what.world); ++g)
+        for_each_bit(found.candidates(g), [&](unsigned page) {
+            count += static_cast<std::size_t>(std::popcount(found.match(g * group_pages + page)));
+        });
+    return count;
+}
+
+std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_t end_page, std::uint32_t& page,
+                         cell* cells) {
+    const tables found(what);
+    found.check_access();
+    page = from / page_slots;
+    if (page >= end_page) return 0;
+    std::uint64_t mask = found.match(page) & (all_bits << (from % page_slots));
+    if (mask == 0) {
+        page = found.next_page(page + 1);
+        if (page >= end_page) return 0;
+        mask = found.match(page);
+    }
+    found.stamp(page / group_pages, bit_at(page));
+    for (std::size_t i = 0; i != what.terms.size(); ++i) cells[i] = found.of[i]->cell_of(page);
+    return mask;
+}
+
+parallel_plan::parallel_plan(const selection& what) : found(what) {
+    found.check_access();
+    for (std::size_t i = 0; i != what.terms.size(); ++i)
+        if (what.terms[i].writes && found.of[i] != what.world->nothing) written[written_count++] = found.of[i];
+    // Stamping here, before the threads start, keeps them from writing to shared words.
+    for (std::uint32_t g = 0; g != group_end(*what.world); ++g) {
+        const std::uint64_t pages = found.candidates(g);
+        if (pages == 0) continue;
+        if (end == 0) first = g * group_pages + lowest_bit(pages);
+        end = (g + 1) * group_pages - static_cast<unsigned>(std::countl_zero(pages));
+        if (written_count != 0) found.stamp(g, pages);
+    }
+}
+
+void run_pages(const selection& what, std::size_t slices, page_range_body body) {
+    const parallel_plan plan(what);
+    const std::size_t span = plan.end - plan.first;
+    if (span == 0) return;
+    const std::size_t pieces = std::min(span, slices != 0 ? slices : most_pieces);
+    const auto page_at = [&](std::size_t piece) {
+        return plan.first + static_cast<std::uint32_t>(span * piece / pieces);
+    };
+    const bool alone = span < few_pages && this_thread.current != nullptr && this_thread.current->is_small;
+    run_ordered(alone ? nullptr : what.world->pool, *what.world, plan.writes(), pieces,
+                [&](std::size_t begin, std::size_t end) {
+                    if (slices == 0) return body(plan.found, page_at(begin), page_at(end), 0);
+                    for (; begin != end; ++begin) body(plan.found, page_at(begin), page_at(begin + 1), begin);
+                });
+}
+
+} // namespace takt::detail

@@ -1,0 +1,167 @@
+#include "value_text.hpp"
+
+#include <takt/base/detail/text.hpp>
+#include "ecs/registry.hpp"
+#include <takt/ecs/reflect.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+namespace takt {
+namespace detail {
+namespace {
+
+/// A component or resource: where a path starts.
+struct path_root {
+    std::string_view name;
+    value_view view;
+    column* in_column;
+    single* in_single;
+};
+using path_roots = std::vector<path_root>;
+
+path_roots sorted_by_name(path_roots roots) {
+    std::sort(roots.begin(), roots.end(), [](const path_root& a, const path_root& b) { return a.name < b.name; });
+    return roots;
+}
+
+path_roots component_roots(const world& in, entity e) {
+    path_roots roots;
+    if (!in.alive(e)) return roots;
+    registry_of(in).for_each_column_on(e.index() / page_slots, [&](column& values) {
+        if (values.name.empty() || !holds(values, e.index())) return;
+        const bool links = values.type.id.role == link_role || values.type.id.role == link_target_role;
+        roots.push_back({values.name, {&values.type, values.at(e.index()), !links}, &values, nullptr});
+    });
+    return sorted_by_name(std::move(roots));
+}
+
+path_roots resource_roots(const world& in) {
+    path_roots roots;
+    for (const auto& each : registry_of(in).singles)
+        if (each->kind == single_kind::resource && each->value != nullptr && !each->name.empty())
+            roots.push_back({each->name, {&each->type, each->value, true}, nullptr, each.get()});
+    return sorted_by_name(std::move(roots));
+}
+
+std::vector<value_view> views_of(const path_roots& roots) {
+    std::vector<value_view> views;
+    for (const path_root& root : roots) {
+        if (root.in_column != nullptr) check_read(*root.in_column);
+        views.push_back(root.view);
+    }
+    return views;
+}
+
+error path_error(std::string_view path, std::string cause) { return {{}, std::string(path), std::move(cause)}; }
+
+// A stable name may have dots of its own, so the longest that fits is taken.
+result<path_root> root_of(const path_roots& roots, std::string_view path, const char* owner_lacks) {
+    const auto longest = std::find_if(roots.rbegin(), roots.rend(), [&](const path_root& root) {
+        const std::size_t end = root.name.size();
+        return path.starts_with(root.name) && (end == path.size() || path[end] == '.' || path[end] == '[');
+    });
+    if (longest != roots.rend()) return *longest;
+    std::string cause = owner_lacks;
+    for (const path_root& root : roots) (cause += &root == roots.data() ? "; it has " : ", ") += root.name;
+    return path_error(path, cause);
+}
+
+result<path_root> root_of(const world& in, entity e, std::string_view path) {
+    if (!in.alive(e)) return path_error(path, "the entity is not alive");
+    result<path_root> root = root_of(component_roots(in, e), path, "the entity has no such described component");
+    if (root) check_read(*root->in_column);
+    return root;
+}
+
+result<path_root> root_of(const world& in, std::string_view path) {
+    return root_of(resource_roots(in), path, "the world has no such described resource");
+}
+
+result<value_view> follow_path(const result<path_root>& root, std::string_view path) {
+    if (!root) return root.error();
+    value_view at = root->view;
+    for (std::string_view rest = path.substr(root->name.size()); !rest.empty();) {
+        const type_info& type = *at.type;
+        const std::string_view step = rest.substr(0, rest.find_first_of(".[", 1));
+        rest.remove_prefix(step.size());
+        if (step.front() == '.') {
+            const field_info* field = field_named(type, step.substr(1));
+            if (field == nullptr) return path_error(path, no_such_field(type, step.substr(1)));
+            at = {&field->type(), field->of(at.value), at.writable};
+            continue;
+        }
+        std::size_t index = 0;
+        const auto [end, problem] = std::from_chars(step.data() + 1, step.data() + step.size(), index);
+        if (problem != std::errc{} || std::string_view(end, step.data() + step.size()) != "]")
+            return path_error(path, "expected an index such as [2] at " + in_quotes(step));
+        if (type.sequence == nullptr) return path_error(path, type.display_name() + " is not a list");
+        if (const std::size_t size = type.sequence->size(at.value); index >= size)
+            return path_error(path, std::string(step) + " is past the end of a list of length " + std::to_string(size));
+        const type_info& element = type.sequence->element();
+        at = {&element, static_cast<std::byte*>(type.sequence->data(at.value)) + index * element.size, at.writable};
+    }
+    return at;
+}
+
+result<> set_at_path(const result<path_root>& root, std::string_view path, std::string_view text) {
+    const result<value_view> field = follow_path(root, path);
+    if (!field) return field.error();
+    if (!field->writable) return path_error(path, "a relation is changed with link and unlink");
+    std::string problem = set_from_text(*field->type, const_cast<void*>(field->value), text);
+    return problem.empty() ? result<>() : path_error(path, std::move(problem));
+}
+
+result<std::string> text_of_field(const result<value_view>& field) {
+    return field ? result<std::string>(to_text(*field)) : field.error();
+}
+
+} // namespace
+} // namespace detail
+
+std::vector<value_view> list_components(const world& in, entity e) {
+    return detail::views_of(detail::component_roots(in, e));
+}
+
+std::vector<value_view> list_resources(const world& in) { return detail::views_of(detail::resource_roots(in)); }
+
+result<value_view> find_field(const world& in, entity e, std::string_view path) {
+    return detail::follow_path(detail::root_of(in, e, path), path);
+}
+
+result<value_view> find_field(const world& in, std::string_view path) {
+    return detail::follow_path(detail::root_of(in, path), path);
+}
+
+result<std::string> read_field(const world& in, entity e, std::string_view path) {
+    return detail::text_of_field(find_field(in, e, path));
+}
+
+result<std::string> read_field(const world& in, std::string_view path) {
+    return detail::text_of_field(find_field(in, path));
+}
+
+result<> write_field(world& in, entity e, std::string_view path, std::string_view text) {
+    detail::check_world_write(in.storage());
+    result<detail::path_root> root = detail::root_of(in, e, path);
+    if (!root) return root.error();
+    if (root->view.type->id.role == detail::name_role) { // edited aside and added, so that the index follows
+        name renamed = *static_cast<const name*>(root->view.value);
+        root->view.value = &renamed;
+        result<> done = detail::set_at_path(root, path, text);
+        if (done) in.add(e, std::move(renamed));
+        return done;
+    }
+    const std::uint32_t page = e.index() / detail::page_slots;
+    root->in_column->group_of(page).written |= detail::bit_at(page);
+    return detail::set_at_path(root, path, text);
+}
+
+result<> write_field(world& in, std::string_view path, std::string_view text) {
+    detail::check_world_write(in.storage());
+    const result<detail::path_root> root = detail::root_of(in, path);
+    if (root) root->in_single->written = true;
+    return detail::set_at_path(root, path, text);
+}
+
+} // namespace takt

@@ -1,0 +1,178 @@
+#include "page_copier.hpp"
+#include "snapshot_store.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace takt::detail {
+namespace {
+
+void require_copyable(const type_info& type) {
+    if (!type.life.copyable)
+        fail("a snapshot copies all state, but '" + type.display_name() +
+             "' cannot be copied: make it copyable, or leave it out with TAKT_TRAITS(type, takt::trait::transient)");
+}
+
+value_image* copy_ids(const registry& world, vault& home, shelf& kept, std::uint32_t page) {
+    value_image* image = home.new_image(kept, sizeof(id_page));
+    auto* ids = ::new (image->values) id_page;
+    std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
+    ids->shape = world.pages[page].shape;
+    return image;
+}
+
+value_image* copy_values(const column& values, vault& home, shelf& kept, const cell& page) {
+    const std::size_t size = values.type.size;
+    const std::size_t slots =
+        values.boxed ? std::bit_ceil(static_cast<unsigned>(std::popcount(page.mask))) : page_slots;
+    value_image* image = home.new_image(kept, slots * size);
+    std::byte* to = image->values;
+    const auto place = [&](unsigned slot) {
+        return to + (values.boxed ? static_cast<unsigned>(std::popcount(page.mask & (bit_at(slot) - 1))) : slot) * size;
+    };
+    std::uint64_t done = 0;
+    scope_guard undo{[&] {
+        for_each_bit(done, [&](unsigned slot) { destroy_value(values.type, place(slot)); });
+        image->home->give_back(image);
+    }};
+    for_each_bit(page.mask, [&](unsigned slot) {
+        copy_construct(values.type, place(slot), values.at(page, slot));
+        done |= bit_at(slot);
+    });
+    undo.dismiss();
+    return image;
+}
+
+// Brings the latest image of a group up to date, sharing the pages that were not written.
+void refresh(const registry& world, const column& values, vault& home, shelf& kept, std::uint32_t index,
+             page_copier& copier) {
+    group& pages = *values.groups[index];
+    const bool ids = values.kind == column_kind::living;
+    const std::uint64_t occupied = ids ? world.ids.used_pages(index) : pages.occupied;
+    group_image*& latest = kept.latest[index];
+    if (occupied == 0) return home.drop(kept, std::exchange(latest, nullptr));
+    check_unwritten(values, kept, index);
+    if (latest != nullptr && pages.unsaved == 0) return;
+    require_copyable(values.type);
+
+    const std::uint64_t shared = latest != nullptr ? latest->occupied & occupied & ~pages.unsaved : 0;
+    group_image* image = home.new_group();
+    const scope_guard drop_the_loser{[&] { home.drop(kept, image); }};
+    for (unsigned at = 0; at != group_pages; ++at) image->masks[at] = pages.cells[at].mask;
+    if (values.tag && !ids) {
+        std::fill_n(image->pages, group_pages, nullptr);
+        image->occupied = occupied;
+    } else {
+        for_each_bit(shared, [&](unsigned at) { ++(image->pages[at] = latest->pages[at])->references; });
+        image->occupied = shared;
+        const std::size_t block_size = std::size_t{values.type.size} * page_slots;
+        for_each_bit(occupied & ~shared, [&](unsigned at) {
+            if (ids) {
+                image->pages[at] = copy_ids(world, home, kept, index * group_pages + at);
+            } else if (values.bits_suffice) {
+                image->pages[at] = home.new_image(kept, block_size);
+                copier.copy(image->pages[at]->values, pages.cells[at].data, block_size);
+            } else {
+                image->pages[at] = copy_values(values, home, kept, pages.cells[at]);
+            }
+            image->occupied |= bit_at(at);
+        });
+    }
+    std::swap(latest, image);
+    pages.unsaved = 0;
+}
+
+void refresh(single& value, vault& home, shelf& kept) {
+    const type_info& type = value.type;
+    if (value.value == nullptr) return vault::drop(kept, std::exchange(kept.latest_value, nullptr));
+    check_unwritten(value, kept);
+    if (kept.latest_value != nullptr && !value.written) return;
+    require_copyable(type);
+    value_image* image = kept.spares;
+    if (image != nullptr) {
+        type.life.assign(image->values, value.value);
+        kept.spares = image->next_spare;
+        image->references = 1;
+    } else {
+        image = home.new_image(kept, type.size);
+        scope_guard undo{[&] { image->home->give_back(image); }};
+        copy_construct(type, image->values, value.value);
+        undo.dismiss();
+    }
+    vault::drop(kept, std::exchange(kept.latest_value, image));
+    value.written = false;
+}
+
+#if TAKT_CHECKED
+bool same_value(const type_info& type, const void* a, const void* b) noexcept {
+    return type.life.trivial ? std::memcmp(a, b, type.size) == 0 : equal_values(type, a, b);
+}
+#endif
+
+} // namespace
+
+void fail_stale_write(const type_info& type) {
+    fail("a '" + type.display_name() +
+         "' was written through a pointer kept past a step, snapshot or hash: look it up again before writing");
+}
+
+void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] const shelf& kept,
+                     [[maybe_unused]] std::uint32_t group_index) {
+#if TAKT_CHECKED
+    const group_image* latest = kept.latest[group_index];
+    if (latest == nullptr || values.tag) return;
+    const group& pages = *values.groups[group_index];
+    for_each_bit(pages.occupied & latest->occupied & ~pages.unsaved, [&](unsigned at) {
+        std::size_t packed = 0;
+        for_each_bit(pages.cells[at].mask, [&](unsigned slot) {
+            const std::byte* before = latest->pages[at]->values + (values.boxed ? packed++ : slot) * values.type.size;
+            if (!same_value(values.type, before, values.at(pages.cells[at], slot))) fail_stale_write(values.type);
+        });
+    });
+#endif
+}
+
+void check_unwritten([[maybe_unused]] const single& value, [[maybe_unused]] const shelf& kept) {
+#if TAKT_CHECKED
+    if (value.value != nullptr && !value.written && kept.latest_value != nullptr && !value.type.life.empty &&
+        !same_value(value.type, kept.latest_value->values, value.value))
+        fail_stale_write(value.type);
+#endif
+}
+
+snapshot_data* capture(registry& world) {
+    world.settle();
+    vault& home = vault::of(world);
+    const std::lock_guard lock(home.mutex);
+    const fence_scope user_code({fence::kind::lifetime, &world});
+    home.catch_up(world);
+    snapshot_data* data = home.new_snapshot();
+    scope_guard undo{[&] { home.drop(*data); }};
+
+    page_copier copier(home.is_large());
+    data->column_ends.reserve(world.columns.size());
+    for (const auto& values : world.columns) {
+        shelf& kept = home.columns[values->number];
+        data->column_ends.push_back(data->entries.size());
+        for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
+            refresh(world, *values, home, kept, index, copier);
+            if (kept.latest[index] == nullptr) continue;
+            data->entries.push_back({index, kept.latest[index]});
+            ++data->entries.back().image->references;
+            ++data->column_ends.back();
+        }
+    }
+    data->singles.reserve(world.singles.size());
+    for (const auto& value : world.singles) {
+        shelf& kept = home.singles[value->number];
+        if (value->state) refresh(*value, home, kept);
+        if (kept.latest_value != nullptr) ++kept.latest_value->references;
+        data->singles.push_back(kept.latest_value);
+    }
+    undo.dismiss();
+    data->home = world.snapshots;
+    data->tick = world.tick;
+    return data;
+}
+
+} // namespace takt::detail

@@ -1,0 +1,137 @@
+#include "snapshot_store.hpp"
+
+#include <algorithm>
+
+namespace takt::detail {
+
+vault::vault(std::shared_ptr<world_memory> source)
+    : memory(std::move(source)), columns(memory.get()), singles(memory.get()), shapes(memory.get()), work(*memory),
+      pools_(memory.get()), groups_(*memory, sizeof(group_image), alignof(group_image)) {}
+
+vault::~vault() {
+    forget_latest(true);
+    for (shelf& each : singles)
+        for (; each.spares != nullptr; each.spares = each.spares->next_spare)
+            destroy_value(each.type, each.spares->values);
+    while (spare_snapshots_ != nullptr)
+        resource_delete<snapshot_data>{memory.get()}(std::exchange(spare_snapshots_, spare_snapshots_->next_spare));
+}
+
+vault& vault::of(registry& world) {
+    if (!world.snapshots)
+        world.snapshots =
+            std::allocate_shared<vault>(ref_allocator<vault>(world.shared_memory->upstream()), world.shared_memory);
+    return *world.snapshots;
+}
+
+void vault::catch_up(const registry& world) {
+    while (columns.size() != world.columns.size()) {
+        const column& source = *world.columns[columns.size()];
+        shelf& made = columns.emplace_back(*memory, source.type, source.name);
+        made.of_column = source.kind;
+        made.state = source.state;
+        made.boxed = source.boxed;
+    }
+    while (singles.size() != world.singles.size()) {
+        const single& source = *world.singles[singles.size()];
+        shelf& made = singles.emplace_back(*memory, source.type, source.name);
+        made.of_single = source.kind;
+        made.state = source.state;
+        made.plain_data = source.plain_data;
+    }
+    while (shapes.size() != world.ids.shape_count())
+        shapes.emplace_back(world.ids.shape_at(static_cast<std::uint32_t>(shapes.size())).columns);
+    const std::size_t groups = world.capacity / page_slots / group_pages;
+    for (shelf& each : columns)
+        if (each.state && each.latest.size() < groups) each.latest.resize(groups);
+}
+
+image_pool& vault::pool_for(shelf& of, std::size_t bytes) {
+    // A pool for each column keeps its pages together, which makes copying them a stream.
+    const std::size_t alignment = std::max<std::size_t>(of.type.alignment, bytes % 64 == 0 ? 64 : 8);
+    image_pool& pool = pools_.try_emplace({&of, bytes}, *memory, bytes, alignment).first->second;
+    if (!of.boxed) of.page_pool = &pool;
+    return pool;
+}
+
+bool vault::is_large() const noexcept {
+    std::size_t bytes = 0;
+    for (const auto& [key, pool] : pools_) bytes += pool.bytes();
+    return bytes > (std::size_t{12} << 20); // about what one core can count on of a last-level cache
+}
+
+group_image* vault::new_group() {
+    auto* made = ::new (groups_.take()) group_image;
+    made->references = 1;
+    made->occupied = 0;
+    return made;
+}
+
+snapshot_data* vault::new_snapshot() {
+    snapshot_data* made = spare_snapshots_ != nullptr ? std::exchange(spare_snapshots_, spare_snapshots_->next_spare)
+                                                      : make_owned<snapshot_data>(*memory, *memory).release();
+    made->references.store(1, std::memory_order_relaxed);
+    ++live_snapshots_;
+    return made;
+}
+
+void vault::drop(const shelf& of, group_image* image) noexcept {
+    if (image == nullptr || --image->references != 0) return;
+    // Last page first, so that the blocks are handed out again in ascending order.
+    for (std::uint64_t pages = image->occupied; pages != 0;) {
+        const auto at = static_cast<unsigned>(63 - std::countl_zero(pages));
+        pages ^= bit_at(at);
+        value_image* page = image->pages[at];
+        if (page == nullptr || --page->references != 0) continue;
+        if (!of.type.life.trivial) {
+            std::size_t packed = 0;
+            for_each_bit(image->masks[at], [&](unsigned slot) {
+                destroy_value(of.type, page->values + (of.boxed ? packed++ : slot) * of.type.size);
+            });
+        }
+        page->home->give_back(page);
+    }
+    groups_.give_back(image);
+}
+
+void vault::drop(shelf& of, value_image* single_image) noexcept {
+    if (single_image == nullptr || --single_image->references != 0) return;
+    if (of.plain_data && of.type.life.assign != nullptr) {
+        single_image->next_spare = std::exchange(of.spares, single_image);
+    } else {
+        destroy_value(of.type, single_image->values);
+        single_image->home->give_back(single_image);
+    }
+}
+
+void vault::drop(snapshot_data& data) noexcept {
+    for (std::size_t number = data.column_ends.size(); number != 0; --number) {
+        const auto entries = data.entries_of(number - 1);
+        for (std::size_t i = entries.size(); i != 0; --i) drop(columns[number - 1], entries[i - 1].image);
+    }
+    for (std::size_t number = 0; number != data.singles.size(); ++number) drop(singles[number], data.singles[number]);
+    data.entries.clear();
+    data.column_ends.clear();
+    data.singles.clear();
+    data.next_spare = std::exchange(spare_snapshots_, &data);
+    if (--live_snapshots_ == 0) forget_latest(false);
+}
+
+void vault::forget_latest(bool all) noexcept {
+    for (shelf& each : columns)
+        if (all || !each.type.life.trivial)
+            for (group_image*& image : each.latest) drop(each, std::exchange(image, nullptr));
+    for (shelf& each : singles)
+        if (all || !each.plain_data) drop(each, std::exchange(each.latest_value, nullptr));
+}
+
+void retain(snapshot_data& data) noexcept { data.references.fetch_add(1, std::memory_order_relaxed); }
+
+void release(snapshot_data& data) noexcept {
+    if (data.references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    const std::shared_ptr<vault> home = std::move(data.home);
+    const std::lock_guard lock(home->mutex);
+    home->drop(data);
+}
+
+} // namespace takt::detail

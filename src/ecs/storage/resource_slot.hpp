@@ -1,0 +1,48 @@
+#pragma once
+
+#include "memory.hpp"
+#include <takt/ecs/detail/store.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace takt::detail {
+
+/// One value that belongs to no entity. Its address never changes.
+class single : public value_slot {
+public:
+    single(std::pmr::memory_resource& memory, const type_info& of, single_kind purpose, std::string_view called,
+           bool is_state, std::uint32_t position);
+    single(const single&) = delete;
+    single& operator=(const single&) = delete;
+    ~single();
+
+    const type_info& type;
+    const single_kind kind;
+    const bool state;
+    const bool plain_data; ///< Fully described, so nobody can tell how long a spare copy of it lives.
+    const std::uint32_t number;
+    const std::pmr::string name;
+    bool needed = false; ///< A system uses it: where it would be absent, it gets its default value.
+
+    void set(void* moved_from);
+    void set_default();
+    /// The same for a scratch value, by assignment where that is safe: its vectors and strings then keep their
+    /// capacity.
+    void blank();
+    void reset() noexcept;
+
+    /// The two halves of a restore: the first copies aside and may fail, the second swaps the copy in.
+    void stage(const void* from);
+    void commit() noexcept;
+    void unstage() noexcept;
+
+private:
+    [[nodiscard]] void* place(std::size_t which) const noexcept { return storage_ + which * type.size; }
+
+    std::pmr::memory_resource* memory_;
+    std::byte* storage_; ///< The value, the staged copy, and room to swap them.
+    bool staged_ = false;
+};
+
+} // namespace takt::detail

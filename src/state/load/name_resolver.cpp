@@ -1,0 +1,144 @@
+#include "name_resolver.hpp"
+
+#include "app/engine.hpp"
+
+#include <algorithm>
+
+namespace takt::detail::saves {
+namespace {
+
+constexpr std::string_view delimiters = "<>,";
+
+// Where `part` stands in `name` as the whole of it, a template or a template argument.
+std::size_t find_whole(std::string_view name, std::string_view part, std::size_t from = 0) noexcept {
+    const auto ends_a_name = [&](std::size_t at) {
+        return at >= name.size() || delimiters.find(name[at]) != std::string_view::npos;
+    };
+    std::size_t at = name.find(part, from);
+    while (at != std::string_view::npos && !((at == 0 || ends_a_name(at - 1)) && ends_a_name(at + part.size())))
+        at = name.find(part, at + 1);
+    return at;
+}
+
+// The relation of "takt.linked<owns>" or "takt.sources<owns>", or else the name itself.
+std::string_view relation_in(std::string_view name) noexcept {
+    for (const std::string_view front : {"takt.linked<", "takt.sources<"})
+        if (name.starts_with(front) && name.ends_with('>'))
+            return name.substr(front.size(), name.size() - front.size() - 1);
+    return name;
+}
+
+std::string in_ticks(std::string_view name) { return "'" + std::string(name) + "'"; }
+
+std::string unknown_system_state(std::string_view name) {
+    return "holds " + in_ticks(name) +
+           ", which no system has: add the systems before loading, or use save_schema::rename_system or drop";
+}
+
+} // namespace
+
+name_resolver::name_resolver(const registry& target, const schema_rules& rules, const save_file& file)
+    : target_(target), rules_(rules), file_(file) {
+    const auto know = [&](const type_info& type) {
+        if (std::string name = type.stable_name(); !name.empty()) types_.emplace(std::move(name), &type);
+    };
+    for (const auto& values : target.columns)
+        if (values->kind == column_kind::component) know(values->type);
+    for (const auto& value : target.singles) {
+        if (value->kind == single_kind::resource) know(value->type);
+        if (value->kind == single_kind::named && value->state) named_.emplace(value->name, &value->type);
+    }
+    for (const type_info* type : rules.types) know(*type);
+    for (const type_info* type : {&type_of<name>(), &type_of<linked<child_of>>(), &type_of<link_sources<child_of>>()})
+        know(*type);
+    named_.emplace("takt.timeline", &type_of<timeline>());
+    named_.emplace("takt.schedule", &type_of<schedule_state>());
+}
+
+bool name_resolver::dropped(std::string_view saved) const noexcept {
+    return std::find(rules_.dropped.begin(), rules_.dropped.end(), saved) != rules_.dropped.end();
+}
+
+std::string name_resolver::renamed(std::string_view saved) const {
+    std::string name(saved);
+    for (const schema_rules::renaming& rule : rules_.type_names) {
+        if (file_.schema_version >= rule.version) continue;
+        for (std::size_t at = find_whole(name, rule.from); at != std::string::npos;
+             at = find_whole(name, rule.from, at + rule.to.size()))
+            name.replace(at, rule.from.size(), rule.to);
+    }
+    return name;
+}
+
+std::string name_resolver::of_system(std::string_view saved) const {
+    if (dropped(saved)) return {};
+    for (const schema_rules::renaming& rule : rules_.system_names)
+        if (file_.schema_version < rule.version && saved == rule.from) saved = rule.to;
+    return std::string(saved);
+}
+
+result<meaning> name_resolver::unknown(std::string cause) const {
+    if (rules_.drop_unknown) return meaning{};
+    return error{{}, {}, std::move(cause)};
+}
+
+result<meaning> name_resolver::of_type(std::string_view saved, const char* role) const {
+    if (dropped(saved) || dropped(relation_in(saved))) return meaning{};
+    std::string name = renamed(saved);
+    const auto found = types_.find(name);
+    if (found == types_.end() && relation_in(name) != name)
+        return unknown("holds the unknown relation " + in_ticks(relation_in(name)) +
+                       ": use save_schema::relations, rename or drop");
+    if (found == types_.end())
+        return unknown(std::string("holds the unknown ") + role + " " + in_ticks(name) +
+                       ": use save_schema::types, rename or drop");
+    if (has_trait(found->second->traits, trait::transient)) return meaning{};
+    return meaning{found->second, std::move(name)};
+}
+
+result<meaning> name_resolver::of_marks(std::string_view saved) const {
+    for (const std::string_view joint : {"/changed ", "/added "}) {
+        const std::size_t at = saved.rfind(joint);
+        if (at == std::string_view::npos) continue;
+        const std::string system = of_system(saved.substr(0, at));
+        if (system.empty() || dropped(saved)) return meaning{};
+        result<meaning> component = of_type(saved.substr(at + joint.size()), "component");
+        if (component && component->type == nullptr) return component;
+        if (!component) break;
+        component->name.insert(0, system + std::string(joint));
+        const column* marks = target_.find_marks(component->name);
+        if (marks != nullptr && marks->state) return component;
+    }
+    return unknown(unknown_system_state(saved));
+}
+
+result<meaning> name_resolver::of_named(const saved_part& part) const {
+    if (dropped(part.name)) return meaning{};
+    std::string name(part.name);
+    if (const std::size_t slash = name.rfind('/'); slash != std::string::npos) {
+        const std::string system = of_system(part.name.substr(0, slash));
+        if (system.empty()) return meaning{};
+        name.replace(0, slash, system);
+    }
+    const auto found = named_.find(name);
+    if (found == named_.end()) return unknown(unknown_system_state(name));
+
+    // A system's values are named by position. Without this, events of one type would load as defaults of another.
+    const saved_type& saved = file_.types[part.type];
+    const std::string today = found->second->stable_name();
+    if (saved.kind == type_kind::structure && found->second->kind == saved.kind && renamed(saved.name) != today)
+        return unknown("holds a " + in_ticks(saved.name) + " in " + in_ticks(name) + ", which is now a " +
+                       in_ticks(today) + ": use save_schema::rename or drop");
+    return meaning{found->second, std::move(name)};
+}
+
+result<meaning> name_resolver::of_part(const saved_part& part) const {
+    switch (part.kind) {
+    case part_kind::component: return of_type(part.name, "component");
+    case part_kind::resource: return of_type(part.name, "resource");
+    case part_kind::marks: return of_marks(part.name);
+    default: return of_named(part);
+    }
+}
+
+} // namespace takt::detail::saves

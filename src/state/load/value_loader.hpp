@@ -1,0 +1,99 @@
+#pragma once
+
+#include "state/codec/type_table.hpp"
+
+#include <takt/state/detail/schema_rules.hpp>
+
+#include <optional>
+
+namespace takt::detail::saves {
+
+/// For a saved type whose numbers all have today's widths: the copies that load a value.
+struct copy_plan {
+    struct copy {
+        std::size_t from;
+        std::size_t to;
+        std::size_t size;
+    };
+    struct checked_leaf {
+        std::size_t from;
+        type_kind kind;
+    };
+
+    std::vector<copy> copies;
+    std::vector<checked_leaf> checks;
+    bool dense = false; ///< The saved bytes are the whole value.
+};
+
+/// How one saved type becomes one of today's. Types may hold themselves, so each is worked out at its first use.
+struct conversion {
+    struct field_step {
+        const field_info* to; ///< Null for a field that is gone.
+        conversion* how;
+    };
+
+    conversion(std::uint32_t saved, const type_info& today) noexcept : from(saved), to(today) {}
+
+    std::uint32_t from;
+    const type_info& to;
+    const schema_rules::value_migration* migration = nullptr;
+    bool prepared = false;
+    bool same_unit = true;
+    std::vector<field_step> fields; ///< One for each saved field.
+    conversion* element = nullptr;
+    bool planned = false;
+    std::optional<copy_plan> plan;
+};
+
+/// Turns saved values into today's. Its bytes have been accepted by `type_table::take`. It stops at the first fault.
+class value_loader {
+public:
+    value_loader(const type_table& types, const schema_rules& rules, std::uint32_t saved_version) noexcept
+        : types_(types), rules_(rules), version_(saved_version), memory_left_(rules.memory_limit) {}
+
+    conversion& conversion_for(std::uint32_t from, const type_info& to);
+
+    /// Overwrites those parts of a default value that the save has.
+    bool read(conversion& how, std::string_view bytes, void* value, unsigned depth = 0);
+    /// Null unless values load by copying. `sample` is any value of today's type.
+    const copy_plan* plan_for(conversion& how, void* sample);
+    /// Whether each `bool` and entity of `count` saved values is one. It needs a plan.
+    [[nodiscard]] bool are_valid(const conversion& how, const char* from, std::size_t count) const noexcept;
+    /// Loads `count` values that lie in a row on both sides. False, with no effect, if one is invalid: `read` says why.
+    bool copy_values(const conversion& how, const char* from, void* to, std::size_t count) const noexcept;
+
+    /// Counts memory that the load is about to use. False past the limit.
+    bool charge(std::uint64_t count, std::uint64_t size);
+    /// Fails the load. Always false.
+    bool refuse(std::string cause);
+
+    [[nodiscard]] bool failed() const noexcept { return !cause_.empty(); }
+    [[nodiscard]] const std::string& cause() const noexcept { return cause_; }
+    /// Where the fault lies in the value that was being read, such as ".path[3].cost".
+    [[nodiscard]] const std::string& path() const noexcept { return path_; }
+    [[nodiscard]] const type_table& types() const noexcept { return types_; }
+
+private:
+    void prepare(conversion& how);
+    void match_fields(conversion& how);
+    bool add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan);
+
+    bool convert(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool convert_leaf(const conversion& how, std::string_view bytes, void* value);
+    bool convert_fields(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool convert_elements(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    /// A fault that a migration of the enclosing value may deal with. Always false.
+    bool misfit(std::string cause);
+    bool forgive() noexcept;
+
+    const type_table& types_;
+    const schema_rules& rules_;
+    std::uint32_t version_;
+    std::uint64_t memory_left_;
+    std::map<std::pair<std::uint32_t, const type_info*>, conversion> conversions_;
+    std::string cause_;
+    std::string path_;
+    bool fatal_ = false;
+};
+
+} // namespace takt::detail::saves

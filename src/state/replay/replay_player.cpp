@@ -1,0 +1,189 @@
+#include "state/codec/input_codec.hpp"
+#include "replay_file.hpp"
+#include "state/codec/value_codec.hpp"
+#include "state/codec/wire.hpp"
+
+#include <takt/app/check_floats.hpp>
+#include "app/engine.hpp"
+#include <takt/base/detail/file.hpp>
+#include <takt/state/hash.hpp>
+#include <takt/state/replay.hpp>
+#include <takt/state/save.hpp>
+
+#include <algorithm>
+
+namespace takt {
+namespace detail {
+
+class playback {
+public:
+    result<> start(engine& app, save_schema schema) {
+        app_ = nullptr;
+        inputs_.clear();
+        for (const replay_content::input_type& recorded : content.input_types) {
+            const auto read = std::find_if(app.inputs.begin(), app.inputs.end(), [&](const single* players) {
+                return players->type.sequence->element().stable_name() == recorded.name;
+            });
+            const std::string input = "the recorded input '" + std::string(recorded.name) + "'";
+            if (read == app.inputs.end()) return error{path, {}, "no system of this app reads " + input};
+            const type_info& players = (*read)->type;
+            if (!codec_obstacle(players.sequence->element()).empty() ||
+                input_codec(players).layout() != recorded.layout)
+                return error{path, {}, input + " had other fields than it has now"};
+            inputs_.push_back({input_codec(players), {}});
+        }
+        schema_ = std::move(schema);
+        next_ = 0;
+        position = 0;
+        first_difference.reset();
+        result<> loaded = prepare(app);
+        if (loaded || first_difference) app_ = &app;
+        app_alive_ = app.tick_ended.connect([] {});
+        return loaded;
+    }
+
+    result<> step() {
+        require(app_ != nullptr, "a replay plays only after start has succeeded");
+        require(app_alive_.connected(), "a replay plays only while its app is alive");
+        if (position == content.ticks) return {};
+        if (result<> ready = prepare(*app_); !ready) return ready;
+        if (result<> set = set_inputs(); !set) return set;
+        ++next_;
+        ++position;
+        const std::optional<std::uint64_t> recorded = take_hash();
+        app_->step(1);
+        if (recorded)
+            if (result<> same = verify(*app_, *recorded); !same) return same;
+        return position == content.ticks ? prepare(*app_) : result<>{};
+    }
+
+    std::string bytes;
+    std::string path;
+    replay_content content;
+    std::uint64_t position = 0;
+    std::optional<replay_difference> first_difference;
+
+private:
+    struct input_target {
+        input_codec codec;
+        std::string_view values;
+    };
+
+    [[nodiscard]] error fault_at(std::string_view part, std::string cause) const {
+        return {path, "byte " + std::to_string(part.data() - bytes.data()), std::move(cause)};
+    }
+
+    std::optional<std::uint64_t> take_hash() noexcept {
+        if (next_ == content.steps.size() || content.steps[next_].kind != replay_record::hash) return std::nullopt;
+        return wire::reader(content.steps[next_++].payload).fixed(8);
+    }
+
+    // Takes in the states and inputs before the next tick.
+    result<> prepare(engine& app) {
+        while (next_ != content.steps.size() && content.steps[next_].kind != replay_record::tick) {
+            wire::reader in(content.steps[next_].payload);
+            if (content.steps[next_].kind == replay_record::input) {
+                input_target& target = inputs_[static_cast<std::size_t>(in.number())];
+                target.values = in.rest();
+                ++next_;
+                continue;
+            }
+            const std::uint64_t recorded = in.fixed(8);
+            if (const result<> loaded = load_bytes(app.world, in.rest(), schema_); !loaded)
+                return fault_at(in.rest(), "the recorded state cannot be loaded: " + loaded.error().message());
+            ++next_;
+            last_equal_ = app.clock.tick();
+            if (result<> same = verify(app, recorded); !same) return same;
+        }
+        return {};
+    }
+
+    // All of them, in every tick: the caller's own `set_input` must not leak into a replay.
+    result<> set_inputs() {
+        for (const single* players : app_->inputs) players->type.sequence->resize(inputs_of(*app_, players->type), 0);
+        for (const auto& [codec, values] : inputs_) {
+            void* players = inputs_of(*app_, codec.vector_type());
+            wire::reader in(values);
+            for (std::size_t i = 0; !in.rest().empty(); ++i) {
+                const std::string_view value = in.take(in.number());
+                codec.vector_type().sequence->resize(players, i + 1);
+                if (!codec.decode(value, codec.element(players, i)))
+                    return fault_at(value, "an input is not a valid '" + codec.type().display_name() + "'");
+            }
+        }
+        return {};
+    }
+
+    result<> verify(const engine& app, std::uint64_t recorded) {
+        const replay_difference found{app.clock.tick(), last_equal_, recorded, hash(app.world)};
+        if (found.actual_hash == recorded) {
+            last_equal_ = found.tick;
+            return {};
+        }
+        if (!first_difference) first_difference = found;
+        std::string cause = "the state differs from the recorded one";
+        cause += found.tick == last_equal_ ? " as soon as it is loaded: the app has other systems or types"
+                                           : "; they were equal at tick " + std::to_string(last_equal_);
+        if (const unsigned floats = float_faults_of(app); (floats | content.float_faults) != 0)
+            cause += "; it was recorded with " + name_float_faults(content.float_faults) + " and is played with " +
+                     name_float_faults(floats);
+        return error{path, "tick " + std::to_string(found.tick), std::move(cause)};
+    }
+
+    engine* app_ = nullptr;
+    scoped_connection app_alive_;
+    save_schema schema_;
+    std::vector<input_target> inputs_;
+    std::size_t next_ = 0;
+    std::uint64_t last_equal_ = 0;
+};
+
+} // namespace detail
+
+result<replay_player> replay_player::parse(std::string bytes, std::string_view path) {
+    auto made = std::make_unique<detail::playback>();
+    made->bytes = std::move(bytes);
+    made->path = path;
+    result<detail::replay_content> content = detail::read_replay(made->bytes);
+    if (!content) return error{made->path, content.error().place, content.error().cause};
+    made->content = std::move(*content);
+    return replay_player(std::move(made));
+}
+
+result<replay_player> replay_player::open(std::string_view path) {
+    result<std::string> bytes = detail::read_file(path, detail::replay_size_limit);
+    if (!bytes) return bytes.error();
+    return parse(std::move(*bytes), path);
+}
+
+result<replay_player> replay_player::from_bytes(std::string bytes) { return parse(std::move(bytes), {}); }
+
+replay_player::replay_player(std::unique_ptr<detail::playback> state) noexcept : state_(std::move(state)) {}
+replay_player::replay_player(replay_player&& other) noexcept = default;
+replay_player& replay_player::operator=(replay_player&& other) noexcept = default;
+replay_player::~replay_player() = default;
+
+detail::playback& replay_player::state() const {
+    detail::require(state_ != nullptr, "a replay player that was moved from cannot be used");
+    return *state_;
+}
+
+std::string_view replay_player::note() const { return state().content.note; }
+std::uint64_t replay_player::length() const { return state().content.ticks; }
+bool replay_player::cut_off() const { return state().content.cut_off; }
+std::uint64_t replay_player::position() const { return state().position; }
+std::optional<replay_difference> replay_player::first_difference() const { return state().first_difference; }
+
+result<> replay_player::start(app_ref app, save_schema schema) {
+    return state().start(app.internals(), std::move(schema));
+}
+
+result<> replay_player::step() { return state().step(); }
+
+result<> replay_player::run() {
+    result<> played = step();
+    while (played && !done()) played = step();
+    return played;
+}
+
+} // namespace takt

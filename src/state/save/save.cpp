@@ -1,0 +1,77 @@
+#include "state/load/load.hpp"
+
+#include <takt/base/detail/file.hpp>
+#include "ecs/registry.hpp"
+#include <takt/state/save.hpp>
+
+namespace takt {
+namespace detail::saves {
+namespace {
+
+registry& between_ticks(const world& handle) {
+    registry& self = registry_of(handle);
+    check_change(self);
+    require(self.observers_running == 0, "a world cannot be saved or loaded inside an observer");
+    if (self.owner != nullptr) self.owner->check_idle();
+    return self;
+}
+
+error in_file(error failure, std::string_view path) {
+    failure.file = path;
+    return failure;
+}
+
+result<> load_file(world& into, const save_file& file, const schema_rules& rules) {
+    const registry& target = registry_of(into);
+    if (file.schema_version > rules.version)
+        return error{{},
+                     {},
+                     "was saved by a later version of the program: its schema version is " +
+                         std::to_string(file.schema_version) + ", and this one is " + std::to_string(rules.version)};
+    const std::size_t id_limit = target.ids.id_limit();
+    if (file.ids.size() > id_limit / page_slots)
+        return error{{},
+                     {},
+                     "needs " + std::to_string(file.ids.size() * page_slots) +
+                         " entity ids, and the world's limit is " + std::to_string(id_limit)};
+    world loaded({nullptr, target.shared_memory->upstream(), id_limit});
+    const result<std::vector<plain_column>> plain = build_world(registry_of(loaded), target, file, rules);
+    if (!plain) return plain.error();
+    restore_with(into, loaded.snapshot(), *plain);
+    return {};
+}
+
+} // namespace
+} // namespace detail::saves
+
+result<std::string> save_bytes(const world& of, const save_schema& schema) {
+    const detail::schema_rules& rules = schema.rules();
+    result<std::string> bytes = detail::saves::write_save(detail::saves::between_ticks(of), rules.version, true);
+    if (!bytes) return error{{}, {}, "cannot be saved: " + bytes.error().cause};
+    if (bytes->size() > rules.memory_limit)
+        return error{{}, {}, "the state " + detail::too_large(rules.memory_limit) + ": see save_schema::limit_memory"};
+    return bytes;
+}
+
+result<> save(const world& of, std::string_view path, const save_schema& schema) {
+    const result<std::string> bytes = save_bytes(of, schema);
+    if (!bytes) return detail::saves::in_file(bytes.error(), path);
+    return detail::replace_file(path, *bytes);
+}
+
+result<> load_bytes(world& into, std::string_view bytes, const save_schema& schema) {
+    detail::saves::between_ticks(into);
+    const auto file = detail::saves::save_file::read(bytes, schema.rules().memory_limit);
+    if (!file) return file.error();
+    return detail::saves::load_file(into, *file, schema.rules());
+}
+
+result<> load(world& into, std::string_view path, const save_schema& schema) {
+    const result<std::string> bytes = detail::read_file(path, schema.rules().memory_limit);
+    if (!bytes) return bytes.error();
+    if (const result<> loaded = load_bytes(into, *bytes, schema); !loaded)
+        return detail::saves::in_file(loaded.error(), path);
+    return {};
+}
+
+} // namespace takt

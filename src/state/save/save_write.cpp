@@ -1,0 +1,211 @@
+#include "state/codec/checksum.hpp"
+#include "state/codec/flat_layout.hpp"
+#include "save_file.hpp"
+
+#include <takt/base/version.hpp>
+#include "ecs/registry.hpp"
+
+#include <algorithm>
+
+namespace takt::detail::saves {
+namespace {
+
+// The hash packs such a part as nothing, and a save as one byte. Only for types that cannot hold themselves.
+bool holds_empty_part(const type_info& type) noexcept {
+    if (type.kind == type_kind::array) return array_length(type) == 0 || holds_empty_part(type.sequence->element());
+    return type.kind == type_kind::structure &&
+           (type.fields.empty() || std::any_of(type.fields.begin(), type.fields.end(),
+                                               [](const field_info& field) { return holds_empty_part(field.type()); }));
+}
+
+bool is_fit_name(std::string_view name) {
+    std::string bytes;
+    put_text(bytes, name);
+    byte_cursor in(bytes);
+    take_name(in);
+    return static_cast<bool>(in);
+}
+
+class save_writer {
+public:
+    save_writer(registry& world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
+
+    result<std::string> run(std::uint32_t schema_version) {
+        world_.settle();
+        list_parts();
+        if (!fault_.empty()) return error{{}, {}, fault_};
+
+        out_ = magic;
+        put(out_, format_version);
+        put(out_, std::uint64_t{0});
+        put(out_, simulation_version);
+        put(out_, schema_version);
+        for (const part& each : parts_)
+            if (each.kind != part_kind::marks) types_.add(*each.type);
+        types_.write(out_);
+        write_ids();
+        put_count(out_, parts_.size());
+        for (const part& each : parts_) write_part(each);
+        if (!fault_.empty()) return error{{}, {}, fault_};
+        put_at(out_, length_offset, std::uint64_t{out_.size() + sizeof(std::uint64_t)});
+        put(out_, checksum(out_));
+        return std::move(out_);
+    }
+
+private:
+    struct part {
+        part_kind kind;
+        std::string_view name;
+        const type_info* type;
+        const column* values;
+        const void* value;
+    };
+
+    void check_type(const type_info& type, std::string_view name) {
+        if (!fault_.empty()) return;
+        fault_ = loadable_ ? load_obstacle(type) : undescribed_part(type);
+        if (fault_.empty() && name.empty()) fault_ = "type '" + type.display_name() + "' has no stable name";
+        if (!fault_.empty()) fault_ += " (a type with takt::trait::transient is left out)";
+    }
+
+    void list_parts() {
+        for (const auto& values : world_.columns) {
+            if (!values->state || values->kind == column_kind::living) continue;
+            const std::size_t before = expected_size_;
+            values->for_each_page([&](std::uint32_t page) {
+                expected_size_ += 12 + static_cast<std::size_t>(std::popcount(values->mask(page))) *
+                                           (values->tag ? 0 : values->type.size);
+            });
+            // Marks are saved even when empty: a reader that has none would start with every entity marked.
+            const bool marks = values->kind == column_kind::marks;
+            if (marks || expected_size_ != before)
+                parts_.push_back(
+                    {marks ? part_kind::marks : part_kind::component, values->name, &values->type, values.get(), {}});
+        }
+        for (const auto& each : world_.singles)
+            if (each->state && each->value != nullptr)
+                parts_.push_back({each->kind == single_kind::named ? part_kind::named : part_kind::resource, each->name,
+                                  &each->type, nullptr, each->value});
+        std::sort(parts_.begin(), parts_.end(),
+                  [](const part& a, const part& b) { return std::pair(a.kind, a.name) < std::pair(b.kind, b.name); });
+        for (const part& each : parts_) {
+            if (each.kind != part_kind::marks) check_type(*each.type, each.name);
+            if (!is_fit_name(each.name))
+                fault_ = "the name '" + std::string(each.name) + "' is not printable UTF-8 of at most 4096 bytes";
+            expected_size_ += each.name.size() + 16 + each.type->size;
+        }
+    }
+
+    void write_shape(std::uint32_t number) {
+        std::vector<std::string_view> names;
+        for (const std::uint32_t member : world_.ids.shape_at(number).columns) {
+            const column& values = *world_.columns[member];
+            if (loadable_ && values.name.empty()) check_type(values.type, values.name);
+            if (!values.name.empty()) names.emplace_back(values.name);
+        }
+        std::sort(names.begin(), names.end());
+        put_count(out_, names.size());
+        for (const std::string_view name : names) put_text(out_, name);
+    }
+
+    [[nodiscard]] const std::uint32_t* generations_of(std::uint32_t page) const noexcept {
+        return world_.generations + std::size_t{page} * page_slots;
+    }
+
+    void write_ids() {
+        std::uint32_t page_count = 0;
+        for (std::uint32_t index = 0; index != world_.capacity / page_slots / group_pages; ++index)
+            if (const std::uint64_t used = world_.ids.used_pages(index))
+                page_count = index * group_pages + static_cast<std::uint32_t>(std::bit_width(used));
+
+        std::vector<std::uint32_t> saved_numbers(world_.ids.shape_count());
+        std::vector<std::uint8_t> stored(page_count);
+        std::uint32_t shape_count = 0;
+        const std::size_t count_offset = out_.size();
+        put_count(out_, 0);
+        for (std::uint32_t page = 0; page != page_count; ++page) {
+            const std::uint32_t* generations = generations_of(page);
+            stored[page] = std::equal(generations + 1, generations + page_slots, generations) ? 1 : page_slots;
+            expected_size_ += 5 + stored[page] * sizeof *generations;
+            const std::uint32_t shape = world_.pages[page].shape;
+            if (shape == 0 || saved_numbers[shape] != 0) continue;
+            saved_numbers[shape] = ++shape_count;
+            write_shape(shape);
+        }
+        put_at(out_, count_offset, shape_count);
+
+        out_.reserve(out_.size() + expected_size_);
+        put(out_, page_count);
+        for (std::uint32_t page = 0; page != page_count; ++page) {
+            put(out_, saved_numbers[world_.pages[page].shape]);
+            put(out_, stored[page]);
+            out_.append(reinterpret_cast<const char*>(generations_of(page)), stored[page] * sizeof(std::uint32_t));
+        }
+    }
+
+    void write_value(const part& of, const void* value) {
+        if (fault_.empty() && !encode_value(*of.type, value, out_))
+            fault_ = "a value of '" + std::string(of.name) +
+                     "' is nested more than 200 levels deep, or has a sequence whose length cannot be saved";
+    }
+
+    void write_part(const part& next) {
+        put(out_, next.kind);
+        put_text(out_, next.name);
+        if (next.kind != part_kind::marks) put(out_, types_.add(*next.type));
+        if (next.values == nullptr) return write_value(next, next.value);
+
+        const column& values = *next.values;
+        const bool bits_only =
+            next.kind == part_kind::marks || (values.type.kind == type_kind::structure && values.type.fields.empty());
+        std::optional<flat_layout> layout;
+        std::uint32_t count = 0;
+        const std::size_t count_offset = out_.size();
+        put_count(out_, 0);
+        values.for_each_page([&](std::uint32_t number) {
+            const cell& page = values.cell_of(number);
+            // A world that was given marks without their system keeps those of the entities that it destroys.
+            const std::uint64_t mask =
+                next.kind == part_kind::marks ? page.mask & world_.living->cell_of(number).mask : page.mask;
+            if (mask == 0) return;
+            put(out_, number);
+            put(out_, mask);
+            if (count++ == 0 && !bits_only) {
+                layout = flat_layout::of(values.type, values.at(page, lowest_bit(page.mask)));
+                if (layout && holds_empty_part(values.type)) layout.reset();
+            }
+            if (layout) {
+                const std::span<const std::byte> packed = layout->pack(values, page, scratch_);
+                out_.append(reinterpret_cast<const char*>(packed.data()), packed.size());
+            } else if (!bits_only) {
+                for_each_bit(page.mask, [&](unsigned slot) { write_value(next, values.at(page, slot)); });
+            }
+        });
+        put_at(out_, count_offset, count);
+    }
+
+    registry& world_;
+    bool loadable_;
+    std::vector<part> parts_;
+    type_table_writer types_;
+    std::size_t expected_size_ = 16; ///< Enough for all but strings and vectors.
+    std::vector<std::byte> scratch_;
+    std::string out_;
+    std::string fault_;
+};
+
+} // namespace
+
+std::string load_obstacle(const type_info& type) {
+    if (std::string obstacle = codec_obstacle(type); !obstacle.empty()) return obstacle;
+    if (!type.life.copyable) return "type '" + type.display_name() + "' cannot be copied";
+    if (!type.life.trivial && type.life.construct == nullptr)
+        return "type '" + type.display_name() + "' has no default constructor";
+    return {};
+}
+
+result<std::string> write_save(registry& world, std::uint32_t schema_version, bool loadable) {
+    return save_writer(world, loadable).run(schema_version);
+}
+
+} // namespace takt::detail::saves
