@@ -1,5 +1,5 @@
-#include "engine.hpp"
 #include "ecs/tracking/tracking.hpp"
+#include "engine.hpp"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ event_channel_record& channel_for(engine& app, const type_info& event) {
     return app.channels.emplace_back(event_channel_record{&event, {}});
 }
 
-void make_present(single& value) {
+void make_present(resource_slot& value) {
     value.needed = true;
     if (value.value == nullptr && value.type.life.construct != nullptr) value.set_default();
 }
@@ -77,11 +77,11 @@ void binder::use_query(std::span<const term> terms, page_table** marks) {
     }
 }
 
-value_slot& binder::use_single(const type_info& type, single_kind kind, bool writes) {
-    single& value = registry_of(world()).single_for(type, kind);
-    if (kind != single_kind::input)
-        declare(&value, (kind == single_kind::scratch ? "scratch " : "resource ") + type.display_name(), writes);
-    if (kind == single_kind::input && system_.when != phase::frame)
+value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes) {
+    resource_slot& value = registry_of(world()).slot_for(type, kind);
+    if (kind != slot_kind::input)
+        declare(&value, (kind == slot_kind::scratch ? "scratch " : "resource ") + type.display_name(), writes);
+    if (kind == slot_kind::input && system_.when != phase::frame)
         system_.when_accepted.emplace_back([&value, &read = engine_.inputs] {
             if (std::find(read.begin(), read.end(), &value) == read.end()) read.push_back(&value);
         });
@@ -91,7 +91,7 @@ value_slot& binder::use_single(const type_info& type, single_kind kind, bool wri
     return value;
 }
 
-value_slot& binder::add_own_single(const char* what, const type_info& type) {
+value_slot& binder::add_own_slot(const char* what, const type_info& type) {
     // Numbered among their like, so that adding a local does not rename an inbox in a save.
     const std::string stem = system_.name + "/" + what;
     std::string name = stem;
@@ -99,12 +99,12 @@ value_slot& binder::add_own_single(const char* what, const type_info& type) {
          std::find(system_.own_values.begin(), system_.own_values.end(), name) != system_.own_values.end(); ++number)
         name = stem + " " + std::to_string(number);
     system_.own_values.push_back(name);
-    single& value = registry_of(world()).single_named(name, type, system_.when != phase::frame);
+    resource_slot& value = registry_of(world()).slot_named(name, type, system_.when != phase::frame);
     system_.when_accepted.emplace_back([&value] { make_present(value); });
     return value;
 }
 
-value_slot& binder::add_local(const type_info& type) { return add_own_single("local", type); }
+value_slot& binder::add_local(const type_info& type) { return add_own_slot("local", type); }
 
 journal& binder::open_journal() { return system_.journals.emplace_back(world(), &system_); }
 
@@ -135,7 +135,7 @@ const event_channel_record& binder::write_events(const type_info& event) {
 value_slot& binder::read_events(const type_info& event, const type_info& inbox_type) {
     event_channel_record& channel = channel_for(engine_, event);
     declare(&channel, "events " + event.display_name(), false);
-    value_slot& slot = add_own_single("events", inbox_type);
+    value_slot& slot = add_own_slot("events", inbox_type);
     system_.when_accepted.emplace_back(
         [&channel, &slot, &system = system_] { channel.readers.push_back({&slot, &system.backlog}); });
     return slot;
@@ -144,7 +144,7 @@ value_slot& binder::read_events(const type_info& event, const type_info& inbox_t
 value_slot& binder::read_removals(const type_info& component) {
     registry& target = registry_of(world());
     tracker& readers = start_tracking(target, target.column_for(component));
-    value_slot& slot = add_own_single("removed", type_of<inbox<entity>>());
+    value_slot& slot = add_own_slot("removed", type_of<inbox<entity>>());
     system_.when_accepted.emplace_back(
         [&readers, &slot, &system = system_] { readers.removals.push_back({&slot, &system.backlog}); });
     return slot;
@@ -176,7 +176,7 @@ void* binder::use_service(const service_request& request) {
 std::span<const subscription> readers_of(const event_channel_record& channel) noexcept { return channel.readers; }
 
 void fail_absent(const value_slot& slot) {
-    fail("a system uses the resource '" + static_cast<const single&>(slot).type.display_name() +
+    fail("a system uses the resource '" + static_cast<const resource_slot&>(slot).type.display_name() +
          "', which has no value: set it with world.set_resource");
 }
 

@@ -1,5 +1,5 @@
-#include <takt/app/check_floats.hpp>
 #include "engine.hpp"
+#include <takt/app/check_floats.hpp>
 
 #include <bit>
 

@@ -23,8 +23,8 @@ engine::engine(const options& chosen, std::span<const service_entry> implementat
       own_pool(chosen.pool == nullptr ? std::make_unique<thread_pool>(chosen.threads) : nullptr),
       pool(own_pool ? *own_pool : *chosen.pool), world({&pool, chosen.memory, chosen.id_limit}),
       cosmetic_world({&pool, chosen.memory}), services{entry_for(std::as_const(clock))},
-      timeline_(&registry_of(world).single_named("takt.timeline", type_of<timeline>(), true)),
-      flags_(&registry_of(world).single_named("takt.schedule", type_of<schedule_state>(), true)) {
+      timeline_(&registry_of(world).slot_named("takt.timeline", type_of<timeline>(), true)),
+      flags_(&registry_of(world).slot_named("takt.schedule", type_of<schedule_state>(), true)) {
     services.insert(services.end(), implementations.begin(), implementations.end());
     flags_->needed = true;
     engine::restored(true);
@@ -49,10 +49,10 @@ void engine::restored(bool own) {
         timeline_->set(&first);
     }
     read_timeline();
-    for (const auto& value : registry_of(world).singles) {
+    for (const auto& value : registry_of(world).resources) {
         if (!value->needed || value->type.life.construct == nullptr) continue;
-        const fence_scope user_code({fence::kind::lifetime, &registry_of(world)});
-        if (value->kind == single_kind::scratch)
+        const guard_scope user_code({access_guard::kind::lifetime, &registry_of(world)});
+        if (value->kind == slot_kind::scratch)
             value->blank();
         else if (value->value == nullptr)
             value->set_default();
@@ -114,7 +114,7 @@ rng rng_for_tick(const engine& app, std::uint64_t stream) noexcept {
 void* inputs_of(engine& app, const type_info& vector_type) {
     require(!app.ticking(), "input is set between ticks, not from inside one");
     check_change(app.world.storage());
-    single& players = registry_of(app.world).single_for(vector_type, single_kind::input);
+    resource_slot& players = registry_of(app.world).slot_for(vector_type, slot_kind::input);
     if (players.value == nullptr) players.set_default();
     return players.value;
 }

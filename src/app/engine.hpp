@@ -1,7 +1,7 @@
 #pragma once
 
-#include <takt/app/app.hpp>
 #include "ecs/registry.hpp"
+#include <takt/app/app.hpp>
 #include <takt/jobs/detail/sharing_policy.hpp>
 #include <takt/jobs/task_graph.hpp>
 #include <takt/jobs/thread_pool.hpp>
@@ -18,7 +18,7 @@
 // The whole of an app, for the library's own sources. No public header includes it.
 namespace takt::detail {
 
-/// The app's own state, kept in singles so that whatever handles a world handles an app.
+/// The app's own state, kept in resource slots so that whatever handles a world handles an app.
 struct timeline {
     std::uint64_t tick = 0;
     std::uint64_t seed = 0;
@@ -147,7 +147,7 @@ public:
     std::deque<event_channel_record> channels;
     std::vector<std::pair<const type_info*, std::unique_ptr<effect_log_base>>> effect_logs;
     std::vector<const type_info*> bundles;
-    std::vector<single*> inputs;           ///< Those that start-up and tick systems read.
+    std::vector<resource_slot*> inputs;    ///< Those that start-up and tick systems read.
     std::unique_ptr<frame_output> drawing; ///< It outlives the systems, whose draw lists it knows.
 
     std::vector<std::unique_ptr<system_record>> systems;
@@ -191,8 +191,8 @@ private:
     };
 
     passive_owner cosmetic_owner_;
-    single* timeline_;
-    single* flags_;
+    resource_slot* timeline_;
+    resource_slot* flags_;
     std::optional<phase> running_;
     bool delivering_ = false;
     bool planned_ = false;

@@ -1,6 +1,6 @@
+#include "ecs/tracking/tracking.hpp"
 #include "engine.hpp"
 #include <takt/app/profiler.hpp>
-#include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
 
@@ -53,9 +53,10 @@ void engine::run_system(system_record& system, bool is_small) {
         const root_scope path(&system, is_small, true);
         const system_watcher watcher(zones, system.name);
         if (zones != nullptr) this_thread.current->watcher = &watcher;
-        std::optional<fence_scope> declared_only;
+        std::optional<guard_scope> declared_only;
         if (!system.exclusive)
-            declared_only.emplace(fence{fence::kind::system, &world.storage(), &cosmetic_world.storage()});
+            declared_only.emplace(
+                access_guard{access_guard::kind::system, &world.storage(), &cosmetic_world.storage()});
         for (const auto& condition : system.conditions)
             if (!condition->run()) return;
         system.code->run();

@@ -10,8 +10,8 @@ namespace {
 
 struct bit_only {};
 
-// A type's singles need keys of their own, beside that of its column.
-const void* key_of(const type_info& type, single_kind kind) noexcept {
+// A type's resource slots need keys of their own, beside that of its column.
+const void* key_of(const type_info& type, slot_kind kind) noexcept {
     return reinterpret_cast<const char*>(&type) + 1 + static_cast<int>(kind);
 }
 
@@ -34,11 +34,11 @@ registry::registry(const world_options& options, world& handle)
 
 registry::~registry() {
     // Destructors of components may still look at the world, so it stays whole until they have run.
-    const fence_scope user_code({fence::kind::lifetime, this});
+    const guard_scope user_code({access_guard::kind::lifetime, this});
     names.reset();
     for (const auto& each : columns)
         if (!each->type.life.trivial) each->clear();
-    for (std::size_t i = singles.size(); i != 0; --i) singles[i - 1]->reset();
+    for (std::size_t i = resources.size(); i != 0; --i) resources[i - 1]->reset();
     snapshots.reset();
 }
 
@@ -175,39 +175,39 @@ column& registry::marks_named(std::string_view name, bool state) {
     return made;
 }
 
-single& registry::add_single(const type_info& type, single_kind kind, std::string_view name, bool state) {
-    if (const auto named = singles_by_name_.find({kind, name}); named != singles_by_name_.end()) {
+resource_slot& registry::add_slot(const type_info& type, slot_kind kind, std::string_view name, bool state) {
+    if (const auto named = slots_by_name_.find({kind, name}); named != slots_by_name_.end()) {
         if (same_type(named->second->type, type)) return *named->second;
-        if (kind != single_kind::named) refuse_same_name(named->second->type, type);
+        if (kind != slot_kind::named) refuse_same_name(named->second->type, type);
         fail("'" + std::string(name) + "' holds a " + named->second->type.display_name() + ", not a " +
              type.display_name());
     }
-    make_room(singles);
-    auto made =
-        make_owned<single>(memory(), memory(), type, kind, name, state, static_cast<std::uint32_t>(singles.size()));
-    if (!name.empty()) singles_by_name_.emplace(std::pair{kind, std::string_view(made->name)}, made.get());
-    singles.push_back(std::move(made));
-    return *singles.back();
+    make_room(resources);
+    auto made = make_owned<resource_slot>(memory(), memory(), type, kind, name, state,
+                                          static_cast<std::uint32_t>(resources.size()));
+    if (!name.empty()) slots_by_name_.emplace(std::pair{kind, std::string_view(made->name)}, made.get());
+    resources.push_back(std::move(made));
+    return *resources.back();
 }
 
-single& registry::single_named(std::string_view name, const type_info& type, bool state) {
-    return add_single(type, single_kind::named, name, state && !is_transient(type));
+resource_slot& registry::slot_named(std::string_view name, const type_info& type, bool state) {
+    return add_slot(type, slot_kind::named, name, state && !is_transient(type));
 }
 
-single* registry::find_single(const type_info& type, single_kind kind) const noexcept {
-    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return static_cast<single*>(known);
-    if (void* known = aliases_.find(key_of(type, kind), type.id.bucket + 1)) return static_cast<single*>(known);
-    for (const auto& candidate : singles)
+resource_slot* registry::find_slot(const type_info& type, slot_kind kind) const noexcept {
+    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return static_cast<resource_slot*>(known);
+    if (void* known = aliases_.find(key_of(type, kind), type.id.bucket + 1)) return static_cast<resource_slot*>(known);
+    for (const auto& candidate : resources)
         if (candidate->kind == kind && same_type(candidate->type, type))
             return aliases_.remember(key_of(type, kind), type.id.bucket + 1, candidate.get());
     return nullptr;
 }
 
-single& registry::single_for(const type_info& type, single_kind kind) {
-    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return *static_cast<single*>(known);
-    single* found = find_single(type, kind);
+resource_slot& registry::slot_for(const type_info& type, slot_kind kind) {
+    if (void* known = find_key(key_of(type, kind), type.id.bucket + 1)) return *static_cast<resource_slot*>(known);
+    resource_slot* found = find_slot(type, kind);
     if (found == nullptr)
-        found = &add_single(type, kind, type.stable_name(), kind == single_kind::resource && !is_transient(type));
+        found = &add_slot(type, kind, type.stable_name(), kind == slot_kind::resource && !is_transient(type));
     add_key(key_of(type, kind), type.id.bucket + 1, found);
     return *found;
 }
@@ -218,13 +218,13 @@ page_table* find_table(const store& world, const type_info& type) noexcept {
 }
 
 value_slot* find_resource(const store& world, const type_info& type) noexcept {
-    return registry_of(world).find_single(type, single_kind::resource);
+    return registry_of(world).find_slot(type, slot_kind::resource);
 }
 
 void* set_resource(store& world, const type_info& type, void* value) {
     check_change(world);
-    single& target = registry_of(world).single_for(type, single_kind::resource);
-    const fence_scope user_code({fence::kind::lifetime, &world});
+    resource_slot& target = registry_of(world).slot_for(type, slot_kind::resource);
+    const guard_scope user_code({access_guard::kind::lifetime, &world});
     target.set(value);
     return target.value;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "ecs/storage/alias_table.hpp"
 #include "ecs/commands/chunk_pool.hpp"
+#include "ecs/storage/alias_table.hpp"
 #include "ecs/storage/column.hpp"
 #include "ecs/storage/id_allocator.hpp"
-#include <takt/ecs/detail/inbox.hpp>
 #include "ecs/storage/page_columns.hpp"
 #include "ecs/storage/resource_slot.hpp"
+#include <takt/ecs/detail/inbox.hpp>
 #include <takt/ecs/world.hpp>
 
 #include <map>
@@ -16,7 +16,7 @@
 namespace takt::detail {
 
 class name_index;
-class vault;
+class snapshot_store;
 
 struct observers {
     observer_signal on_add;
@@ -36,7 +36,7 @@ struct tracker {
 
     column& shadow;
     std::pmr::vector<reader> readers;
-    std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a `single`.
+    std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a `resource slot`.
     std::pmr::vector<std::pair<std::uint32_t, cell>> staged; ///< Pages of the shadow that a restore has built aside.
     std::array<std::uint32_t, 1024> lookups{};               ///< Entity indices: see `page_table::next_lookup`.
 };
@@ -66,16 +66,16 @@ public:
     static registry* create(const world_options& options, world& front);
     static void destroy(registry* self) noexcept;
 
-    /// These make the column, mark column or single at its first use. Two types with one name are refused.
+    /// These make the column, mark column or resource slot at its first use. Two types with one name are refused.
     column& column_for(const type_info& type);
     column& marks_named(std::string_view name, bool state);
-    single& single_for(const type_info& type, single_kind kind);
-    single& single_named(std::string_view name, const type_info& type, bool state);
+    resource_slot& slot_for(const type_info& type, slot_kind kind);
+    resource_slot& slot_named(std::string_view name, const type_info& type, bool state);
     column& add_column(const type_info& type, column_kind kind, std::string_view name, bool state);
 
     [[nodiscard]] column* find_column(const type_info& type) const noexcept;
     [[nodiscard]] column* find_marks(std::string_view name) const noexcept;
-    [[nodiscard]] single* find_single(const type_info& type, single_kind kind) const noexcept;
+    [[nodiscard]] resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
     [[nodiscard]] void* find_key(const void* key, std::uint32_t bucket) const noexcept;
     void add_key(const void* key, std::uint32_t bucket, void* found);
 
@@ -95,8 +95,8 @@ public:
     /// Finds the columns that are no longer uniform, after pages were filled by other means than spawning.
     void check_uniformity() noexcept;
 
-    /// Ends all writing: brings change marks up to date and passes every write stamp on.
-    void settle();
+    /// Ends all writing: brings change marks up to date and passes every dirty bit on.
+    void flush_writes();
 
     [[nodiscard]] std::pmr::memory_resource& memory() const noexcept { return *shared_memory; }
     [[nodiscard]] column& living_column() const noexcept { return *static_cast<column*>(living); }
@@ -109,7 +109,7 @@ public:
     chunk_pool chunks;
 
     std::pmr::vector<owned<column>> columns{&memory()};
-    std::pmr::vector<owned<single>> singles{&memory()};
+    std::pmr::vector<owned<resource_slot>> resources{&memory()};
     page_columns columns_on{memory()};
     bool any_watched = false; ///< Some column is, or destroying is observed.
     std::pmr::vector<column*> tracked{&memory()};
@@ -117,7 +117,7 @@ public:
     std::pmr::vector<relation> relations{&memory()}; ///< By name.
     id_allocator ids;
     owned<name_index> names;
-    std::shared_ptr<vault> snapshots;
+    std::shared_ptr<snapshot_store> snapshots;
     std::shared_ptr<void> hash_cache; ///< Belongs to `takt::hash`.
 
     observer_signal on_destroy;
@@ -141,7 +141,7 @@ private:
     ~registry();
 
     void register_relation(column& made);
-    single& add_single(const type_info& type, single_kind kind, std::string_view name, bool state);
+    resource_slot& add_slot(const type_info& type, slot_kind kind, std::string_view name, bool state);
 
     std::pmr::vector<entry> index_{&memory()};
     std::pmr::vector<std::uint32_t> buckets_{&memory()};
@@ -149,10 +149,10 @@ private:
     mutable alias_table aliases_;
     std::pmr::map<std::string_view, column*> components_by_name_{&memory()};
     std::pmr::map<std::string_view, column*> marks_by_name_{&memory()};
-    std::pmr::map<std::pair<single_kind, std::string_view>, single*> singles_by_name_{&memory()};
+    std::pmr::map<std::pair<slot_kind, std::string_view>, resource_slot*> slots_by_name_{&memory()};
 
 public:
-    std::pmr::monotonic_buffer_resource recipes{&memory()};
+    std::pmr::monotonic_buffer_resource spawn_plans{&memory()};
 };
 
 inline registry& registry_of(const store& world) noexcept { return static_cast<registry&>(const_cast<store&>(world)); }

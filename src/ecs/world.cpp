@@ -64,7 +64,7 @@ void world::restore(const takt::snapshot& to) {
 
 void world::shrink_to_fit() {
     detail::registry& self = at_rest(*this);
-    self.settle();
+    self.flush_writes();
     if (self.snapshots.use_count() == 1) self.snapshots.reset();
     self.chunks.shrink();
     for (const auto& values : self.columns)

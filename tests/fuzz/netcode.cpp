@@ -1,5 +1,5 @@
-#include "state/codec/wire.hpp"
 #include "fuzz.hpp"
+#include "state/codec/wire.hpp"
 
 #include <state/netcode/duel.hpp>
 

@@ -40,7 +40,7 @@ template <class T, class Runtime>
 struct detail::parameter<input<T>, Runtime> {
     static constexpr unsigned use = only_reads;
 
-    explicit parameter(binder& bind) : slot(bind.use_single(type_of<std::vector<T>>(), single_kind::input, false)) {}
+    explicit parameter(binder& bind) : slot(bind.use_slot(type_of<std::vector<T>>(), slot_kind::input, false)) {}
     [[nodiscard]] input<T> get() const noexcept { return input<T>(*static_cast<const std::vector<T>*>(slot.value)); }
 
     value_slot& slot;

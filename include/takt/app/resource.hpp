@@ -84,7 +84,7 @@ struct parameter<resource<T>, Runtime> : value_parameter<resource<T>> {
     static constexpr unsigned use = std::is_const_v<T> ? only_reads : changes_state;
 
     explicit parameter(binder& bind)
-        : value_parameter<resource<T>>{bind.world(), bind.use_single(type_of<T>(), single_kind::resource, use != 0)} {
+        : value_parameter<resource<T>>{bind.world(), bind.use_slot(type_of<T>(), slot_kind::resource, use != 0)} {
         check_component<std::remove_const_t<T>>();
     }
 };
@@ -95,7 +95,7 @@ struct parameter<scratch<T>, Runtime> : value_parameter<scratch<T>> {
     static constexpr unsigned use = std::is_const_v<T> ? only_reads : changes_state;
 
     explicit parameter(binder& bind)
-        : value_parameter<scratch<T>>{bind.world(), bind.use_single(type_of<T>(), single_kind::scratch, use != 0)} {}
+        : value_parameter<scratch<T>>{bind.world(), bind.use_slot(type_of<T>(), slot_kind::scratch, use != 0)} {}
 };
 
 template <class T, class Runtime>

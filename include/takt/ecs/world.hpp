@@ -242,7 +242,7 @@ private:
     void spawn_copies(std::size_t count, entity* out, C&... components) {
         (detail::check_copied_to_many<C>(), ...);
         void* const values[] = {__builtin_addressof(components)..., nullptr};
-        detail::spawn_copies(*store_, detail::recipe_of<C...>(*store_), values, count, out);
+        detail::spawn_copies(*store_, detail::spawn_plan_of<C...>(*store_), values, count, out);
     }
 
     template <class C, class F>

@@ -24,12 +24,12 @@ std::size_t number_of_this_thread() noexcept {
 
 } // namespace
 
-void chunk_pool::shelf::push(chunk* from, chunk* to) noexcept {
+void chunk_pool::free_list::push(chunk* from, chunk* to) noexcept {
     to->next = first.load();
     while (!first.compare_exchange_weak(to->next, from)) {}
 }
 
-chunk* chunk_pool::shelf::pop() noexcept {
+chunk* chunk_pool::free_list::pop() noexcept {
     if (first.load() == nullptr) return nullptr;
     ++pops_begun;
     chunk* const taken = first.exchange(nullptr);
@@ -43,19 +43,19 @@ chunk* chunk_pool::shelf::pop() noexcept {
     return taken;
 }
 
-bool chunk_pool::shelf::surely_empty() const noexcept {
+bool chunk_pool::free_list::surely_empty() const noexcept {
     const std::uint32_t ended = pops_ended.load();
     return first.load() == nullptr && pops_begun.load() == ended;
 }
 
 chunk* chunk_pool::take(std::size_t size) {
     const std::size_t which = size_class(sizeof(chunk) + size);
-    const std::size_t own = number_of_this_thread() % shelves_.size();
-    chunk* found = which == 0 ? shelves_[own].pop() : nullptr;
+    const std::size_t own = number_of_this_thread() % free_lists_.size();
+    chunk* found = which == 0 ? free_lists_[own].pop() : nullptr;
     auto* made = ::new (found != nullptr ? found : take_with_lock(which)) chunk{};
     made->cursor = made->begin();
     made->end = reinterpret_cast<std::byte*>(made) + (smallest_chunk << which);
-    made->shelf = own;
+    made->free_list_number = own;
     return made;
 }
 
@@ -64,9 +64,9 @@ chunk* chunk_pool::take_with_lock(std::size_t which) {
     owned<block_pool>& blocks = by_size_.at(which);
     if (!blocks) blocks = make_owned<block_pool>(*memory_, *memory_, smallest_chunk << which, alignof(chunk));
     for (; which == 0; std::this_thread::yield()) {
-        for (shelf& each : shelves_)
+        for (free_list& each : free_lists_)
             if (chunk* found = each.pop()) return found;
-        if (!blocks->exhausted() || std::ranges::all_of(shelves_, &shelf::surely_empty)) break;
+        if (!blocks->exhausted() || std::ranges::all_of(free_lists_, &free_list::surely_empty)) break;
     }
     // How many chunks are left part full depends on how the threads split the work. Growing far ahead of need keeps
     // that chance from causing an allocation in a warmed-up tick.
@@ -88,16 +88,18 @@ std::uint64_t chunk_pool::give_back(chunk* first) noexcept {
             continue;
         }
         chunk* to = from;
-        while (to->next != nullptr && to->next->shelf == from->shelf && size_class(*to->next) == 0) to = to->next;
+        while (to->next != nullptr && to->next->free_list_number == from->free_list_number &&
+               size_class(*to->next) == 0)
+            to = to->next;
         first = to->next;
-        shelves_[from->shelf].push(from, to);
+        free_lists_[from->free_list_number].push(from, to);
     }
     return ++epoch_;
 }
 
 void chunk_pool::shrink() noexcept {
     const std::lock_guard lock(mutex_);
-    for (shelf& each : shelves_)
+    for (free_list& each : free_lists_)
         for (chunk* spare = each.pop(); spare != nullptr; spare = each.pop(), --in_use_) by_size_[0]->give_back(spare);
     if (in_use_ == 0) by_size_ = {};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <takt/ecs/detail/context.hpp>
 #include "ecs/storage/memory.hpp"
+#include <takt/ecs/detail/context.hpp>
 
 #include <array>
 #include <atomic>
@@ -12,8 +12,9 @@ namespace takt::detail {
 
 /// The recording buffers of one world, shared by all its journals and threads.
 ///
-/// A used chunk goes back to a shelf of the thread that filled it. That thread takes it again without a lock, and finds
-/// it in its own cache. Only a thread whose shelf is empty locks, to take from the others or from the memory behind.
+/// A used chunk goes back to a free list of the thread that filled it. That thread takes it again without a lock, and
+/// finds it in its own cache. Only a thread whose free list is empty locks, to take from the others or from the memory
+/// behind.
 class chunk_pool {
 public:
     chunk_pool(std::pmr::memory_resource& memory, unsigned threads) noexcept : memory_(&memory), threads_(threads) {}
@@ -27,7 +28,7 @@ public:
 
 private:
     /// Chunks of the smallest size.
-    struct alignas(64) shelf {
+    struct alignas(64) free_list {
         void push(chunk* from, chunk* to) noexcept;
         /// It holds the whole list for a moment, which rules out the ABA problem but may hide chunks from others.
         [[nodiscard]] chunk* pop() noexcept;
@@ -41,12 +42,12 @@ private:
 
     [[nodiscard]] chunk* take_with_lock(std::size_t which);
 
-    std::array<shelf, 16> shelves_;
+    std::array<free_list, 16> free_lists_;
     std::pmr::memory_resource* memory_;
     unsigned threads_;
     std::mutex mutex_;
     std::array<owned<block_pool>, 32> by_size_{};
-    std::size_t in_use_ = 0; ///< Counts those on the shelves.
+    std::size_t in_use_ = 0; ///< Counts those on the free lists.
     std::atomic<std::uint64_t> epoch_{0};
 };
 

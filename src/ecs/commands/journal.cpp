@@ -1,5 +1,5 @@
-#include <takt/ecs/detail/command_record.hpp>
 #include "ecs/registry.hpp"
+#include <takt/ecs/detail/command_record.hpp>
 
 namespace takt::detail {
 

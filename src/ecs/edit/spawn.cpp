@@ -5,14 +5,14 @@
 namespace takt::detail {
 namespace {
 
-column& column_in(const recipe& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
+column& column_in(const spawn_plan& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
 
-void undo_components(registry& world, const recipe& how, page_slots_ref where) noexcept {
+void undo_components(registry& world, const spawn_plan& how, page_slots_ref where) noexcept {
     for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where);
 }
 
 template <class Source>
-void fill_slots(registry& world, const recipe& how, page_slots_ref where, Source source_for) {
+void fill_slots(registry& world, const spawn_plan& how, page_slots_ref where, Source source_for) {
     scope_guard undo{[&] { undo_components(world, how, where); }};
     for (std::uint32_t i = 0; i != how.count; ++i) insert_components(world, column_in(how, i), where, source_for(i));
     undo.dismiss();
@@ -20,7 +20,7 @@ void fill_slots(registry& world, const recipe& how, page_slots_ref where, Source
     world.ids.claim(where, how.shape);
 }
 
-void prime(registry& world, recipe& how, std::uint32_t page) noexcept {
+void prime(registry& world, spawn_plan& how, std::uint32_t page) noexcept {
     how.primed_at = {};
     for (std::uint32_t i = 0; i != how.count; ++i) {
         if (how.tables[i]->watched) return;
@@ -31,20 +31,20 @@ void prime(registry& world, recipe& how, std::uint32_t page) noexcept {
     how.primed_at = world.layout;
 }
 
-void announce(registry& world, const recipe& how, entity e) {
+void announce(registry& world, const spawn_plan& how, entity e) {
     for (std::uint32_t i = 0; i != how.count; ++i)
         if (const auto& observed = column_in(how, i).observed) notify(world, observed->on_add, e);
 }
 
 } // namespace
 
-recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
+spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
     check_change(target);
     registry& world = registry_of(target);
     if (void* known = world.find_key(static_cast<const void*>(types.data()), bucket))
-        return *static_cast<recipe*>(known);
+        return *static_cast<spawn_plan*>(known);
 
-    std::pmr::polymorphic_allocator<> memory(&world.recipes);
+    std::pmr::polymorphic_allocator<> memory(&world.spawn_plans);
     auto* tables = memory.allocate_object<page_table*>(types.size() + 1);
     const work_scope numbers(world.number_work);
     for (std::size_t i = 0; i != types.size(); ++i) {
@@ -54,14 +54,14 @@ recipe& recipe_for(store& target, std::span<const type_info* const> types, std::
     }
     std::sort(numbers.items().begin(), numbers.items().end());
     const std::uint32_t shape = world.ids.shape_for(numbers.items());
-    auto* made = memory.new_object<recipe>(
-        recipe{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
+    auto* made = memory.new_object<spawn_plan>(
+        spawn_plan{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
     made->cells = memory.allocate_object<cell*>(types.size() + 1);
     world.add_key(static_cast<const void*>(types.data()), bucket, made);
     return *made;
 }
 
-entity spawn_one(store& target, recipe& how, void* const* values) {
+entity spawn_one(store& target, spawn_plan& how, void* const* values) {
     registry& world = registry_of(target);
     const page_slots_ref where = world.ids.next_slots(how.shape, 1);
     fill_slots(world, how, where, [&](std::uint32_t i) { return value_source{values[i], true}; });
@@ -71,7 +71,7 @@ entity spawn_one(store& target, recipe& how, void* const* values) {
     return made;
 }
 
-void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out) {
+void spawn_copies(store& target, const spawn_plan& how, void* const* values, std::size_t count, entity* out) {
     registry& world = registry_of(target);
     world.ids.require_ids(count);
     const bool observed = std::any_of(how.tables, how.tables + how.count, [](page_table* table) {

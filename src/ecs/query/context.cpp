@@ -12,7 +12,7 @@ constexpr std::uint64_t in_a_loop = bit_at(63);
 // Belongs to no journal, so the first record of a path takes the slow way.
 constinit chunk no_chunk{};
 
-bool covers(const fence& around, const store& world) noexcept {
+bool covers(const access_guard& around, const store& world) noexcept {
     return around.world == &world || around.second_world == &world;
 }
 
@@ -55,16 +55,17 @@ private:
 
 constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0};
 
-fence_scope::fence_scope(const fence& what) noexcept : fence_(what), outer_signature_(this_thread.loop_signature) {
-    fence_.outer = std::exchange(this_thread.innermost, &fence_);
-    if (what.what == fence::kind::lifetime) this_thread.loop_signature = all_bits;
-    if (what.what != fence::kind::loop) return;
+guard_scope::guard_scope(const access_guard& what) noexcept
+    : guard_(what), outer_signature_(this_thread.loop_signature) {
+    guard_.outer = std::exchange(this_thread.innermost, &guard_);
+    if (what.what == access_guard::kind::lifetime) this_thread.loop_signature = all_bits;
+    if (what.what != access_guard::kind::loop) return;
     this_thread.loop_signature |= in_a_loop;
     for (const page_table* table : what.written) this_thread.loop_signature |= table->signature;
 }
 
-fence_scope::~fence_scope() {
-    this_thread.innermost = fence_.outer;
+guard_scope::~guard_scope() {
+    this_thread.innermost = guard_.outer;
     this_thread.loop_signature = outer_signature_;
 }
 
@@ -84,11 +85,11 @@ root_scope::~root_scope() {
 }
 
 const char* rule_against_change(const store& world) noexcept {
-    for (const fence* around = this_thread.innermost; around != nullptr; around = around->outer) {
+    for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer) {
         if (!covers(*around, world)) continue;
-        if (around->what == fence::kind::lifetime)
+        if (around->what == access_guard::kind::lifetime)
             return "a component's constructor, assignment or destructor cannot change the world: use an observer";
-        return around->what == fence::kind::loop
+        return around->what == access_guard::kind::loop
                    ? "the world cannot be changed inside par_each: use commands"
                    : "a system can change the world only through commands, or by taking takt::world&";
     }
@@ -97,16 +98,16 @@ const char* rule_against_change(const store& world) noexcept {
 
 const char* rule_against_world_write(const store& world) noexcept {
     if (const char* rule = rule_against_write(world)) return rule;
-    for (const fence* around = this_thread.innermost; around != nullptr; around = around->outer)
-        if (around->what == fence::kind::system && covers(*around, world))
+    for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
+        if (around->what == access_guard::kind::system && covers(*around, world))
             return "a system can write only what its parameters declare: take a query, a resource or takt::world&";
     return nullptr;
 }
 
 const char* rule_against_write(const store& world) noexcept {
     bool in_loop = false;
-    for (const fence* around = this_thread.innermost; around != nullptr; around = around->outer) {
-        in_loop = in_loop || around->what == fence::kind::loop;
+    for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer) {
+        in_loop = in_loop || around->what == access_guard::kind::loop;
         if (in_loop && covers(*around, world))
             return "a par_each body writes only its arguments: no mutable lookup, query, resource or local";
     }
@@ -114,7 +115,7 @@ const char* rule_against_write(const store& world) noexcept {
 }
 
 const char* rule_against_read(const page_table& table) noexcept {
-    for (const fence* around = this_thread.innermost; around != nullptr; around = around->outer)
+    for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
         if (std::find(around->written.begin(), around->written.end(), &table) != around->written.end())
             return "a par_each body cannot look up a component that the loop writes";
     return nullptr;
@@ -122,7 +123,7 @@ const char* rule_against_read(const page_table& table) noexcept {
 
 void run_ordered(executor* pool, const store& world, std::span<page_table* const> written, std::size_t count,
                  function_ref<void(std::size_t, std::size_t)> body) {
-    const fence_scope in_loop({fence::kind::loop, &world, nullptr, written});
+    const guard_scope in_loop({access_guard::kind::loop, &world, nullptr, written});
     if (pool == nullptr || count <= 1 || pool->thread_count() == 1) {
         if (count != 0) body(0, count);
         return;

@@ -1,5 +1,5 @@
-#include <takt/ecs/detail/query_iterator.hpp>
 #include "ecs/registry.hpp"
+#include <takt/ecs/detail/query_iterator.hpp>
 
 #include <algorithm>
 

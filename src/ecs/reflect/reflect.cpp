@@ -1,7 +1,7 @@
 #include "value_text.hpp"
 
-#include <takt/base/detail/text.hpp>
 #include "ecs/registry.hpp"
+#include <takt/base/detail/text.hpp>
 #include <takt/ecs/reflect.hpp>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ struct path_root {
     std::string_view name;
     value_view view;
     column* in_column;
-    single* in_single;
+    resource_slot* in_slot;
 };
 using path_roots = std::vector<path_root>;
 
@@ -38,8 +38,8 @@ path_roots component_roots(const world& in, entity e) {
 
 path_roots resource_roots(const world& in) {
     path_roots roots;
-    for (const auto& each : registry_of(in).singles)
-        if (each->kind == single_kind::resource && each->value != nullptr && !each->name.empty())
+    for (const auto& each : registry_of(in).resources)
+        if (each->kind == slot_kind::resource && each->value != nullptr && !each->name.empty())
             roots.push_back({each->name, {&each->type, each->value, true}, nullptr, each.get()});
     return sorted_by_name(std::move(roots));
 }
@@ -160,7 +160,7 @@ result<> write_field(world& in, entity e, std::string_view path, std::string_vie
 result<> write_field(world& in, std::string_view path, std::string_view text) {
     detail::check_world_write(in.storage());
     const result<detail::path_root> root = detail::root_of(in, path);
-    if (root) root->in_single->written = true;
+    if (root) root->in_slot->written = true;
     return detail::set_at_path(root, path, text);
 }
 

@@ -13,7 +13,7 @@ void require_copyable(const type_info& type) {
              "' cannot be copied: make it copyable, or leave it out with TAKT_TRAITS(type, takt::trait::transient)");
 }
 
-value_image* copy_ids(const registry& world, vault& home, shelf& kept, std::uint32_t page) {
+value_image* copy_ids(const registry& world, snapshot_store& home, image_set& kept, std::uint32_t page) {
     value_image* image = home.new_image(kept, sizeof(id_page));
     auto* ids = ::new (image->values) id_page;
     std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
@@ -21,7 +21,7 @@ value_image* copy_ids(const registry& world, vault& home, shelf& kept, std::uint
     return image;
 }
 
-value_image* copy_values(const column& values, vault& home, shelf& kept, const cell& page) {
+value_image* copy_values(const column& values, snapshot_store& home, image_set& kept, const cell& page) {
     const std::size_t size = values.type.size;
     const std::size_t slots =
         values.boxed ? std::bit_ceil(static_cast<unsigned>(std::popcount(page.mask))) : page_slots;
@@ -44,7 +44,7 @@ value_image* copy_values(const column& values, vault& home, shelf& kept, const c
 }
 
 // Brings the latest image of a group up to date, sharing the pages that were not written.
-void refresh(const registry& world, const column& values, vault& home, shelf& kept, std::uint32_t index,
+void refresh(const registry& world, const column& values, snapshot_store& home, image_set& kept, std::uint32_t index,
              page_copier& copier) {
     group& pages = *values.groups[index];
     const bool ids = values.kind == column_kind::living;
@@ -82,9 +82,9 @@ void refresh(const registry& world, const column& values, vault& home, shelf& ke
     pages.unsaved = 0;
 }
 
-void refresh(single& value, vault& home, shelf& kept) {
+void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
     const type_info& type = value.type;
-    if (value.value == nullptr) return vault::drop(kept, std::exchange(kept.latest_value, nullptr));
+    if (value.value == nullptr) return snapshot_store::drop(kept, std::exchange(kept.latest_value, nullptr));
     check_unwritten(value, kept);
     if (kept.latest_value != nullptr && !value.written) return;
     require_copyable(type);
@@ -99,7 +99,7 @@ void refresh(single& value, vault& home, shelf& kept) {
         copy_construct(type, image->values, value.value);
         undo.dismiss();
     }
-    vault::drop(kept, std::exchange(kept.latest_value, image));
+    snapshot_store::drop(kept, std::exchange(kept.latest_value, image));
     value.written = false;
 }
 
@@ -116,7 +116,7 @@ void fail_stale_write(const type_info& type) {
          "' was written through a pointer kept past a step, snapshot or hash: look it up again before writing");
 }
 
-void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] const shelf& kept,
+void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] const image_set& kept,
                      [[maybe_unused]] std::uint32_t group_index) {
 #if TAKT_CHECKED
     const group_image* latest = kept.latest[group_index];
@@ -132,7 +132,7 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
 #endif
 }
 
-void check_unwritten([[maybe_unused]] const single& value, [[maybe_unused]] const shelf& kept) {
+void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused]] const image_set& kept) {
 #if TAKT_CHECKED
     if (value.value != nullptr && !value.written && kept.latest_value != nullptr && !value.type.life.empty &&
         !same_value(value.type, kept.latest_value->values, value.value))
@@ -141,10 +141,10 @@ void check_unwritten([[maybe_unused]] const single& value, [[maybe_unused]] cons
 }
 
 snapshot_data* capture(registry& world) {
-    world.settle();
-    vault& home = vault::of(world);
+    world.flush_writes();
+    snapshot_store& home = snapshot_store::of(world);
     const std::lock_guard lock(home.mutex);
-    const fence_scope user_code({fence::kind::lifetime, &world});
+    const guard_scope user_code({access_guard::kind::lifetime, &world});
     home.catch_up(world);
     snapshot_data* data = home.new_snapshot();
     scope_guard undo{[&] { home.drop(*data); }};
@@ -152,7 +152,7 @@ snapshot_data* capture(registry& world) {
     page_copier copier(home.is_large());
     data->column_ends.reserve(world.columns.size());
     for (const auto& values : world.columns) {
-        shelf& kept = home.columns[values->number];
+        image_set& kept = home.columns[values->number];
         data->column_ends.push_back(data->entries.size());
         for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
             refresh(world, *values, home, kept, index, copier);
@@ -162,12 +162,12 @@ snapshot_data* capture(registry& world) {
             ++data->column_ends.back();
         }
     }
-    data->singles.reserve(world.singles.size());
-    for (const auto& value : world.singles) {
-        shelf& kept = home.singles[value->number];
+    data->resources.reserve(world.resources.size());
+    for (const auto& value : world.resources) {
+        image_set& kept = home.resources[value->number];
         if (value->state) refresh(*value, home, kept);
         if (kept.latest_value != nullptr) ++kept.latest_value->references;
-        data->singles.push_back(kept.latest_value);
+        data->resources.push_back(kept.latest_value);
     }
     undo.dismiss();
     data->home = world.snapshots;

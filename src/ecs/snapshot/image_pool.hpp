@@ -6,7 +6,7 @@ namespace takt::detail {
 
 class image_pool;
 
-/// A copy of one page of values, or of one single, shared by all snapshots in which it is the same.
+/// A copy of one page of values, or of one resource slot, shared by all snapshots in which it is the same.
 struct value_image {
     std::size_t references;
     image_pool* home;

@@ -22,17 +22,17 @@ public:
     void run() {
         work_.pages.clear();
         work_.plain.clear();
-        work_.singles.clear();
+        work_.resources.clear();
         work_.lost.clear();
         match_up();
         home_.catch_up(world_);
         {
-            const fence_scope user_code({fence::kind::lifetime, &world_});
+            const guard_scope user_code({access_guard::kind::lifetime, &world_});
             scope_guard undo{[&] { abandon(); }};
             for (const auto& values : world_.columns)
                 if (values->state)
                     for_each_group(*values, [&](auto index, auto* image) { stage(*values, index, image); });
-            for (const auto& value : world_.singles)
+            for (const auto& value : world_.resources)
                 if (value->state) stage(*value);
             for (const column* values : world_.tracked) list_lost(*values);
             for (column* values : world_.tracked) stage_tracking(*values);
@@ -48,10 +48,10 @@ public:
     }
 
 private:
-    // Finds, or for another world's snapshot makes, this world's counterpart of each column, single and shape.
+    // Finds, or for another world's snapshot makes, this world's counterpart of each column, resource slot and shape.
     void match_up() {
         work_.column_sources.clear();
-        work_.single_sources.clear();
+        work_.slot_sources.clear();
         const auto pair = [](auto& sources, std::size_t mine, std::size_t theirs) {
             if (sources.size() <= mine) sources.resize(mine + 1, no_source);
             sources[mine] = theirs;
@@ -59,13 +59,13 @@ private:
         for (std::size_t i = 0; i != from_.column_ends.size(); ++i)
             if (origin_.columns[i].state)
                 pair(work_.column_sources, own_ ? i : counterpart(origin_.columns[i]).number, i);
-        for (std::size_t i = 0; i != from_.singles.size(); ++i) {
-            const shelf& theirs = origin_.singles[i];
-            if (from_.singles[i] == nullptr) continue;
-            pair(work_.single_sources,
-                 own_                                     ? i
-                 : theirs.of_single == single_kind::named ? world_.single_named(theirs.name, theirs.type, true).number
-                                                          : world_.single_for(theirs.type, theirs.of_single).number,
+        for (std::size_t i = 0; i != from_.resources.size(); ++i) {
+            const image_set& theirs = origin_.resources[i];
+            if (from_.resources[i] == nullptr) continue;
+            pair(work_.slot_sources,
+                 own_                                 ? i
+                 : theirs.of_slot == slot_kind::named ? world_.slot_named(theirs.name, theirs.type, true).number
+                                                      : world_.slot_for(theirs.type, theirs.of_slot).number,
                  i);
         }
         if (!own_) {
@@ -74,10 +74,10 @@ private:
                 world_.ids.reserve_groups(ids.back().index + std::size_t{1});
         }
         work_.column_sources.resize(world_.columns.size(), no_source);
-        work_.single_sources.resize(world_.singles.size(), no_source);
+        work_.slot_sources.resize(world_.resources.size(), no_source);
     }
 
-    column& counterpart(const shelf& theirs) {
+    column& counterpart(const image_set& theirs) {
         if (theirs.of_column == column_kind::living) return world_.living_column();
         return theirs.of_column == column_kind::marks ? world_.marks_named(theirs.name, true)
                                                       : world_.column_for(theirs.type);
@@ -109,7 +109,7 @@ private:
         const group& pages = *values.groups[index];
         const std::uint64_t now = values.kind == column_kind::living ? world_.ids.used_pages(index) : pages.occupied;
         const std::uint64_t then = image != nullptr ? image->occupied : 0;
-        const shelf& kept = home_.columns[values.number];
+        const image_set& kept = home_.columns[values.number];
         const group_image* latest = kept.latest[index];
         if (latest == nullptr || image == nullptr || !own_) return now | then;
         check_unwritten(values, kept, index);
@@ -146,26 +146,26 @@ private:
         });
     }
 
-    [[nodiscard]] value_image* image_of(const single& value) const noexcept {
-        const std::size_t source = work_.single_sources[value.number];
-        return source != no_source ? from_.singles[source] : nullptr;
+    [[nodiscard]] value_image* image_of(const resource_slot& value) const noexcept {
+        const std::size_t source = work_.slot_sources[value.number];
+        return source != no_source ? from_.resources[source] : nullptr;
     }
 
-    void stage(single& value) {
+    void stage(resource_slot& value) {
         value_image* image = image_of(value);
-        const shelf& kept = home_.singles[value.number];
+        const image_set& kept = home_.resources[value.number];
         check_unwritten(value, kept);
         if (image == nullptr || (image == kept.latest_value && !value.written)) return;
-        make_room(work_.singles);
+        make_room(work_.resources);
         value.stage(image->values);
-        work_.singles.push_back(&value);
+        work_.resources.push_back(&value);
     }
 
     // Frame systems are told of the components that a restore takes away. Only a restored page can lose any.
     void list_lost(const column& values) {
         const auto& readers = values.tracking->removals;
         if (std::all_of(readers.begin(), readers.end(),
-                        [](const auto& r) { return static_cast<single*>(r.slot)->state; }))
+                        [](const auto& r) { return static_cast<resource_slot*>(r.slot)->state; }))
             return;
         for (const restore_lists::page_change& change : work_.pages)
             if (change.target == &values || change.target == world_.living)
@@ -202,7 +202,7 @@ private:
         for (const restore_lists::page_change& change : work_.pages)
             if (change.next.data != nullptr && change.next.data != change.target->cell_of(change.page).data)
                 change.target->drop_page(change.next);
-        for (single* value : work_.singles) value->unstage();
+        for (resource_slot* value : work_.resources) value->unstage();
     }
 
     // What is not state must not pass from an entity to another that has its index in the restored timeline.
@@ -255,12 +255,12 @@ private:
         world_.ids.find_page_end();
         world_.note_change();
         if (names_changed) world_.names->rebuild();
-        for (single* value : work_.singles) value->commit();
+        for (resource_slot* value : work_.resources) value->commit();
 
         for (const auto& values : world_.columns) {
             if (!values->state) continue;
-            values->seal();
-            shelf& kept = home_.columns[values->number];
+            values->flush_dirty();
+            image_set& kept = home_.columns[values->number];
             for_each_group(*values, [&](std::uint32_t index, group_image* image) {
                 if (!own_) image = nullptr;
                 if (image != nullptr) {
@@ -270,14 +270,14 @@ private:
                 home_.drop(kept, std::exchange(kept.latest[index], image));
             });
         }
-        for (const auto& value : world_.singles) {
+        for (const auto& value : world_.resources) {
             if (!value->state) continue;
             value_image* image = image_of(*value);
             if (image == nullptr) value->reset();
             if (!own_) image = nullptr;
             if (image != nullptr) ++image->references;
-            shelf& kept = home_.singles[value->number];
-            vault::drop(kept, std::exchange(kept.latest_value, image));
+            image_set& kept = home_.resources[value->number];
+            snapshot_store::drop(kept, std::exchange(kept.latest_value, image));
             value->written = false;
         }
     }
@@ -303,7 +303,7 @@ private:
             if (i != 0 && key(work_.lost[i]) == key(work_.lost[i - 1])) continue;
             if (world_.alive(who) && holds(*values, who.index())) continue;
             for (const subscription& reader : values->tracking->removals)
-                if (!static_cast<single*>(reader.slot)->state)
+                if (!static_cast<resource_slot*>(reader.slot)->state)
                     static_cast<inbox<entity>*>(reader.slot->value)
                         ->append({&work_.lost[i].who, 1}, world_.tick, *reader.backlog);
         }
@@ -311,8 +311,8 @@ private:
 
     registry& world_;
     const snapshot_data& from_;
-    vault& home_;
-    vault& origin_;
+    snapshot_store& home_;
+    snapshot_store& origin_;
     bool own_;
     restore_lists& work_;
 };
@@ -320,8 +320,8 @@ private:
 } // namespace
 
 void restore(registry& world, const snapshot_data& from) {
-    world.settle();
-    vault& home = vault::of(world);
+    world.flush_writes();
+    snapshot_store& home = snapshot_store::of(world);
     std::unique_lock mine(home.mutex, std::defer_lock);
     std::unique_lock theirs(from.home->mutex, std::defer_lock);
     if (&home == from.home.get())

@@ -4,49 +4,49 @@
 
 namespace takt::detail {
 
-vault::vault(std::shared_ptr<world_memory> source)
-    : memory(std::move(source)), columns(memory.get()), singles(memory.get()), shapes(memory.get()), work(*memory),
+snapshot_store::snapshot_store(std::shared_ptr<world_memory> source)
+    : memory(std::move(source)), columns(memory.get()), resources(memory.get()), shapes(memory.get()), work(*memory),
       pools_(memory.get()), groups_(*memory, sizeof(group_image), alignof(group_image)) {}
 
-vault::~vault() {
+snapshot_store::~snapshot_store() {
     forget_latest(true);
-    for (shelf& each : singles)
+    for (image_set& each : resources)
         for (; each.spares != nullptr; each.spares = each.spares->next_spare)
             destroy_value(each.type, each.spares->values);
     while (spare_snapshots_ != nullptr)
         resource_delete<snapshot_data>{memory.get()}(std::exchange(spare_snapshots_, spare_snapshots_->next_spare));
 }
 
-vault& vault::of(registry& world) {
+snapshot_store& snapshot_store::of(registry& world) {
     if (!world.snapshots)
-        world.snapshots =
-            std::allocate_shared<vault>(ref_allocator<vault>(world.shared_memory->upstream()), world.shared_memory);
+        world.snapshots = std::allocate_shared<snapshot_store>(
+            ref_allocator<snapshot_store>(world.shared_memory->upstream()), world.shared_memory);
     return *world.snapshots;
 }
 
-void vault::catch_up(const registry& world) {
+void snapshot_store::catch_up(const registry& world) {
     while (columns.size() != world.columns.size()) {
         const column& source = *world.columns[columns.size()];
-        shelf& made = columns.emplace_back(*memory, source.type, source.name);
+        image_set& made = columns.emplace_back(*memory, source.type, source.name);
         made.of_column = source.kind;
         made.state = source.state;
         made.boxed = source.boxed;
     }
-    while (singles.size() != world.singles.size()) {
-        const single& source = *world.singles[singles.size()];
-        shelf& made = singles.emplace_back(*memory, source.type, source.name);
-        made.of_single = source.kind;
+    while (resources.size() != world.resources.size()) {
+        const resource_slot& source = *world.resources[resources.size()];
+        image_set& made = resources.emplace_back(*memory, source.type, source.name);
+        made.of_slot = source.kind;
         made.state = source.state;
         made.plain_data = source.plain_data;
     }
     while (shapes.size() != world.ids.shape_count())
         shapes.emplace_back(world.ids.shape_at(static_cast<std::uint32_t>(shapes.size())).columns);
     const std::size_t groups = world.capacity / page_slots / group_pages;
-    for (shelf& each : columns)
+    for (image_set& each : columns)
         if (each.state && each.latest.size() < groups) each.latest.resize(groups);
 }
 
-image_pool& vault::pool_for(shelf& of, std::size_t bytes) {
+image_pool& snapshot_store::pool_for(image_set& of, std::size_t bytes) {
     // A pool for each column keeps its pages together, which makes copying them a stream.
     const std::size_t alignment = std::max<std::size_t>(of.type.alignment, bytes % 64 == 0 ? 64 : 8);
     image_pool& pool = pools_.try_emplace({&of, bytes}, *memory, bytes, alignment).first->second;
@@ -54,20 +54,20 @@ image_pool& vault::pool_for(shelf& of, std::size_t bytes) {
     return pool;
 }
 
-bool vault::is_large() const noexcept {
+bool snapshot_store::is_large() const noexcept {
     std::size_t bytes = 0;
     for (const auto& [key, pool] : pools_) bytes += pool.bytes();
     return bytes > (std::size_t{12} << 20); // about what one core can count on of a last-level cache
 }
 
-group_image* vault::new_group() {
+group_image* snapshot_store::new_group() {
     auto* made = ::new (groups_.take()) group_image;
     made->references = 1;
     made->occupied = 0;
     return made;
 }
 
-snapshot_data* vault::new_snapshot() {
+snapshot_data* snapshot_store::new_snapshot() {
     snapshot_data* made = spare_snapshots_ != nullptr ? std::exchange(spare_snapshots_, spare_snapshots_->next_spare)
                                                       : make_owned<snapshot_data>(*memory, *memory).release();
     made->references.store(1, std::memory_order_relaxed);
@@ -75,7 +75,7 @@ snapshot_data* vault::new_snapshot() {
     return made;
 }
 
-void vault::drop(const shelf& of, group_image* image) noexcept {
+void snapshot_store::drop(const image_set& of, group_image* image) noexcept {
     if (image == nullptr || --image->references != 0) return;
     // Last page first, so that the blocks are handed out again in ascending order.
     for (std::uint64_t pages = image->occupied; pages != 0;) {
@@ -94,34 +94,35 @@ void vault::drop(const shelf& of, group_image* image) noexcept {
     groups_.give_back(image);
 }
 
-void vault::drop(shelf& of, value_image* single_image) noexcept {
-    if (single_image == nullptr || --single_image->references != 0) return;
+void snapshot_store::drop(image_set& of, value_image* slot_image) noexcept {
+    if (slot_image == nullptr || --slot_image->references != 0) return;
     if (of.plain_data && of.type.life.assign != nullptr) {
-        single_image->next_spare = std::exchange(of.spares, single_image);
+        slot_image->next_spare = std::exchange(of.spares, slot_image);
     } else {
-        destroy_value(of.type, single_image->values);
-        single_image->home->give_back(single_image);
+        destroy_value(of.type, slot_image->values);
+        slot_image->home->give_back(slot_image);
     }
 }
 
-void vault::drop(snapshot_data& data) noexcept {
+void snapshot_store::drop(snapshot_data& data) noexcept {
     for (std::size_t number = data.column_ends.size(); number != 0; --number) {
         const auto entries = data.entries_of(number - 1);
         for (std::size_t i = entries.size(); i != 0; --i) drop(columns[number - 1], entries[i - 1].image);
     }
-    for (std::size_t number = 0; number != data.singles.size(); ++number) drop(singles[number], data.singles[number]);
+    for (std::size_t number = 0; number != data.resources.size(); ++number)
+        drop(resources[number], data.resources[number]);
     data.entries.clear();
     data.column_ends.clear();
-    data.singles.clear();
+    data.resources.clear();
     data.next_spare = std::exchange(spare_snapshots_, &data);
     if (--live_snapshots_ == 0) forget_latest(false);
 }
 
-void vault::forget_latest(bool all) noexcept {
-    for (shelf& each : columns)
+void snapshot_store::forget_latest(bool all) noexcept {
+    for (image_set& each : columns)
         if (all || !each.type.life.trivial)
             for (group_image*& image : each.latest) drop(each, std::exchange(image, nullptr));
-    for (shelf& each : singles)
+    for (image_set& each : resources)
         if (all || !each.plain_data) drop(each, std::exchange(each.latest_value, nullptr));
 }
 
@@ -129,7 +130,7 @@ void retain(snapshot_data& data) noexcept { data.references.fetch_add(1, std::me
 
 void release(snapshot_data& data) noexcept {
     if (data.references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-    const std::shared_ptr<vault> home = std::move(data.home);
+    const std::shared_ptr<snapshot_store> home = std::move(data.home);
     const std::lock_guard lock(home->mutex);
     home->drop(data);
 }

@@ -25,15 +25,15 @@ struct id_page {
     std::uint32_t shape;
 };
 
-/// What snapshots need to know of a column or single, so that they can outlive it.
-struct shelf {
-    shelf(std::pmr::memory_resource& memory, const type_info& of, std::string_view called)
+/// What snapshots need to know of a column or resource slot, so that they can outlive it.
+struct image_set {
+    image_set(std::pmr::memory_resource& memory, const type_info& of, std::string_view called)
         : type(of), name(called, &memory), latest(&memory) {}
 
     const type_info& type;
     std::pmr::string name;
     column_kind of_column{};
-    single_kind of_single{};
+    slot_kind of_slot{};
     bool state = false;
     bool boxed = false;
     bool plain_data = false;
@@ -41,7 +41,7 @@ struct shelf {
     /// What the world held at its last snapshot or restore. Null where that is not known.
     std::pmr::vector<group_image*> latest;
     value_image* latest_value = nullptr;
-    value_image* spares = nullptr; ///< Images of a single that keep their old value, for its capacity.
+    value_image* spares = nullptr; ///< Images of a resource slot that keep their old value, for its capacity.
 };
 
 struct snapshot_data {
@@ -51,7 +51,7 @@ struct snapshot_data {
     };
 
     explicit snapshot_data(std::pmr::memory_resource& memory)
-        : entries(&memory), column_ends(&memory), singles(&memory) {}
+        : entries(&memory), column_ends(&memory), resources(&memory) {}
 
     [[nodiscard]] std::span<const entry> entries_of(std::size_t column_number) const noexcept {
         const std::size_t first = column_number == 0 ? 0 : column_ends[column_number - 1];
@@ -59,12 +59,12 @@ struct snapshot_data {
     }
 
     std::atomic<std::size_t> references{0};
-    std::shared_ptr<vault> home;
+    std::shared_ptr<snapshot_store> home;
     snapshot_data* next_spare = nullptr;
     std::uint64_t tick = 0;
     std::pmr::vector<entry> entries;
     std::pmr::vector<std::size_t> column_ends;
-    std::pmr::vector<value_image*> singles; ///< Null where absent or not state.
+    std::pmr::vector<value_image*> resources; ///< Null where absent or not state.
 };
 
 /// A restore's work lists, kept here so that they are allocated once.
@@ -88,56 +88,56 @@ struct restore_lists {
     };
 
     explicit restore_lists(std::pmr::memory_resource& memory)
-        : column_sources(&memory), single_sources(&memory), shapes(&memory), pages(&memory), plain(&memory),
-          singles(&memory), lost(&memory) {}
+        : column_sources(&memory), slot_sources(&memory), shapes(&memory), pages(&memory), plain(&memory),
+          resources(&memory), lost(&memory) {}
 
     std::pmr::vector<std::size_t> column_sources;
-    std::pmr::vector<std::size_t> single_sources;
+    std::pmr::vector<std::size_t> slot_sources;
     std::pmr::vector<std::uint32_t> shapes;
     std::pmr::vector<page_change> pages;
     std::pmr::vector<plain_pages> plain;
-    std::pmr::vector<single*> singles;
+    std::pmr::vector<resource_slot*> resources;
     std::pmr::vector<lost_component> lost;
 };
 
 /// The memory of one world's snapshots. It is reused, and freed when the world and all of them are gone.
 /// Everything but a snapshot's own count is guarded by `mutex`, which is recursive since state may hold a snapshot.
-class vault {
+class snapshot_store {
 public:
-    explicit vault(std::shared_ptr<world_memory> source);
-    vault(const vault&) = delete;
-    vault& operator=(const vault&) = delete;
-    ~vault();
+    explicit snapshot_store(std::shared_ptr<world_memory> source);
+    snapshot_store(const snapshot_store&) = delete;
+    snapshot_store& operator=(const snapshot_store&) = delete;
+    ~snapshot_store();
 
-    /// The world's vault. It is made at the first call.
-    static vault& of(registry& world);
-    /// Adds shelves and shapes for what the world has met since the last call.
+    /// The world's snapshot store. It is made at the first call.
+    static snapshot_store& of(registry& world);
+    /// Adds image sets and shapes for what the world has met since the last call.
     void catch_up(const registry& world);
 
-    value_image* new_image(shelf& of, std::size_t bytes) {
+    value_image* new_image(image_set& of, std::size_t bytes) {
         return (of.page_pool != nullptr ? *of.page_pool : pool_for(of, bytes)).take();
     }
     /// Whether the images are too many to stay in a cache.
     [[nodiscard]] bool is_large() const noexcept;
     group_image* new_group();
     snapshot_data* new_snapshot();
-    void drop(const shelf& of, group_image* image) noexcept;
-    static void drop(shelf& of, value_image* single_image) noexcept;
+    void drop(const image_set& of, group_image* image) noexcept;
+    static void drop(image_set& of, value_image* slot_image) noexcept;
     void drop(snapshot_data& data) noexcept;
     /// Stops sharing with the world: for every type, or only for those whose copies could be noticed living on.
     void forget_latest(bool all) noexcept;
 
     std::shared_ptr<world_memory> memory;
     std::recursive_mutex mutex;
-    std::pmr::deque<shelf> columns;
-    std::pmr::deque<shelf> singles;
+    std::pmr::deque<image_set> columns;
+    std::pmr::deque<image_set> resources;
     std::pmr::vector<std::pmr::vector<std::uint32_t>> shapes;
     restore_lists work;
 
 private:
-    image_pool& pool_for(shelf& of, std::size_t bytes);
+    image_pool& pool_for(image_set& of, std::size_t bytes);
 
-    std::pmr::map<std::pair<const shelf*, std::size_t>, image_pool> pools_;
+    std::pmr::map<std::pair<const image_set*, std::size_t>, image_pool> pools_;
     block_pool groups_;
     snapshot_data* spare_snapshots_ = nullptr;
     std::size_t live_snapshots_ = 0;
@@ -146,8 +146,8 @@ private:
 snapshot_data* capture(registry& world);
 void restore(registry& world, const snapshot_data& from);
 
-/// In checked builds: fails if a page that has no write stamp differs from its latest image.
-void check_unwritten(const column& values, const shelf& kept, std::uint32_t group_index);
-void check_unwritten(const single& value, const shelf& kept);
+/// In checked builds: fails if a page that has no dirty bit differs from its latest image.
+void check_unwritten(const column& values, const image_set& kept, std::uint32_t group_index);
+void check_unwritten(const resource_slot& value, const image_set& kept);
 
 } // namespace takt::detail

@@ -203,7 +203,7 @@ void column::insert(std::uint32_t page, std::uint64_t slot_bits, const value_sou
         set_cell(page, {target.mask | slot_bits, target.data});
         return;
     }
-    const fence_scope user_code({fence::kind::lifetime, &world_});
+    const guard_scope user_code({access_guard::kind::lifetime, &world_});
     scope_guard undo{[&] { erase(page, slot_bits); }};
     for_each_bit(slot_bits, [&](unsigned slot) { insert_one(target, slot, from); });
     undo.dismiss();
@@ -218,7 +218,7 @@ void column::replace(std::uint32_t index, const value_source& from) {
         if (!tag) std::memcpy(to, from.value, size_);
         return;
     }
-    const fence_scope user_code({fence::kind::lifetime, &world_});
+    const guard_scope user_code({access_guard::kind::lifetime, &world_});
     if (from.move && type.life.move_assign != nullptr) {
         type.life.move_assign(to, const_cast<void*>(from.value));
     } else if (type.life.assign != nullptr) {
@@ -241,7 +241,7 @@ void column::erase(std::uint32_t page, std::uint64_t slot_bits) noexcept {
     } else {
         if (target.data == nullptr) return;
         group_of(page).full &= ~bit_at(page); // a destructor may run a query
-        const fence_scope user_code({fence::kind::lifetime, &world_});
+        const guard_scope user_code({access_guard::kind::lifetime, &world_});
         for_each_bit(target.mask & slot_bits, [&](unsigned slot) { erase_one(target, slot); });
     }
     if (target.mask == 0) free_data(std::exchange(target.data, nullptr));
@@ -287,8 +287,8 @@ void column::drop_page(const cell& page) noexcept {
     free_data(page.data);
 }
 
-void column::seal() noexcept {
-    // Only these can be in a primed recipe. The others are sealed by systems that run side by side.
+void column::flush_dirty() noexcept {
+    // Only these can be in a primed spawn plan. The others are sealed by systems that run side by side.
     if (!watched && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
     for (group* pages : directory_) {
         if (pages->written == 0) continue;
@@ -321,7 +321,7 @@ void column::shrink() {
     if (short_count != 0) short_lists.add_slab(short_count);
     if (long_count != 0) long_lists.add_slab(long_count);
 
-    const fence_scope user_code({fence::kind::lifetime, &world_});
+    const guard_scope user_code({access_guard::kind::lifetime, &world_});
     for_each_page([&](std::uint32_t page) {
         const cell old = cell_of(page);
         cell moved{old.mask,

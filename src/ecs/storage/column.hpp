@@ -98,8 +98,8 @@ public:
         if (std::exchange(uniform, false)) drop_block_list();
     }
 
-    /// Passes the write stamps on to snapshots, hashes and change detection.
-    void seal() noexcept;
+    /// Passes the dirty bits on to snapshots, hashes and change detection.
+    void flush_dirty() noexcept;
     void reserve_groups(std::uint32_t count);
     void shrink();
     [[nodiscard]] std::size_t bytes() const noexcept;

@@ -1,17 +1,17 @@
-#include <takt/base/detail/scope_guard.hpp>
-#include "column.hpp"
 #include "resource_slot.hpp"
+#include "column.hpp"
+#include <takt/base/detail/scope_guard.hpp>
 
 namespace takt::detail {
 namespace {
 
 // The default value of any other type may point into itself, and a copy of it would dangle.
-bool blanks_by_assignment(const single& value) noexcept {
-    return value.kind == single_kind::scratch && value.type.life.assign != nullptr &&
+bool blanks_by_assignment(const resource_slot& value) noexcept {
+    return value.kind == slot_kind::scratch && value.type.life.assign != nullptr &&
            (value.plain_data || value.type.kind == type_kind::vector);
 }
 
-std::size_t places_of(const single& value) noexcept {
+std::size_t places_of(const resource_slot& value) noexcept {
     if (value.state) return 3;
     return blanks_by_assignment(value) ? 2 : 1;
 }
@@ -23,24 +23,24 @@ void relocate(const type_info& type, void* to, void* from) {
 
 } // namespace
 
-single::single(std::pmr::memory_resource& memory, const type_info& of, single_kind purpose, std::string_view called,
-               bool is_state, std::uint32_t position)
+resource_slot::resource_slot(std::pmr::memory_resource& memory, const type_info& of, slot_kind purpose,
+                             std::string_view called, bool is_state, std::uint32_t position)
     : type(of), kind(purpose), state(is_state), plain_data(undescribed_part(of).empty()), number(position),
       name(called, &memory), memory_(&memory),
       storage_(static_cast<std::byte*>(memory.allocate(places_of(*this) * of.size, of.alignment))) {}
 
-single::~single() {
+resource_slot::~resource_slot() {
     reset();
     if (staged_) destroy_value(type, place(1));
     memory_->deallocate(storage_, places_of(*this) * type.size, type.alignment);
 }
 
-void single::reset() noexcept {
+void resource_slot::reset() noexcept {
     if (value != nullptr) destroy_value(type, std::exchange(value, nullptr));
     written = true;
 }
 
-void single::set(void* moved_from) {
+void resource_slot::set(void* moved_from) {
     written = true;
     if (value != nullptr && type.life.move_assign != nullptr) return type.life.move_assign(value, moved_from);
     reset();
@@ -48,13 +48,13 @@ void single::set(void* moved_from) {
     value = place(0);
 }
 
-void single::set_default() {
+void resource_slot::set_default() {
     reset();
     type.life.construct(place(0));
     value = place(0);
 }
 
-void single::blank() {
+void resource_slot::blank() {
     if (value == nullptr || !blanks_by_assignment(*this)) return set_default();
     type.life.construct(place(1));
     const scope_guard drop{[&] { destroy_value(type, place(1)); }};
@@ -62,14 +62,14 @@ void single::blank() {
     type.life.assign(value, place(1));
 }
 
-void single::stage(const void* from) {
+void resource_slot::stage(const void* from) {
     if (staged_ && type.life.assign != nullptr) return type.life.assign(place(1), from);
     if (std::exchange(staged_, false)) destroy_value(type, place(1));
     copy_construct(type, place(1), from);
     staged_ = true;
 }
 
-void single::commit() noexcept {
+void resource_slot::commit() noexcept {
     // The old value becomes the next restore's staging place, so its vectors and strings keep their capacity.
     const bool keep_old = value != nullptr && plain_data && !type.life.trivial;
     if (keep_old)
@@ -82,7 +82,7 @@ void single::commit() noexcept {
     value = place(0);
 }
 
-void single::unstage() noexcept {
+void resource_slot::unstage() noexcept {
     if (!plain_data && std::exchange(staged_, false)) destroy_value(type, place(1));
 }
 

@@ -9,16 +9,16 @@
 namespace takt::detail {
 
 /// One value that belongs to no entity. Its address never changes.
-class single : public value_slot {
+class resource_slot : public value_slot {
 public:
-    single(std::pmr::memory_resource& memory, const type_info& of, single_kind purpose, std::string_view called,
-           bool is_state, std::uint32_t position);
-    single(const single&) = delete;
-    single& operator=(const single&) = delete;
-    ~single();
+    resource_slot(std::pmr::memory_resource& memory, const type_info& of, slot_kind purpose, std::string_view called,
+                  bool is_state, std::uint32_t position);
+    resource_slot(const resource_slot&) = delete;
+    resource_slot& operator=(const resource_slot&) = delete;
+    ~resource_slot();
 
     const type_info& type;
-    const single_kind kind;
+    const slot_kind kind;
     const bool state;
     const bool plain_data; ///< Fully described, so nobody can tell how long a spare copy of it lives.
     const std::uint32_t number;

@@ -1,6 +1,6 @@
+#include "tracking.hpp"
 #include <takt/base/detail/number_at.hpp>
 #include <takt/base/detail/prefetch.hpp>
-#include "tracking.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -159,7 +159,7 @@ void compare_written(column& values, bool after_restore) {
     const std::span<group* const> groups(values.groups, values.group_count());
     if (std::ranges::all_of(groups, [](const group* pages) { return (pages->written | pages->uncompared) == 0; }))
         return;
-    values.seal();
+    values.flush_dirty();
     for (std::uint32_t g = 0; g != values.group_count(); ++g)
         for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)
             compare_page(values, g * group_pages + lowest_bit(pages.uncompared), after_restore);
@@ -180,7 +180,7 @@ void unstage_shadow(const column& values) noexcept {
 
 void commit_shadow(column& values) noexcept {
     column& shadow = values.tracking->shadow;
-    values.seal();
+    values.flush_dirty();
     for (const auto& [page, copy] : values.tracking->staged) {
         mark_changes(values, page, true);
         const cell old = shadow.cell_of(page);
@@ -207,9 +207,9 @@ void note_removals(registry& world, const tracker& readers, page_slots_ref gone)
     }
 }
 
-void registry::settle() {
+void registry::flush_writes() {
     for (column* values : tracked) compare_written(*values);
-    for (const auto& each : columns) each->seal();
+    for (const auto& each : columns) each->flush_dirty();
     note_change(); // a loop that is under way stamps its pages again
 }
 

@@ -59,9 +59,9 @@ void changes_panel::show(panel_context& context, const history& ticks) {
     }
     if (ImGui::BeginChild("changes")) {
         const float top = ImGui::GetCursorPosY();
-        if (!only_selected_ && !changes_->singles.empty() &&
-            begin_changes("Resources and locals", changes_->singles.size(), true)) {
-            for (const comparison::single_change& each : changes_->singles) {
+        if (!only_selected_ && !changes_->resources.empty() &&
+            begin_changes("Resources and locals", changes_->resources.size(), true)) {
+            for (const comparison::slot_change& each : changes_->resources) {
                 ImGui::TableNextColumn();
                 text(each.name);
                 tooltip(each.name);

@@ -53,7 +53,7 @@ const void* value_in(const takt::world& world, const type_info& type, entity e) 
 
 void comparison::compare(const snapshot& reference, const takt::world& world) {
     groups.clear();
-    singles.clear();
+    resources.clear();
     reference_.restore(reference);
     const registry& now = registry_of(world);
     compare_entities(now);
@@ -61,9 +61,9 @@ void comparison::compare(const snapshot& reference, const takt::world& world) {
     for (const auto& values : now.columns)
         if (values->kind == column_kind::component && values->state) compare_column(now, *values);
     std::ranges::sort(groups.begin() + lifetimes, groups.end(), {}, &group::title);
-    for (const auto& value : now.singles)
-        if (value->state) compare_single(*value);
-    std::ranges::sort(singles, {}, &single_change::name);
+    for (const auto& value : now.resources)
+        if (value->state) compare_slot(*value);
+    std::ranges::sort(resources, {}, &slot_change::name);
 }
 
 void comparison::compare_entities(const registry& now) {
@@ -104,13 +104,13 @@ void comparison::compare_column(const registry& now, const column& values) {
     if (!changed.who.empty()) groups.push_back(std::move(changed));
 }
 
-void comparison::compare_single(const single& value) {
+void comparison::compare_slot(const resource_slot& value) {
     if (value.name == "takt.timeline") return; // It always differs.
     const void* before = nullptr;
-    for (const auto& old : registry_of(reference_).singles)
+    for (const auto& old : registry_of(reference_).resources)
         if (old->kind == value.kind && old->name == value.name && &old->type == &value.type) before = old->value;
     std::vector<std::string> fields = changes_between(value.type, before, value.value);
-    if (!fields.empty()) singles.push_back({single_label(value), std::move(fields)});
+    if (!fields.empty()) resources.push_back({slot_label(value), std::move(fields)});
 }
 
 std::vector<std::string> comparison::describe(const takt::world& world, const type_info& type, entity e) const {

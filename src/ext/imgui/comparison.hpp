@@ -16,7 +16,7 @@ public:
         const type_info* type; ///< Null for entities that only one side has.
         std::vector<entity> who;
     };
-    struct single_change {
+    struct slot_change {
         std::string name;
         std::vector<std::string> fields;
     };
@@ -28,12 +28,12 @@ public:
     [[nodiscard]] const takt::world& reference() const noexcept { return reference_; }
 
     std::vector<group> groups;
-    std::vector<single_change> singles;
+    std::vector<slot_change> resources;
 
 private:
     void compare_entities(const registry& now);
     void compare_column(const registry& now, const column& values);
-    void compare_single(const single& value);
+    void compare_slot(const resource_slot& value);
 
     takt::world reference_;
     std::vector<std::uint64_t> in_both_; ///< For each page: the entities that both sides have.

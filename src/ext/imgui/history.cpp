@@ -18,7 +18,7 @@ void history::record(app_ref app, const imgui::inspector_options& limits) {
         bytes += values->bytes();
         if (!values->type.life.copyable) values->for_each_page([&](std::uint32_t) { uncopyable = &values->type; });
     }
-    for (const auto& value : world.singles) {
+    for (const auto& value : world.resources) {
         if (!value->state || value->value == nullptr) continue;
         bytes += value->type.size;
         if (!value->type.life.copyable) uncopyable = &value->type;

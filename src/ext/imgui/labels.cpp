@@ -44,9 +44,9 @@ std::string joined(const std::vector<std::string>& items, const char* between) {
     return list;
 }
 
-std::string single_label(const single& value) {
-    if (value.kind == single_kind::named) return std::string(value.name);
-    return (value.kind == single_kind::input ? value.type.sequence->element() : value.type).display_name();
+std::string slot_label(const resource_slot& value) {
+    if (value.kind == slot_kind::named) return std::string(value.name);
+    return (value.kind == slot_kind::input ? value.type.sequence->element() : value.type).display_name();
 }
 
 std::vector<column*> columns_by_name(const takt::world& world, function_ref<bool(const column&)> keep) {

@@ -21,7 +21,7 @@ namespace takt::detail::inspector {
 
 /// "#12", and its name if it has one.
 [[nodiscard]] std::string entity_label(const takt::world& world, entity e);
-[[nodiscard]] std::string single_label(const single& value);
+[[nodiscard]] std::string slot_label(const resource_slot& value);
 /// Without its name and links.
 [[nodiscard]] std::string component_list(const takt::world& world, entity e);
 

@@ -6,23 +6,23 @@
 namespace takt::detail::inspector {
 namespace {
 
-bool is_local(const single& value) noexcept {
+bool is_local(const resource_slot& value) noexcept {
     const std::string_view name = value.name;
     return name.substr(name.rfind('/') + 1).starts_with("local");
 }
 
 template <class Keep>
-void show_singles(panel_context& context, const char* heading, bool writable, Keep keep) {
-    std::vector<std::pair<std::string, single*>> named;
-    for (const auto& value : registry_of(context.world).singles)
-        if (value->value != nullptr && keep(*value)) named.emplace_back(single_label(*value), value.get());
+void show_slots(panel_context& context, const char* heading, bool writable, Keep keep) {
+    std::vector<std::pair<std::string, resource_slot*>> named;
+    for (const auto& value : registry_of(context.world).resources)
+        if (value->value != nullptr && keep(*value)) named.emplace_back(slot_label(*value), value.get());
     if (named.empty()) return;
     std::ranges::sort(named, {}, [](const auto& each) { return std::tie(each.first, each.second->number); });
     ImGui::Spacing();
     dim_text(heading);
     for (const auto& [name, value] : named) {
         ImGui::PushID(value);
-        const bool open_at_first = value->kind == single_kind::resource && value->type.kind != type_kind::opaque;
+        const bool open_at_first = value->kind == slot_kind::resource && value->type.kind != type_kind::opaque;
         if (ImGui::CollapsingHeader(name.c_str(), open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             if (std::optional<value_edit> edit = edit_value(context, value->type, value->value, writable))
                 context.edits.emplace_back([slot = value, change = std::move(*edit)] {
@@ -37,14 +37,16 @@ void show_singles(panel_context& context, const char* heading, bool writable, Ke
 } // namespace
 
 void show_resources(panel_context& context) {
-    const auto of_kind = [](single_kind kind) { return [kind](const single& value) { return value.kind == kind; }; };
+    const auto of_kind = [](slot_kind kind) {
+        return [kind](const resource_slot& value) { return value.kind == kind; };
+    };
     const float top = ImGui::GetCursorPosY();
-    show_singles(context, "Resources", true, of_kind(single_kind::resource));
-    show_singles(context, "Locals", true, is_local);
-    show_singles(context, "Input, by player", false, of_kind(single_kind::input));
-    show_singles(context, "Scratch", false, of_kind(single_kind::scratch));
-    show_singles(context, "Unread events, and the app's own state", false,
-                 [](const single& value) { return value.kind == single_kind::named && !is_local(value); });
+    show_slots(context, "Resources", true, of_kind(slot_kind::resource));
+    show_slots(context, "Locals", true, is_local);
+    show_slots(context, "Input, by player", false, of_kind(slot_kind::input));
+    show_slots(context, "Scratch", false, of_kind(slot_kind::scratch));
+    show_slots(context, "Unread events, and the app's own state", false,
+               [](const resource_slot& value) { return value.kind == slot_kind::named && !is_local(value); });
     if (ImGui::GetCursorPosY() == top) note("This world has no resources.");
 }
 

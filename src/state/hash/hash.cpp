@@ -1,8 +1,8 @@
 #include "state/codec/checksum.hpp"
 #include "state/codec/flat_layout.hpp"
 
-#include <takt/app/app_ref.hpp>
 #include "ecs/registry.hpp"
+#include <takt/app/app_ref.hpp>
 #include <takt/math/random.hpp>
 #include <takt/state/hash.hpp>
 
@@ -11,8 +11,8 @@
 
 #include <cstring>
 
-// Pages are hashed one by one and their hashes are added up, as are those of columns and singles. A sum needs no order,
-// and lets one page be taken out and put back.
+// Pages are hashed one by one and their hashes are added up, as are those of columns and resource slots. A sum needs no
+// order, and lets one page be taken out and put back.
 namespace takt {
 namespace detail {
 namespace {
@@ -44,7 +44,7 @@ public:
     explicit hasher(registry& world) : world_(world), cache_(cache_of(world)) {}
 
     std::uint64_t run() {
-        world_.settle();
+        world_.flush_writes();
         cache_.columns.resize(world_.columns.size());
         while (cache_.shapes.size() != world_.ids.shape_count()) {
             std::uint64_t sum = cache_.shapes.empty() ? 0 : 1;
@@ -56,8 +56,8 @@ public:
         std::uint64_t sum = 0;
         for (const auto& values : world_.columns)
             if (values->state) sum += hash_column(*values);
-        for (const auto& value : world_.singles)
-            if (value->state && value->value != nullptr) sum += hash_single(*value);
+        for (const auto& value : world_.resources)
+            if (value->state && value->value != nullptr) sum += hash_slot(*value);
         return bind(sum, world_.size);
     }
 
@@ -67,7 +67,7 @@ private:
         return *static_cast<hash_cache*>(world.hash_cache.get());
     }
 
-    std::uint64_t hash_single(const single& value) {
+    std::uint64_t hash_slot(const resource_slot& value) {
         if (!value.plain_data || value.name.empty()) require_hashable(value.type, !value.name.empty());
         cache_.bytes.clear();
         append_canonical(value.type, value.value, cache_.bytes);

@@ -80,7 +80,7 @@ private:
 
 template <class T>
 const T* app_value(const registry& world) noexcept {
-    const single* found = world.find_single(type_of<T>(), single_kind::named);
+    const resource_slot* found = world.find_slot(type_of<T>(), slot_kind::named);
     return found != nullptr ? static_cast<const T*>(found->value) : nullptr;
 }
 

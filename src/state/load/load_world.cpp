@@ -1,7 +1,7 @@
-#include "state/codec/flat_layout.hpp"
 #include "load.hpp"
-#include "value_loader.hpp"
+#include "state/codec/flat_layout.hpp"
 #include "state/save/value_text.hpp"
+#include "value_loader.hpp"
 
 #include "app/engine.hpp"
 #include "ecs/tracking/tracking.hpp"
@@ -13,7 +13,7 @@ namespace takt::detail::saves {
 namespace {
 
 // Plain bytes that have no default constructor start as zeros.
-void make_default(single& value) {
+void make_default(resource_slot& value) {
     if (value.type.life.construct != nullptr) return value.set_default();
     std::vector<std::byte> zeros(value.type.size);
     value.set(zeros.data());
@@ -94,8 +94,8 @@ private:
         conversion& how = values_.conversion_for(part.type, type);
         if (part.kind == part_kind::component) return load_column(part, world_.column_for(type), how);
         if (!values_.charge(1, type.size)) return false;
-        single& value = part.kind == part_kind::named ? world_.single_named(today.name, type, true)
-                                                      : world_.single_for(type, single_kind::resource);
+        resource_slot& value = part.kind == part_kind::named ? world_.slot_named(today.name, type, true)
+                                                             : world_.slot_for(type, slot_kind::resource);
         make_default(value);
         return values_.read(how, part.value, value.value);
     }
@@ -155,7 +155,7 @@ private:
     }
 
     bool load_column(const saved_part& part, column& values, conversion& how) {
-        single next(world_.memory(), values.type, single_kind::scratch, "", false, 0);
+        resource_slot next(world_.memory(), values.type, slot_kind::scratch, "", false, 0);
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
         if (!charge_pages(values, part)) return false;
@@ -176,7 +176,7 @@ private:
         return true;
     }
 
-    void load_value(column& values, conversion& how, std::uint32_t index, std::string_view bytes, single& next) {
+    void load_value(column& values, conversion& how, std::uint32_t index, std::string_view bytes, resource_slot& next) {
         make_default(next);
         if (!values_.read(how, bytes, next.value))
             place_ = "entity " + entity_text(world_.entity_at(index)) + ": ";
@@ -187,7 +187,7 @@ private:
     }
 
     void rename_systems() {
-        const single* flags = world_.find_single(type_of<schedule_state>(), single_kind::named);
+        const resource_slot* flags = world_.find_slot(type_of<schedule_state>(), slot_kind::named);
         if (flags == nullptr || flags->value == nullptr) return;
         auto& state = *static_cast<schedule_state*>(flags->value);
         for (std::vector<std::string>* list : {&state.disabled, &state.started}) {
@@ -213,11 +213,11 @@ private:
 
     // The app would make these itself, but only once it is too late to fail.
     void add_defaults() {
-        for (const auto& used : target_.singles) {
+        for (const auto& used : target_.resources) {
             const type_info& type = used->type;
             if (!used->needed || !used->state || !type.life.copyable || type.life.construct == nullptr) continue;
-            single& value = used->kind == single_kind::named ? world_.single_named(used->name, type, true)
-                                                             : world_.single_for(type, used->kind);
+            resource_slot& value = used->kind == slot_kind::named ? world_.slot_named(used->name, type, true)
+                                                                  : world_.slot_for(type, used->kind);
             if (value.value == nullptr) value.set_default();
         }
     }

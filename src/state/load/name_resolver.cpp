@@ -44,9 +44,9 @@ name_resolver::name_resolver(const registry& target, const schema_rules& rules, 
     };
     for (const auto& values : target.columns)
         if (values->kind == column_kind::component) know(values->type);
-    for (const auto& value : target.singles) {
-        if (value->kind == single_kind::resource) know(value->type);
-        if (value->kind == single_kind::named && value->state) named_.emplace(value->name, &value->type);
+    for (const auto& value : target.resources) {
+        if (value->kind == slot_kind::resource) know(value->type);
+        if (value->kind == slot_kind::named && value->state) named_.emplace(value->name, &value->type);
     }
     for (const type_info* type : rules.types) know(*type);
     for (const type_info* type : {&type_of<name>(), &type_of<linked<child_of>>(), &type_of<link_sources<child_of>>()})

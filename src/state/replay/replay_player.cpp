@@ -1,10 +1,10 @@
-#include "state/codec/input_codec.hpp"
 #include "replay_file.hpp"
+#include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
 #include "state/codec/wire.hpp"
 
-#include <takt/app/check_floats.hpp>
 #include "app/engine.hpp"
+#include <takt/app/check_floats.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/replay.hpp>
@@ -21,7 +21,7 @@ public:
         app_ = nullptr;
         inputs_.clear();
         for (const replay_content::input_type& recorded : content.input_types) {
-            const auto read = std::find_if(app.inputs.begin(), app.inputs.end(), [&](const single* players) {
+            const auto read = std::find_if(app.inputs.begin(), app.inputs.end(), [&](const resource_slot* players) {
                 return players->type.sequence->element().stable_name() == recorded.name;
             });
             const std::string input = "the recorded input '" + std::string(recorded.name) + "'";
@@ -100,7 +100,8 @@ private:
 
     // All of them, in every tick: the caller's own `set_input` must not leak into a replay.
     result<> set_inputs() {
-        for (const single* players : app_->inputs) players->type.sequence->resize(inputs_of(*app_, players->type), 0);
+        for (const resource_slot* players : app_->inputs)
+            players->type.sequence->resize(inputs_of(*app_, players->type), 0);
         for (const auto& [codec, values] : inputs_) {
             void* players = inputs_of(*app_, codec.vector_type());
             wire::reader in(values);

@@ -1,10 +1,10 @@
-#include "state/codec/input_codec.hpp"
 #include "replay_file.hpp"
+#include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
 #include "state/codec/wire.hpp"
 
-#include <takt/app/check_floats.hpp>
 #include "app/engine.hpp"
+#include <takt/app/check_floats.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/replay.hpp>
@@ -49,7 +49,7 @@ public:
 private:
     struct input_source {
         input_codec codec;
-        const single* players;
+        const resource_slot* players;
         std::optional<std::string> written;
     };
 
@@ -102,7 +102,7 @@ private:
 
     void declare_inputs() {
         while (status && inputs_.size() != app_.inputs.size()) {
-            const single* players = app_.inputs[inputs_.size()];
+            const resource_slot* players = app_.inputs[inputs_.size()];
             const type_info& type = players->type.sequence->element();
             std::string obstacle = codec_obstacle(type);
             if (obstacle.empty() && type.stable_name().empty()) obstacle = "'" + type.display_name() + "' has no name";

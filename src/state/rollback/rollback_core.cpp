@@ -1,7 +1,7 @@
 #include "rollback_core.hpp"
 
-#include <takt/app/check_floats.hpp>
 #include "app/engine.hpp"
+#include <takt/app/check_floats.hpp>
 #include <takt/base/version.hpp>
 #include <takt/state/hash.hpp>
 
@@ -21,7 +21,7 @@ rollback_options checked_for_rollback(const rollback_options& options, const eng
     require(options.hash_period != 0, "the hash period is at least 1");
     require(options.window <= app.settings.effect_memory,
             "options::effect_memory must cover the rollback window, or effects would be delivered twice");
-    for (const single* read : app.inputs)
+    for (const resource_slot* read : app.inputs)
         if (!same_type(read->type, vector_type))
             fail("a system reads input<" + read->type.sequence->element().display_name() +
                  ">, but the session carries only '" + vector_type.sequence->element().display_name() +
@@ -38,7 +38,7 @@ void require_sendable(const std::string& input) {
 rollback_core::rollback_core(const app_ref& target, const rollback_options& chosen, const type_info& vector_type)
     : app(target), options(checked_for_rollback(chosen, target.internals(), vector_type)), start(target.clock().tick()),
       players(options.players), codec_(vector_type),
-      spare_(*std::pmr::new_delete_resource(), vector_type, single_kind::input, {}, false, 0),
+      spare_(*std::pmr::new_delete_resource(), vector_type, slot_kind::input, {}, false, 0),
       setup_{simulation_version, options.players, options.hash_period, float_faults_of(target.internals()),
              options.match,      codec_.layout(), hash(target)},
       snapshots_(std::max(options.window, 1U)) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "state/codec/input_codec.hpp"
 #include "peer_message.hpp"
+#include "state/codec/input_codec.hpp"
 
-#include <takt/app/snapshot_ring.hpp>
 #include "ecs/storage/resource_slot.hpp"
+#include <takt/app/snapshot_ring.hpp>
 #include <takt/state/rollback.hpp>
 
 #include <array>
@@ -75,7 +75,7 @@ private:
 
     scoped_connection app_alive_;
     input_codec codec_;
-    single spare_; ///< A vector of inputs, to have one to decode into.
+    resource_slot spare_; ///< A vector of inputs, to have one to decode into.
     peer_setup setup_;
     snapshot_ring snapshots_;
     std::array<std::uint64_t, history> hashes_{};

@@ -1,7 +1,7 @@
 #include "state/load/load.hpp"
 
-#include <takt/base/detail/file.hpp>
 #include "ecs/registry.hpp"
+#include <takt/base/detail/file.hpp>
 #include <takt/state/save.hpp>
 
 namespace takt {

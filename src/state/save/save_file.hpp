@@ -2,8 +2,8 @@
 
 #include "state/codec/type_table.hpp"
 
-#include <takt/base/result.hpp>
 #include "ecs/storage/column.hpp"
+#include <takt/base/result.hpp>
 
 #include <span>
 
@@ -24,14 +24,14 @@ struct saved_page {
     std::string_view values;
 };
 
-/// A column or a single.
+/// A column or a resource slot.
 struct saved_part {
     part_kind kind{};
     std::string_view name;
     std::uint32_t type = 0;
     bool has_values = false;       ///< False for marks, and for a component without fields.
     std::vector<saved_page> pages; ///< Of a column, ascending.
-    std::string_view value;        ///< Of a single.
+    std::string_view value;        ///< Of a resource slot.
 
     [[nodiscard]] bool is_column() const noexcept { return kind <= part_kind::marks; }
 };

@@ -1,5 +1,5 @@
-#include "state/codec/checksum.hpp"
 #include "save_file.hpp"
+#include "state/codec/checksum.hpp"
 
 #include <takt/base/detail/file.hpp>
 

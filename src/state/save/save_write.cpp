@@ -1,9 +1,9 @@
+#include "save_file.hpp"
 #include "state/codec/checksum.hpp"
 #include "state/codec/flat_layout.hpp"
-#include "save_file.hpp"
 
-#include <takt/base/version.hpp>
 #include "ecs/registry.hpp"
+#include <takt/base/version.hpp>
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ public:
     save_writer(registry& world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
 
     result<std::string> run(std::uint32_t schema_version) {
-        world_.settle();
+        world_.flush_writes();
         list_parts();
         if (!fault_.empty()) return error{{}, {}, fault_};
 
@@ -82,9 +82,9 @@ private:
                 parts_.push_back(
                     {marks ? part_kind::marks : part_kind::component, values->name, &values->type, values.get(), {}});
         }
-        for (const auto& each : world_.singles)
+        for (const auto& each : world_.resources)
             if (each->state && each->value != nullptr)
-                parts_.push_back({each->kind == single_kind::named ? part_kind::named : part_kind::resource, each->name,
+                parts_.push_back({each->kind == slot_kind::named ? part_kind::named : part_kind::resource, each->name,
                                   &each->type, nullptr, each->value});
         std::sort(parts_.begin(), parts_.end(),
                   [](const part& a, const part& b) { return std::pair(a.kind, a.name) < std::pair(b.kind, b.name); });

@@ -1,5 +1,5 @@
-#include "state/duel.hpp"
 #include "link.hpp"
+#include "state/duel.hpp"
 
 #include <takt/state/rollback.hpp>
 

@@ -1,6 +1,6 @@
-#include "state/rollback/peer_message.hpp"
 #include "state/codec/wire.hpp"
 #include "state/duel.hpp"
+#include "state/rollback/peer_message.hpp"
 
 #include <support/violation.hpp>
 

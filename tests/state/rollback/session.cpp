@@ -1,5 +1,5 @@
-#include "state/duel.hpp"
 #include "link.hpp"
+#include "state/duel.hpp"
 
 #include <support/scratch_folder.hpp>
 #include <support/violation.hpp>

@@ -49,7 +49,7 @@ public:
     void declare(const void* key, std::string_view what, bool writes);
     /// `marks` is filled in when the system is accepted.
     void use_query(std::span<const term> terms, page_table** marks);
-    value_slot& use_single(const type_info& type, single_kind kind, bool writes);
+    value_slot& use_slot(const type_info& type, slot_kind kind, bool writes);
     value_slot& add_local(const type_info& type);
     const journal& use_commands();
     /// A journal that this system alone records into. The parameter reads and clears it.
@@ -68,7 +68,7 @@ public:
     void* use_service(const service_request& request);
 
 private:
-    value_slot& add_own_single(const char* what, const type_info& type);
+    value_slot& add_own_slot(const char* what, const type_info& type);
 
     engine& engine_;
     system_record& system_;

@@ -23,10 +23,10 @@ struct alignas(64) chunk {
     std::byte* end;
     const journal* owner;
     chunk* next;
-    chunk* head;       ///< While this is the last chunk of a lane: that lane's first.
-    chunk* next_lane;  ///< Likewise: the last chunk of another lane.
-    std::size_t order; ///< Likewise: the first item of the range that recorded it.
-    std::size_t shelf; ///< Where the pool puts it back.
+    chunk* head;                  ///< While this is the last chunk of a lane: that lane's first.
+    chunk* next_lane;             ///< Likewise: the last chunk of another lane.
+    std::size_t order;            ///< Likewise: the first item of the range that recorded it.
+    std::size_t free_list_number; ///< Where the pool puts it back.
 
     [[nodiscard]] std::byte* begin() noexcept { return reinterpret_cast<std::byte*>(this + 1); }
 };
@@ -50,45 +50,45 @@ struct path {
     const path_watcher* watcher = nullptr;
 };
 
-/// A scope in which some uses of a world are refused. Fences nest, also across threads.
-struct fence {
+/// A scope in which some uses of a world are refused. Guards nest, also across threads.
+struct access_guard {
     enum class kind : std::uint8_t { system, loop, lifetime };
 
     kind what;
     const store* world;
     const store* second_world = nullptr;
     std::span<page_table* const> written = {};
-    const fence* outer = nullptr;
+    const access_guard* outer = nullptr;
 };
 
 struct thread_state {
     chunk* hot; ///< The chunk last recorded into on the current path. Never null.
     path* current;
-    const fence* innermost;
+    const access_guard* innermost;
     /// The columns in which a lookup takes no shortcut: inside parallel loops, those that they write; inside a lifetime
-    /// fence all, since an entity may be half made. Otherwise zero.
+    /// guard all, since an entity may be half made. Otherwise zero.
     std::uint64_t loop_signature;
 };
 
 extern constinit thread_local thread_state this_thread;
 
-/// Puts a fence around the calling thread.
-class fence_scope {
+/// Puts an access guard around the calling thread.
+class guard_scope {
 public:
-    explicit fence_scope(const fence& what) noexcept;
-    fence_scope(const fence_scope&) = delete;
-    fence_scope& operator=(const fence_scope&) = delete;
-    ~fence_scope();
+    explicit guard_scope(const access_guard& what) noexcept;
+    guard_scope(const guard_scope&) = delete;
+    guard_scope& operator=(const guard_scope&) = delete;
+    ~guard_scope();
 
 private:
-    fence fence_;
+    access_guard guard_;
     std::uint64_t outer_signature_;
 };
 
 /// Starts a recording path. When it ends, its lanes go to their journals.
 class root_scope {
 public:
-    /// With `fresh`, the fences of whatever this thread was waiting in are set aside too.
+    /// With `fresh`, the guards of whatever this thread was waiting in are set aside too.
     root_scope(const void* root, bool is_small, bool fresh) noexcept;
     root_scope(const root_scope&) = delete;
     root_scope& operator=(const root_scope&) = delete;
@@ -105,7 +105,7 @@ private:
 [[gnu::pure, gnu::cold]] const char* rule_against_write(const store& world) noexcept;
 [[gnu::pure, gnu::cold]] const char* rule_against_read(const page_table& table) noexcept;
 
-TAKT_DETAIL_INLINE void obey(const char* broken_rule, std::source_location where = std::source_location::current()) {
+TAKT_DETAIL_INLINE void enforce(const char* broken_rule, std::source_location where = std::source_location::current()) {
     if (broken_rule != nullptr) [[unlikely]]
         fail(broken_rule, where);
 }
@@ -113,27 +113,27 @@ TAKT_DETAIL_INLINE void obey(const char* broken_rule, std::source_location where
 /// Before spawning, destroying, adding or removing.
 TAKT_DETAIL_INLINE void check_change(const store& world) {
     if (this_thread.innermost != nullptr) [[unlikely]]
-        obey(rule_against_change(world));
+        enforce(rule_against_change(world));
 }
 
 /// Before writing through the world itself.
 TAKT_DETAIL_INLINE void check_world_write(const store& world) {
     if (this_thread.innermost != nullptr) [[unlikely]]
-        obey(rule_against_world_write(world));
+        enforce(rule_against_world_write(world));
 }
 
 /// Before writing through a query, resource or local.
 TAKT_DETAIL_INLINE void check_write(const store& world) {
     if (this_thread.loop_signature != 0) [[unlikely]]
-        obey(rule_against_write(world));
+        enforce(rule_against_write(world));
 }
 
 TAKT_DETAIL_INLINE void check_read(const page_table& table) {
     if ((this_thread.loop_signature & table.signature) != 0) [[unlikely]]
-        obey(rule_against_read(table));
+        enforce(rule_against_read(table));
 }
 
-/// Runs ranges of `[0, count)` on `pool`, or on the caller if it is null, inside a loop fence. Whatever they record
+/// Runs ranges of `[0, count)` on `pool`, or on the caller if it is null, inside a loop guard. Whatever they record
 /// is ordered as if they had run in turn.
 void run_ordered(executor* pool, const store& world, std::span<page_table* const> written, std::size_t count,
                  function_ref<void(std::size_t, std::size_t)> body);

@@ -142,7 +142,7 @@ TAKT_DETAIL_INLINE bool remove(store& world, entity e) {
     return remove_value(world, e, type_info_of<T>);
 }
 
-/// The address of this list is the key of the recipe. It is not const, so that no linker merges it with another.
+/// The address of this list is the key of the spawn plan. It is not const, so that no linker merges it with another.
 template <class... C>
 inline const type_info* type_pack[sizeof...(C) + 1] = {&type_info_of<C>..., nullptr};
 
@@ -150,16 +150,16 @@ template <class... C>
 inline constexpr std::uint32_t pack_bucket = (0x9E37U + ... + (bucket_of<C> * 31U));
 
 template <class... C>
-recipe& recipe_of(store& world) {
+spawn_plan& spawn_plan_of(store& world) {
     (check_addable<C>(), ...);
     (check_named_once<C, C...>(), ...);
-    return recipe_for(world, {type_pack<C...>, sizeof...(C)}, pack_bucket<C...>);
+    return spawn_plan_for(world, {type_pack<C...>, sizeof...(C)}, pack_bucket<C...>);
 }
 
 template <class... C>
 TAKT_DETAIL_NOINLINE entity spawn_slowly(store& world, spilled<C>... values) {
     void* const addresses[] = {__builtin_addressof(values)..., nullptr};
-    return spawn_one(world, recipe_of<C...>(world), addresses);
+    return spawn_one(world, spawn_plan_of<C...>(world), addresses);
 }
 
 template <class... C>
@@ -167,7 +167,7 @@ TAKT_DETAIL_INLINE entity spawn(store& world, C&... values) {
     if constexpr ((is_plain<C> && ...)) {
         const store::entry& guess = world.index[pack_bucket<C...> & world.index_mask];
         if (guess.key == type_pack<C...> && this_thread.innermost == nullptr) [[likely]] {
-            const recipe& how = *static_cast<const recipe*>(guess.found);
+            const spawn_plan& how = *static_cast<const spawn_plan*>(guess.found);
             const std::uint32_t page = how.page;
             if (how.primed_at == world.layout && *how.open_page == page) [[likely]] {
                 const std::uint64_t free = world.pages[page].free;

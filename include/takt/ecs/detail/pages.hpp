@@ -39,7 +39,7 @@ struct group {
     std::uint64_t occupied;
     std::uint64_t full;      ///< All 64 slots have a value.
     std::uint64_t adjoining; ///< The block lies straight after that of the page before.
-    /// The write stamp. Writers set only this; `column::seal` passes it on to the three that follow.
+    /// The dirty bit. Writers set only this; `column::seal` passes it on to the three that follow.
     std::uint64_t written;
     std::uint64_t unsaved;
     std::uint64_t unhashed;
@@ -80,7 +80,7 @@ struct page_table {
     /// Entities have only ever got a value by being spawned, and lost it by dying. So all in a page have one, or none.
     bool uniform = false;
     block_list direct;
-    /// Room in the tracker's list of writable lookups. Listing one stands for its write stamp, and spares comparing the
+    /// Room in the tracker's list of writable lookups. Listing one stands for its dirty bit, and spares comparing the
     /// rest of its page. Both are null without a tracker.
     mutable std::uint32_t* next_lookup = nullptr;
     std::uint32_t* lookups_end = nullptr;

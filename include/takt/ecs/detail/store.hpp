@@ -22,21 +22,21 @@ struct page_state {
 };
 
 /// What `spawn<C...>` has looked up once.
-struct recipe {
+struct spawn_plan {
     const std::uint32_t* open_page; ///< The shape's lowest page with a free slot, or `no_page`.
     page_table* const* tables;      ///< In argument order.
     std::uint32_t count;
     std::uint32_t shape;
 
     // The page that the last spawn went into. While `primed_at` is the world's `layout`, that page has a block and a
-    // write stamp in each of the columns, and none of them is watched.
+    // dirty bit in each of the columns, and none of them is watched.
     revision primed_at{};
     std::uint32_t page = no_page;
     cell* living = nullptr;
     cell** cells = nullptr;
 };
 
-enum class single_kind : std::uint8_t {
+enum class slot_kind : std::uint8_t {
     resource, ///< Known by its type.
     scratch,  ///< Known by its type. Reset by a restore.
     input,    ///< Known by its type, which is a vector with an element for each player.
@@ -65,7 +65,7 @@ struct store {
     entry* index = nullptr;
     std::size_t index_mask = 0;
     revision changes{}; ///< Differs after anything that a running loop must look at again.
-    revision layout{1}; ///< Differs after anything that ends the priming of a recipe.
+    revision layout{1}; ///< Differs after anything that ends the priming of a spawn plan.
     std::size_t size = 0;
     executor* pool = nullptr;
 
@@ -96,9 +96,9 @@ TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
 [[gnu::pure, gnu::cold]] const void* find_value(const store& world, const type_info& type, entity e) noexcept;
 
 // The general forms of the world's operations. Values are moved from, except where many entities get a copy.
-recipe& recipe_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket);
-entity spawn_one(store& target, recipe& how, void* const* values);
-void spawn_copies(store& target, const recipe& how, void* const* values, std::size_t count, entity* out);
+spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket);
+entity spawn_one(store& target, spawn_plan& how, void* const* values);
+void spawn_copies(store& target, const spawn_plan& how, void* const* values, std::size_t count, entity* out);
 void page_filled(store& target, std::uint32_t page) noexcept;
 bool destroy_entity(store& target, entity e);
 bool add_value(store& target, entity e, const type_info& type, void* value);
