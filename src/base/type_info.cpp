@@ -72,6 +72,31 @@ bool is_nan(const void* at) noexcept {
     return std::isnan(value);
 }
 
+std::uint64_t mix(std::uint64_t hash, std::uint64_t word) noexcept {
+    hash = (hash ^ word) * 0x9E37'79B9'7F4A'7C15U;
+    return hash ^ hash >> 32;
+}
+
+std::uint64_t mix_value(std::uint64_t hash, const type_info& type, const void* value) noexcept {
+    if (type.kind == type_kind::opaque) return hash;
+    if (type.kind == type_kind::structure) {
+        for (const field_info& field : type.fields) hash = mix_value(hash, field.type(), field.of(value));
+        return hash;
+    }
+    if (const sequence_info* run = type.sequence) {
+        const std::size_t count = run->size(value);
+        const auto* first = static_cast<const std::byte*>(run->data(value));
+        hash = mix(hash, count);
+        for (std::size_t i = 0; i != count; ++i)
+            hash = mix_value(hash, run->element(), first + i * run->element().size);
+        return hash;
+    }
+    std::uint64_t word = ~std::uint64_t{0};
+    if (type.kind != type_kind::floating || !(type.size == 4 ? is_nan<float>(value) : is_nan<double>(value)))
+        std::memcpy(&word, value, type.size);
+    return mix(hash, word);
+}
+
 } // namespace
 
 std::string type_info::stable_name() const {
@@ -145,6 +170,21 @@ bool detail::equal_values(const type_info& type, const void* a, const void* b) n
     if (std::memcmp(a, b, type.size) == 0) return true;
     if (type.kind != type_kind::floating) return false;
     return type.size == 4 ? is_nan<float>(a) && is_nan<float>(b) : is_nan<double>(a) && is_nan<double>(b);
+}
+
+std::uint64_t detail::hash_value(const type_info& type, const void* value) noexcept {
+    return mix(mix_value(1, type, value), 0);
+}
+
+void detail::for_each_entity_field(const type_info& type, void* value, function_ref<void(entity&)> visit) {
+    if (type.kind == type_kind::entity) return visit(*static_cast<entity*>(value));
+    for (const field_info& field : type.fields) for_each_entity_field(field.type(), field.of(value), visit);
+    if (type.sequence == nullptr) return;
+    const type_info& element = type.sequence->element();
+    if (element.kind != type_kind::entity && element.fields.empty() && element.sequence == nullptr) return;
+    auto* first = static_cast<std::byte*>(type.sequence->data(value));
+    for (std::size_t i = 0, n = type.sequence->size(value); i != n; ++i)
+        for_each_entity_field(element, first + i * element.size, visit);
 }
 
 } // namespace takt

@@ -166,7 +166,9 @@ TEST(describe, compares_bits_but_all_nans_are_equal) {
     node b = a;
     b.children[0].limits = range<float>{-std::nanf("2"), 0.0F};
     EXPECT_TRUE(takt::detail::equal_values(takt::type_of<node>(), &a, &b));
+    EXPECT_EQ(takt::detail::hash_value(takt::type_of<node>(), &a), takt::detail::hash_value(takt::type_of<node>(), &b));
     b.children[0].limits = range<float>{std::nanf("1"), -0.0F};
+    EXPECT_NE(takt::detail::hash_value(takt::type_of<node>(), &a), takt::detail::hash_value(takt::type_of<node>(), &b));
     EXPECT_FALSE(takt::detail::equal_values(takt::type_of<node>(), &a, &b));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/describe.hpp>
+#include <takt/base/function_ref.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 namespace takt {
 
+class entity;
 struct type_info;
 
 /// How a value is laid out, as far as a tool that has only its address needs to know.
@@ -129,6 +131,12 @@ void refuse_same_name(const type_info& a, const type_info& b);
 
 /// Compares by described fields, bit for bit, except that all NaNs are one value. Opaque parts count as equal.
 [[nodiscard]] bool equal_values(const type_info& type, const void* a, const void* b) noexcept;
+
+/// The same for values that `equal_values` calls equal. For tables in this process only: it may change in any release.
+[[nodiscard]] std::uint64_t hash_value(const type_info& type, const void* value) noexcept;
+
+/// Calls `visit` for each described entity in `value`, however deep, in the order described.
+void for_each_entity_field(const type_info& type, void* value, function_ref<void(entity&)> visit);
 
 } // namespace detail
 } // namespace takt

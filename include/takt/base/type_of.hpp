@@ -9,8 +9,6 @@
 
 namespace takt {
 
-class entity;
-
 template <class T>
 constexpr const type_info& type_of() noexcept;
 

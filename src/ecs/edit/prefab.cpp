@@ -55,19 +55,6 @@ void release(prefab_data& data) noexcept {
 
 namespace {
 
-// Calls `visit(entity&)` for each described entity field, however deep.
-template <class Visit>
-void for_each_entity_in(const type_info& type, void* value, Visit& visit) {
-    if (type.kind == type_kind::entity) return visit(*static_cast<entity*>(value));
-    for (const field_info& field : type.fields) for_each_entity_in(field.type(), field.of(value), visit);
-    if (type.sequence == nullptr) return;
-    const type_info& element = type.sequence->element();
-    if (element.kind < type_kind::entity) return;
-    auto* first = static_cast<std::byte*>(type.sequence->data(value));
-    for (std::size_t i = 0, n = type.sequence->size(value); i != n; ++i)
-        for_each_entity_in(element, first + i * element.size, visit);
-}
-
 void copy_components(registry& world, entity e, prefab_data& into) {
     const std::size_t first = into.parts.size();
     world.for_each_column_on(e.index() / page_slots, [&](const column& values) {
@@ -80,7 +67,7 @@ void copy_components(registry& world, entity e, prefab_data& into) {
         copy_construct(type, value, values.at(e.index()));
         bool has_entities = false;
         auto note = [&](entity& field) { has_entities = has_entities || into.position_of(field) != into.nodes.size(); };
-        for_each_entity_in(type, value, note);
+        for_each_entity_field(type, value, note);
         into.parts.push_back({&type, value, has_entities});
     });
     // Observers run in this order, which must not be that of first use.
@@ -165,7 +152,7 @@ private:
         auto remap = [&](entity& field) { field = mapped(field); };
         for (const prefab_data::part& part : from_.parts_of(node))
             if (part.has_entities && !overridden(node, *part.type))
-                for_each_entity_in(*part.type, world_.column_for(*part.type).at(made_[node].index()), remap);
+                for_each_entity_field(*part.type, world_.column_for(*part.type).at(made_[node].index()), remap);
     }
 
     void take_back() noexcept {
