@@ -18,6 +18,21 @@ takt_own_code(bench_main)
 
 include(peers.cmake)
 
+# To check that the benchmarks build is many times quicker unoptimised and in one translation unit.
+function(takt_unoptimised_benchmark target)
+    takt_unoptimised_program(${target})
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+add_library(takt_bench_harness_unoptimised STATIC harness/measure.cpp harness/report.cpp)
+takt_unoptimised_benchmark(takt_bench_harness_unoptimised)
+target_include_directories(takt_bench_harness_unoptimised PUBLIC .)
+target_link_libraries(takt_bench_harness_unoptimised PUBLIC benchmark::benchmark)
+add_executable(bench_unoptimised harness/main.cpp)
+takt_unoptimised_benchmark(bench_unoptimised)
+target_link_libraries(bench_unoptimised PRIVATE takt_bench_harness_unoptimised bench_peers)
+
 add_executable(takt-bench)
 target_link_libraries(takt-bench PRIVATE bench_main)
 
@@ -43,10 +58,17 @@ foreach(source IN LISTS sources)
     endif()
     target_sources(${rows} PRIVATE ${source})
     target_link_libraries(${rows} PUBLIC ${libraries})
+    target_sources(bench_unoptimised PRIVATE ${source})
+    target_link_libraries(bench_unoptimised PRIVATE ${libraries})
 endforeach()
 
 if(TARGET takt::state)
     add_executable(takt-growth growth/main.cpp)
     target_link_libraries(takt-growth PRIVATE bench_harness takt::state)
     takt_own_code(takt-growth)
+
+    add_executable(growth_unoptimised growth/main.cpp)
+    takt_unoptimised_benchmark(growth_unoptimised)
+    target_link_libraries(growth_unoptimised PRIVATE takt_bench_harness_unoptimised takt::state)
+    add_dependencies(bench_unoptimised growth_unoptimised)
 endif()

@@ -1,5 +1,7 @@
 # Small programs that show the library in use: the examples and the code blocks of the manual.
 
+include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
+
 # Sets `result` to the optional takt:: libraries whose headers `code` includes.
 function(takt_libraries_included result code)
     string(REGEX MATCHALL "#include <takt/(state|assets|ext/[a-z0-9_]+)" libraries "${code}")
@@ -8,16 +10,21 @@ function(takt_libraries_included result code)
     set(${result} "${libraries}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to whether every library is there. If one is not, CTest lists the test `name` as skipped.
+# Lists the test `name` as skipped. With TAKT_REQUIRE_ALL that is an error.
+function(takt_skip_test name needs)
+    if(TAKT_REQUIRE_ALL)
+        message(SEND_ERROR "${name} needs ${needs}")
+    endif()
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: it needs ${needs}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endfunction()
+
+# Sets `result` to whether each of Takt's targets among the arguments is there. If one is not, skips the test `name`.
 function(takt_can_test result name)
     set(${result} ON PARENT_SCOPE)
-    foreach(library IN LISTS ARGN)
-        if(library MATCHES "^takt::" AND NOT TARGET ${library})
-            if(TAKT_REQUIRE_ALL)
-                message(SEND_ERROR "${name} needs ${library}, which is not built")
-            endif()
-            add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${library} is not built")
-            set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+    foreach(target IN LISTS ARGN)
+        if(target MATCHES "^takt[-_:]" AND NOT TARGET ${target})
+            takt_skip_test(${name} "${target}, which is not built")
             set(${result} OFF PARENT_SCOPE)
             return()
         endif()
@@ -32,16 +39,19 @@ function(takt_unoptimised_program target)
     endif()
 endfunction()
 
-# Only a program that includes <takt/takt.hpp> gets it precompiled, so a missing include still fails.
-function(takt_share_precompiled_header target)
-    if(NOT TARGET takt_precompiled)
-        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "int main() {}\n")
-        add_executable(takt_precompiled EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
-        takt_unoptimised_program(takt_precompiled)
-        target_precompile_headers(takt_precompiled PRIVATE <takt/takt.hpp>)
-        set_target_properties(takt_precompiled PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    endif()
-    target_precompile_headers(${target} REUSE_FROM takt_precompiled)
+# A program gets only a header that it includes precompiled, so a missing include still fails.
+function(takt_share_precompiled_header target code)
+    foreach(header IN ITEMS takt/takt takt/app/app)
+        if(code MATCHES "#include <${header}.hpp>")
+            cmake_path(GET header FILENAME name)
+            if(NOT TARGET takt_precompiled_${name})
+                takt_add_precompiled_header(takt_precompiled_${name} <${header}.hpp>)
+                takt_unoptimised_program(takt_precompiled_${name})
+            endif()
+            takt_reuse_precompiled_header(${target} takt_precompiled_${name})
+            return()
+        endif()
+    endforeach()
 endfunction()
 
 # takt_add_sample(name label source expected notes) builds a program and tests that it succeeds and prints the file
@@ -68,8 +78,8 @@ function(takt_add_sample name label source expected notes)
     target_link_libraries(${name} PRIVATE ${libraries})
     # Other libraries bring definitions of their own, which a precompiled header cannot be reused with.
     list(REMOVE_ITEM libraries takt::state takt::assets)
-    if(code MATCHES "#include <takt/takt.hpp>" AND NOT libraries)
-        takt_share_precompiled_header(${name})
+    if(NOT libraries)
+        takt_share_precompiled_header(${name} "${code}")
     endif()
     add_dependencies(takt_${label} ${name})
 

@@ -13,6 +13,11 @@ if(TAKT_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${TAKT_CCACHE})
 endif()
 
+# GCC first collects its garbage at 128 MiB, and spends a tenth of a large file's time on it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(--param=ggc-min-heapsize=524288)
+endif()
+
 # A hundred small programs are linked, and the default linker takes longer over them than the compiler.
 find_program(TAKT_MOLD mold)
 if(TAKT_MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)

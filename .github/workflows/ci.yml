@@ -18,6 +18,8 @@ jobs:
       fail-fast: false
       matrix:
         command: [test, check, cross, docs]
+    env:
+      TAKT_OPTIMISE_TESTS: .
     steps:
       - uses: actions/checkout@v4
       - run: ./dev ${{ matrix.command }}

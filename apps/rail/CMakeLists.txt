@@ -26,6 +26,8 @@ add_library(takt_rail STATIC command.cpp document.cpp drive.cpp line.cpp line_fi
 set_target_properties(takt_rail PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(takt_rail PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/.. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(takt_rail PUBLIC takt::assets takt::boost_units PRIVATE ${yaml})
+# Half the time to compile, and its runs take milliseconds either way.
+target_compile_options(takt_rail PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
 takt_own_code(takt_rail)
 
 add_executable(takt-rail main.cpp)

@@ -1,7 +1,7 @@
 if(TARGET takt::assets)
     add_executable(takt-sheet main.cpp report.cpp)
     target_link_libraries(takt-sheet PRIVATE takt::assets)
-    takt_own_code(takt-sheet)
+    takt_unoptimised_program(takt-sheet)
     if(MINGW)
         target_link_options(takt-sheet PRIVATE -municode)
     endif()

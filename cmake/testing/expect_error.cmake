@@ -1,5 +1,5 @@
-# COMPILE (a list) must accept SOURCE as it is. With MISTAKE defined it must refuse it, and its first error must match
-# the regular expression on the file's first line.
+# With MISTAKE defined, COMPILE (a list) must refuse SOURCE, and its first error must match the regular expression on
+# the file's first line.
 
 file(READ ${SOURCE} code)
 if(NOT code MATCHES "^// error: ([^\n]+)")
@@ -9,12 +9,6 @@ set(pattern "${CMAKE_MATCH_1}")
 
 # Plain quotation marks and English messages.
 set(ENV{LC_ALL} C)
-execute_process(COMMAND ${COMPILE} ${SOURCE} RESULT_VARIABLE status ERROR_VARIABLE messages)
-if(NOT status EQUAL 0)
-    message(NOTICE "${messages}")
-    message(FATAL_ERROR "The file does not compile even without its mistake")
-endif()
-
 execute_process(COMMAND ${COMPILE} -DMISTAKE -Wfatal-errors ${SOURCE} RESULT_VARIABLE status ERROR_VARIABLE messages)
 if(status EQUAL 0)
     message(FATAL_ERROR "The mistake compiles")

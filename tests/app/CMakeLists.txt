@@ -8,8 +8,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SYSTEM_NAME STREQUAL 
             add_test(NAME service_code_${compiler} COMMAND ${CMAKE_COMMAND} -DCOMPILER=${TAKT_COMPILER_${compiler}}
                 -DINCLUDE=${PROJECT_SOURCE_DIR}/include -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/service_code.cpp
                 -P ${CMAKE_CURRENT_SOURCE_DIR}/service_code.cmake)
-        elseif(TAKT_REQUIRE_ALL)
-            message(SEND_ERROR "The test of services' code needs ${compiler}")
+        else()
+            takt_skip_test(service_code_${compiler} ${compiler})
         endif()
     endforeach()
 endif()

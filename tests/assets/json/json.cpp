@@ -85,6 +85,7 @@ TEST(json, beyond_a_limit_is_refused) {
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs
 TEST(json, reads_numbers_alike_in_a_locale_with_a_decimal_comma) {
     if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "the locale de_DE.UTF-8 is not installed";
+    EXPECT_STREQ(std::localeconv()->decimal_point, ",");
     const auto document = parse_json("1.25");
     static_cast<void>(std::setlocale(LC_NUMERIC, "C"));
     EXPECT_EQ(document->root().number(), 1.25);

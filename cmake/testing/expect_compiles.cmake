@@ -1,0 +1,25 @@
+# COMPILE (a list) must accept each of SOURCES. To read the headers once, they are first tried as the one file JOINED,
+# each in a namespace of its own. Only if that fails is each compiled alone.
+
+set(includes "")
+set(bodies "")
+foreach(source IN LISTS SOURCES)
+    file(STRINGS ${source} lines REGEX "^#include")
+    list(APPEND includes ${lines})
+    string(MAKE_C_IDENTIFIER "file${source}" name)
+    string(APPEND bodies "namespace ${name} {\n#include \"${source}\"\n}\n")
+endforeach()
+list(JOIN includes "\n" includes)
+file(WRITE ${JOINED} "${includes}\n${bodies}")
+execute_process(COMMAND ${COMPILE} -Wfatal-errors ${JOINED} RESULT_VARIABLE status ERROR_VARIABLE messages)
+if(status EQUAL 0)
+    return()
+endif()
+
+message(NOTICE "The files do not compile together, so each is tried alone, which is slow:\n${messages}")
+foreach(source IN LISTS SOURCES)
+    execute_process(COMMAND ${COMPILE} ${source} RESULT_VARIABLE status)
+    if(NOT status EQUAL 0)
+        message(SEND_ERROR "It does not compile even without its mistake: ${source}")
+    endif()
+endforeach()
