@@ -32,7 +32,8 @@ block()
     install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/takt)
 
     configure_file(cmake/takt-config.cmake.in takt-config.cmake @ONLY)
-    write_basic_package_version_file(takt-config-version.cmake COMPATIBILITY SameMinorVersion)
+    # A program written against a release works with every later one.
+    write_basic_package_version_file(takt-config-version.cmake COMPATIBILITY AnyNewerVersion)
     install(FILES ${PROJECT_BINARY_DIR}/takt-config.cmake ${PROJECT_BINARY_DIR}/takt-config-version.cmake
         cmake/dependencies.cmake DESTINATION ${destination})
 endblock()
