@@ -54,7 +54,7 @@ def main() -> int:
     groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(source for folder in FOLDERS for source in (ROOT / folder).rglob("*.cpp")):
         name = source.relative_to(ROOT)
-        if str(name).startswith(tuple(arguments.prefixes)) and "compile_fail" not in name.parts:
+        if str(name).startswith(tuple(arguments.prefixes)) and {"compile_fail", "released"}.isdisjoint(name.parts):
             groups[str(name) if str(name).startswith(APART) else name.parts[0]].append(source)
     if not groups:
         parser.error("no source starts with " + " or ".join(arguments.prefixes))

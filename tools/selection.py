@@ -69,7 +69,8 @@ def to_lint(root: Path, changed: set[Path], users: dict[Path, set[Path]]) -> set
         nearest: dict[str, Path] = {}
         for source in reach([file], users):
             top, *rest = source.relative_to(root).parts
-            if source.suffix == ".cpp" and source.is_file() and top != "build" and "compile_fail" not in rest:
+            linted = top != "build" and {"compile_fail", "released"}.isdisjoint(rest)
+            if source.suffix == ".cpp" and source.is_file() and linted:
                 nearest.setdefault(top, source)
         chosen.update(nearest.values())
     return chosen

@@ -9,7 +9,7 @@
 namespace scene {
 
 inline constexpr std::uint64_t length = 120;
-/// Of the state after `length` ticks. If a change moves it, old replays break: raise `takt::simulation_version`.
+/// Of the state after `length` ticks. If a change moves it, old replays break: mend the change.
 inline constexpr std::uint64_t recorded_hash = 0xbbe227ed7aefab11;
 
 void add_systems(takt::app_ref app);

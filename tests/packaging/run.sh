@@ -66,6 +66,8 @@ for kind in static shared; do
     rm -rf library archive
 
     components=$(find prefix -name 'takt-*-targets.cmake' | sed -E 's/.*takt-(.*)-targets.cmake/\1/' | paste -sd ';')
+    components+=";$(sed -nE 's/^released_library\([a-z0-9_]+ takt::([a-z0-9_]+).*/\1/p' \
+        "$root"/tests/released/*/contents.cmake | paste -sd ';')"
     use "installed-$kind" find_package "-DCMAKE_PREFIX_PATH=$work/prefix" "-DMORE_COMPONENTS=$components"
     mv prefix "moved prefix $kind"
     use "moved-$kind" find_package "-DCMAKE_PREFIX_PATH=$work/moved prefix $kind"
@@ -78,6 +80,9 @@ quietly cmake --build library
 quietly cmake --install library --prefix "$work/bare"
 use only-a-compiler subdirectory "-DPAGE=$work/user/core_only.md" "${no_packages[@]}"
 use core-installed find_package "-DPAGE=$work/user/core_only.md" "-DCMAKE_PREFIX_PATH=$work/bare"
+
+echo "packaging: versions"
+"$root/tests/packaging/versions.sh"
 
 echo "packaging: refusals"
 full=-DCMAKE_PREFIX_PATH=$work/unpacked-static

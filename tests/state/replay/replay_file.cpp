@@ -40,9 +40,6 @@ std::string refusal(std::string bytes) {
 }
 
 TEST(replay_file, the_kept_file_of_version_1_still_plays) {
-    if (const char* to = std::getenv("TAKT_WRITE_REPLAY")) {
-        ASSERT_TRUE(takt::detail::replace_file(to, record_sample()));
-    }
     auto player = replay_player::open(TAKT_KEPT_REPLAY);
     ASSERT_TRUE(player) << player.error().message();
     duel::game app(1, 0);

@@ -1,0 +1,26 @@
+# Fails if a frozen file of the checkout in ROOT was edited, moved or removed, or is in no list of checksums.
+
+file(GLOB lists ${ROOT}/tests/released/*.sha256)
+file(GLOB_RECURSE unlisted RELATIVE ${ROOT} ${ROOT}/tests/*)
+list(FILTER unlisted INCLUDE REGEX "^tests/released/release_[^/]*/|version_[0-9]+\\.[^/]*$")
+
+foreach(list IN LISTS lists)
+    file(STRINGS ${list} lines)
+    foreach(line IN LISTS lines)
+        string(SUBSTRING "${line}" 0 64 listed)
+        string(SUBSTRING "${line}" 66 -1 name)
+        list(REMOVE_ITEM unlisted ${name})
+        if(NOT EXISTS ${ROOT}/${name})
+            message(SEND_ERROR "${name} is gone, but it is frozen: put it back")
+            continue()
+        endif()
+        file(SHA256 ${ROOT}/${name} actual)
+        if(NOT actual STREQUAL listed)
+            message(SEND_ERROR "${name} was edited, but it is frozen: put it back, and change the library instead")
+        endif()
+    endforeach()
+endforeach()
+
+foreach(name IN LISTS unlisted)
+    message(SEND_ERROR "${name} has no checksum: a frozen file needs a line in its release's .sha256 list")
+endforeach()
