@@ -1,10 +1,6 @@
 find_package(benchmark 1.6.1 QUIET)
 if(NOT benchmark_FOUND)
-    set(level STATUS)
-    if(TAKT_REQUIRE_ALL)
-        set(level SEND_ERROR)
-    endif()
-    message(${level} "takt-bench is left out. To get it, install (Debian's name): libbenchmark-dev")
+    takt_report_left_out(takt-bench libbenchmark-dev)
     return()
 endif()
 

@@ -25,6 +25,17 @@ function(takt_exact_floats)
     endif()
 endfunction()
 
+# takt_report_left_out(name packages...) says what to install. With TAKT_REQUIRE_ALL that is an error.
+function(takt_report_left_out name)
+    list(REMOVE_DUPLICATES ARGN)
+    list(JOIN ARGN " " packages)
+    set(level STATUS)
+    if(TAKT_REQUIRE_ALL)
+        set(level SEND_ERROR)
+    endif()
+    message(${level} "${name} is left out. To get it, install (Debian's names): ${packages}")
+endfunction()
+
 # takt_add_library(name sources...) makes takt_<name>, known to users as takt::<name>.
 # `INTERFACE` in place of the sources makes a library of headers alone.
 function(takt_add_library name)
@@ -70,12 +81,7 @@ function(takt_add_optional_library name)
         list(REMOVE_DUPLICATES missing)
         set_property(GLOBAL APPEND PROPERTY TAKT_LEFT_OUT ${name})
         set_property(GLOBAL PROPERTY TAKT_MISSING_${name} ${missing})
-        list(JOIN missing " " packages)
-        set(level STATUS)
-        if(TAKT_REQUIRE_ALL)
-            set(level SEND_ERROR)
-        endif()
-        message(${level} "takt::${name} is left out. To get it, install (Debian's names): ${packages}")
+        takt_report_left_out(takt::${name} ${missing})
         return()
     endif()
 

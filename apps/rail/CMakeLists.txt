@@ -1,14 +1,10 @@
-takt_find_dependencies(yaml missing yaml)
-foreach(library IN ITEMS assets boost_units)
+takt_find_dependencies(parsers missing yaml json)
+foreach(library IN ITEMS assets boost_units programs)
     get_property(missing_here GLOBAL PROPERTY TAKT_MISSING_${library})
     list(APPEND missing ${missing_here})
 endforeach()
 if(missing)
-    list(JOIN missing " " packages)
-    if(TAKT_REQUIRE_ALL)
-        message(SEND_ERROR "takt-rail needs: ${packages}")
-    endif()
-    message(STATUS "takt-rail is left out. To get it, install (Debian's names): ${packages}")
+    takt_report_left_out(takt-rail ${missing})
     return()
 endif()
 
@@ -21,11 +17,11 @@ endforeach()
 configure_file(samples.hpp.in samples.hpp @ONLY)
 
 # One translation unit, since Boost.Units is slow to compile.
-add_library(takt_rail STATIC command.cpp document.cpp drive.cpp line.cpp line_file.cpp plan.cpp plot.cpp report.cpp
-    simulation.cpp stock_file.cpp text.cpp train.cpp yaml.cpp)
+add_library(takt_rail STATIC command.cpp document.cpp drive.cpp field.cpp files.cpp json.cpp line.cpp line_file.cpp
+    plan.cpp plot.cpp report.cpp simulation.cpp stock_file.cpp text.cpp train.cpp tree.cpp yaml.cpp)
 set_target_properties(takt_rail PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(takt_rail PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/.. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(takt_rail PUBLIC takt::assets takt::boost_units PRIVATE ${yaml})
+target_link_libraries(takt_rail PUBLIC takt::assets takt::boost_units PRIVATE takt_programs ${parsers})
 # Half the time to compile, and its runs take milliseconds either way.
 target_compile_options(takt_rail PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
 takt_own_code(takt_rail)

@@ -1,16 +1,14 @@
 #include "command.hpp"
 
-#include "document.hpp"
+#include "files.hpp"
 #include "line_file.hpp"
 #include "report.hpp"
 #include "samples.hpp"
 #include "text.hpp"
 
+#include <common/command_line.hpp>
+#include <common/quoting.hpp>
 #include <takt/assets/track_file.hpp>
-#include <takt/base/detail/file.hpp>
-#include <takt/base/detail/text.hpp>
-
-#include <filesystem>
 
 namespace rail {
 namespace {
@@ -36,35 +34,32 @@ struct request {
     bool reverse = false, json = false, help = false;
 };
 
-bool same_file(const std::string& a, const std::string& b) {
-    std::error_code missing;
-    return !a.empty() && (a == b || std::filesystem::equivalent(std::u8string(a.begin(), a.end()),
-                                                                std::u8string(b.begin(), b.end()), missing));
+void add_option(programs::command_line& flags, const std::string& name, std::function<std::string&()> target) {
+    flags.options[name] = [name, target = std::move(target)](const std::string& value) -> takt::result<> {
+        std::string& kept = target();
+        if (!kept.empty()) return takt::error{{}, {}, name + " can be given only once"};
+        if (value.empty()) return takt::error{{}, {}, name + " needs a value"};
+        kept = value;
+        return {};
+    };
 }
 
 takt::result<request> parse_arguments(std::span<const std::string_view> arguments) {
     request asked;
-    const std::map<std::string_view, bool*> flags{
+    programs::command_line flags;
+    flags.switches = {
         {"--reverse", &asked.reverse}, {"--json", &asked.json}, {"--help", &asked.help}, {"-h", &asked.help}};
-    const std::map<std::string_view, std::string*> values{
-        {"--line", &asked.line}, {"--path", &asked.path}, {"--svg", &asked.svg}, {"--export", &asked.exported}};
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const std::string_view argument = arguments[i];
-        if (flags.contains(argument)) {
-            *flags.at(argument) = true;
-            continue;
-        }
-        const std::string name(argument.substr(0, argument.find('=')));
-        if (name != "--train" && !values.contains(name))
-            return takt::error{{}, {}, takt::detail::in_quotes(argument) + " is not an option"};
-        std::string& value = name == "--train" ? asked.trains.emplace_back() : *values.at(name);
-        if (!value.empty()) return takt::error{{}, {}, name + " can be given only once"};
-        if (name != argument)
-            value = argument.substr(name.size() + 1);
-        else if (i + 1 < arguments.size() && !arguments[i + 1].starts_with("--"))
-            value = arguments[++i];
-        if (value.empty()) return takt::error{{}, {}, name + " needs a value"};
-    }
+    add_option(flags, "--line", [&]() -> std::string& { return asked.line; });
+    add_option(flags, "--path", [&]() -> std::string& { return asked.path; });
+    add_option(flags, "--svg", [&]() -> std::string& { return asked.svg; });
+    add_option(flags, "--export", [&]() -> std::string& { return asked.exported; });
+    add_option(flags, "--train", [&]() -> std::string& { return asked.trains.emplace_back(); });
+    flags.refuse = [](const std::string& argument) {
+        return takt::error{{}, {}, programs::in_quotes(argument) + " is not an option"};
+    };
+    if (const auto parsed = flags.parse(std::vector<std::string>(arguments.begin(), arguments.end())); !parsed)
+        return parsed.error();
+
     for (const std::string& output : {asked.svg, asked.exported}) {
         bool clash = same_file(output, asked.line) || same_file(asked.svg, asked.exported);
         for (const std::string& input : asked.trains) clash = clash || same_file(output, input);
@@ -75,18 +70,17 @@ takt::result<request> parse_arguments(std::span<const std::string_view> argument
 
 /// The line as it is driven: always forward.
 takt::result<line> line_for(const request& asked, std::string& messages) {
-    const takt::result<std::string> bytes =
-        asked.line.empty() ? std::string(sample_line) : takt::detail::read_file(asked.line, file_limits.bytes);
+    const takt::result<std::string> bytes = asked.line.empty() ? std::string(sample_line) : read_file(asked.line);
     if (!bytes) return bytes.error();
     takt::result<line_file> read = parse_line(*bytes, asked.line, asked.path);
     if (!read) return read.error();
     line& course = read->line;
     if (asked.path.empty() && !read->other_paths.empty())
         messages += "takt-rail: using the first path of " + asked.line + "; --path picks another, such as " +
-                    takt::detail::in_quotes(read->other_paths.front()) + "\n";
+                    programs::in_quotes(read->other_paths.front()) + "\n";
     if (asked.reverse) {
         if (const auto unknown = course.unknown_properties(); !unknown.empty() && !asked.exported.empty())
-            return takt::error{asked.line, "property " + takt::detail::in_quotes(unknown.front()),
+            return takt::error{asked.line, "property " + programs::in_quotes(unknown.front()),
                                "is not known, so it cannot be reversed for --export"};
         course.erase_unknown_properties();
         course.reverse({}, route_of(course).length);
@@ -101,7 +95,7 @@ takt::result<std::vector<train>> trains_for(const request& asked) {
     std::vector<stock_file> files;
     if (asked.line.empty() && asked.trains.empty()) files.push_back(*parse_stock(sample_trains));
     for (const std::string& path : asked.trains) {
-        const takt::result<std::string> bytes = takt::detail::read_file(path, file_limits.bytes);
+        const takt::result<std::string> bytes = read_file(path);
         if (!bytes) return bytes.error();
         takt::result<stock_file> stock = parse_stock(*bytes, path);
         if (!stock) return stock.error();
@@ -129,7 +123,7 @@ takt::result<> carry_out(const request& asked, command_result& result) {
     if (!asked.exported.empty())
         if (takt::result<> saved = takt::save_track(done.line, asked.exported); !saved) return saved;
     if (!asked.svg.empty())
-        if (takt::result<> saved = takt::detail::replace_file(asked.svg, svg_plot(done)); !saved) return saved;
+        if (takt::result<> saved = write_file(asked.svg, svg_plot(done)); !saved) return saved;
     result.out = asked.json ? json_report(done) : text_report(done);
     return {};
 }

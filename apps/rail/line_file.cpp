@@ -3,8 +3,8 @@
 #include "document.hpp"
 #include "text.hpp"
 
+#include <common/quoting.hpp>
 #include <takt/assets/track_file.hpp>
-#include <takt/base/detail/text.hpp>
 
 #include <cmath>
 #include <set>
@@ -24,34 +24,36 @@ void set_limits(line& read, rows<speed_limit> limits, distance length) {
     read.properties<speed_limit>().backward().assign(std::move(limits));
 }
 
-speed_limit limit_in(json_value value, bool in_kmh) {
+speed_limit limit_in(const field& value, bool in_kmh) {
     const double scale = in_kmh ? 1 : 3.6;
     return {speed_kmh::from_value(
         scale * number_within(value, lowest_speed_kmh / scale, highest_speed_kmh / scale, in_kmh ? "km/h" : "m/s"))};
 }
 
-gradient gradient_in(json_value value) { return {{number_within(value, -steepest_permil, steepest_permil, "permil")}}; }
+gradient gradient_in(const field& value) {
+    return {{number_within(value, -steepest_permil, steepest_permil, "permil")}};
+}
 
 // TTOBench
 
-double metres_per(json_value unit) { return choice_of(unit, {"m", "km"}) == 0 ? 1 : 1000; }
+double metres_per(const field& unit) { return choice_of(unit, {"m", "km"}) == 0 ? 1 : 1000; }
 
 /// Rounded to a nanometre, so that a place is the same in blocks that have different units.
-distance position_in(json_value value, double scale) {
+distance position_in(const field& value, double scale) {
     const double given = number_within(value, 0, longest_line_m / scale, "");
     return metres(scale == 1 ? given : std::round(given * 1e12) / 1e9);
 }
 
-void check_order(json_value value, distance position, const distance* previous) {
+void check_order(const field& value, distance position, const distance* previous) {
     if (previous == nullptr && position != distance{}) value.fail("the first position must be 0");
     if (previous != nullptr && position <= *previous) value.fail("positions must ascend");
 }
 
 template <class Property, class Read>
-rows<Property> block_rows(json_value block, std::size_t columns, distance length, Read read) {
+rows<Property> block_rows(const field& block, std::size_t columns, distance length, Read read) {
     rows<Property> all;
     const double scale = metres_per(block["units"]["position"]);
-    for (const json_value row : array_of(block["values"], 1)) {
+    for (const field row : array_of(block["values"], 1)) {
         const distance position = position_in(array_of(row, columns, columns).at(0), scale);
         check_order(row, position, all.empty() ? nullptr : &all.back().first);
         if (position > length) row.fail("lies beyond the last stop, at " + rounded(length.value()) + " m");
@@ -61,8 +63,8 @@ rows<Property> block_rows(json_value block, std::size_t columns, distance length
     return all;
 }
 
-curvature curvature_in(json_value radius, double scale) {
-    if (radius.is(json_kind::string)) {
+curvature curvature_in(const field& radius, double scale) {
+    if (radius.is(node_kind::string)) {
         choice_of(radius, {"infinity", "-infinity"});
         return {};
     }
@@ -72,10 +74,10 @@ curvature curvature_in(json_value radius, double scale) {
     return {};
 }
 
-void read_ttobench(json_value root, line& read) {
+void read_ttobench(const field& root, line& read) {
     rows<stop> stops;
     const double scale = metres_per(root["stops"]["unit"]);
-    for (const json_value value : array_of(root["stops"]["values"], 2)) {
+    for (const field value : array_of(root["stops"]["values"], 2)) {
         const distance position = position_in(value, scale);
         check_order(value, position, stops.empty() ? nullptr : &stops.back().first);
         if (value.failed()) break;
@@ -83,25 +85,25 @@ void read_ttobench(json_value root, line& read) {
     }
     if (root.failed()) return;
     const distance length = stops.back().first;
-    const json_value id = root["metadata"]["id"];
+    const field id = root["metadata"]["id"];
     read.properties<route>().add({}, {id ? id.text() : "Line", length, {}, false});
     read.properties<stop>().forward().assign(stops);
     read.properties<stop>().backward().assign(std::move(stops));
 
-    const json_value limits = root["speed limits"];
+    const field limits = root["speed limits"];
     const bool in_kmh = choice_of(limits["units"]["velocity"], {"km/h", "m/s"}) == 0;
-    set_limits(read,
-               block_rows<speed_limit>(limits, 2, length, [&](json_value row) { return limit_in(row.at(1), in_kmh); }),
-               length);
-    if (const json_value block = root["gradients"]) {
+    set_limits(
+        read, block_rows<speed_limit>(limits, 2, length, [&](const field& row) { return limit_in(row.at(1), in_kmh); }),
+        length);
+    if (const field block = root["gradients"]) {
         choice_of(block["units"]["slope"], {"permil"});
         read.properties<gradient>().assign(
-            block_rows<gradient>(block, 2, length, [](json_value row) { return gradient_in(row.at(1)); }));
+            block_rows<gradient>(block, 2, length, [](const field& row) { return gradient_in(row.at(1)); }));
     }
-    if (const json_value block = root["curvatures"]) {
+    if (const field block = root["curvatures"]) {
         const double start_scale = metres_per(block["units"]["radius at start"]);
         const double end_scale = metres_per(block["units"]["radius at end"]);
-        read.properties<curve>().assign(block_rows<curve>(block, 3, length, [&](json_value row) {
+        read.properties<curve>().assign(block_rows<curve>(block, 3, length, [&](const field& row) {
             return curve{curvature_in(row.at(1), start_scale), curvature_in(row.at(2), end_scale)};
         }));
     }
@@ -110,29 +112,29 @@ void read_ttobench(json_value root, line& read) {
 // railtoolkit
 
 /// A row is an array in version 2022.05 and an object in 2024.07.
-json_value cell(json_value row, std::size_t column, std::string_view key) {
-    return row.is(json_kind::array) ? array_of(row, 3, 3).at(column) : row.object()[key];
+field cell(const field& row, std::size_t column, std::string_view key) {
+    return row.is(node_kind::array) ? array_of(row, 3, 3).at(column) : row.object()[key];
 }
 
-distance post_in(json_value row) {
+distance post_in(const field& row) {
     return metres(number_within(cell(row, 0, "position"), -longest_line_m, longest_line_m, "m"));
 }
 
-void read_path(json_value path, line& read) {
-    const json_value sections = array_of(path["characteristic_sections"], 2);
+void read_path(const field& path, line& read) {
+    const field sections = array_of(path["characteristic_sections"], 2);
     if (path.failed()) return;
-    const json_value name = path["name"] ? path["name"] : path["id"];
+    const field name = path["name"] ? path["name"] : path["id"];
     route whole{name.text(), {}, post_in(sections.at(0)), post_in(sections.at(1)) < post_in(sections.at(0))};
-    const auto position_of = [&](json_value row) {
+    const auto position_of = [&](const field& row) {
         return whole.descending ? whole.start_post - post_in(row) : post_in(row) - whole.start_post;
     };
 
     rows<speed_limit> limits;
     rows<gradient> gradients;
-    for (const json_value row : sections) {
+    for (const field row : sections) {
         const distance position = position_of(row);
-        const json_value limit = cell(row, 1, "speed");
-        const json_value slope = cell(row, 2, "resistance");
+        const field limit = cell(row, 1, "speed");
+        const field slope = cell(row, 2, "resistance");
         const bool first = limits.empty();
         if (!first && position <= whole.length) row.fail("positions must all ascend or all descend");
         if (!limit && !slope) row.fail("a section needs a speed or a resistance");
@@ -146,8 +148,8 @@ void read_path(json_value path, line& read) {
     read.properties<gradient>().assign(std::move(gradients));
 
     rows<timing_point> points;
-    if (const json_value given = path["points_of_interest"])
-        for (const json_value row : given.array()) {
+    if (const field given = path["points_of_interest"])
+        for (const field row : given.array()) {
             const distance position = position_of(row);
             const std::size_t part = choice_of(cell(row, 2, "measure"), {"front", "middle", "rear"});
             if (position < distance{} || position > whole.length) row.fail("lies outside the path");
@@ -159,10 +161,10 @@ void read_path(json_value path, line& read) {
 }
 
 /// Every path is checked, whichever is wanted.
-void read_railtoolkit(json_value root, std::string_view wanted, line_file& read) {
+void read_railtoolkit(const field& root, std::string_view wanted, line_file& read) {
     check_schema(root, "running-path");
     std::set<std::string> ids;
-    for (const json_value path : array_of(root["paths"], 1)) {
+    for (const field path : array_of(root["paths"], 1)) {
         const std::string id = path.object()["id"].text();
         if (!ids.insert(id).second) path["id"].fail("another path has this id");
         line candidate;
@@ -174,7 +176,7 @@ void read_railtoolkit(json_value root, std::string_view wanted, line_file& read)
             read.other_paths.push_back(id);
     }
     if (!wanted.empty() && !ids.contains(std::string(wanted)))
-        root["paths"].fail("there is no path with the id " + takt::detail::in_quotes(wanted));
+        root["paths"].fail("there is no path with the id " + programs::in_quotes(wanted));
 }
 
 takt::result<> read_any_format(std::string_view bytes, std::string_view file, std::string_view path_id,
@@ -182,12 +184,12 @@ takt::result<> read_any_format(std::string_view bytes, std::string_view file, st
     // Past a byte-order mark and the zero bytes of UTF-16.
     const std::size_t first = bytes.find_first_not_of(std::string_view(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0", 10));
     if (first == std::string_view::npos || bytes[first] != '<') {
-        const takt::result<json_document> document = parse_json_or_yaml(bytes, file);
+        const takt::result<std::unique_ptr<tree>> document = parse_json_or_yaml(bytes, file);
         if (!document) return document.error();
-        const json_value root = document->root();
-        const auto has = [&](std::string_view key) { return root.is(json_kind::object) && root[key]; };
+        const field root(**document);
+        const auto has = [&](std::string_view key) { return root.is(node_kind::object) && root[key]; };
         const bool own =
-            has("format") && root["format"].is(json_kind::string) && root["format"].string() == "takt-track";
+            has("format") && root["format"].is(node_kind::string) && root["format"].string() == "takt-track";
         if (!own) {
             if (has("paths"))
                 read_railtoolkit(root, path_id, read);
@@ -198,7 +200,7 @@ takt::result<> read_any_format(std::string_view bytes, std::string_view file, st
             else
                 root.fail(R"(not a line: expected "stops" (TTOBench), "paths" (railtoolkit) or Takt's "format")");
             if (!path_id.empty() && !has("paths")) root.fail("has no paths to pick from");
-            return document->failed() ? document->failure() : takt::result<>{};
+            return root.failed() ? *(*document)->fault() : takt::result<>{};
         }
     }
     if (!path_id.empty()) return takt::error{std::string(file), {}, "has no paths to pick from"};

@@ -2,7 +2,7 @@
 
 #include "text.hpp"
 
-#include <takt/assets/detail/json.hpp>
+#include <common/quoting.hpp>
 
 #include <algorithm>
 
@@ -81,7 +81,7 @@ std::string comparison(const study& done) {
 std::string json_number(std::optional<double> value) { return value ? rounded(*value) : "null"; }
 
 std::string json_run(const study& done, const run& driven) {
-    using takt::detail::json_string;
+    using programs::json_string;
     std::string text = "    {\"id\": " + json_string(driven.train.id) +
                        ", \"name\": " + json_string(driven.train.name) +
                        ", \"running_time_s\": " + rounded(driven.last.clock.value()) + ", \"timetable\": [";
@@ -134,7 +134,7 @@ std::string text_report(const study& done) {
 
 std::string json_report(const study& done) {
     const line_summary summary = summarise(done.line);
-    std::string text = "{\n  \"name\": " + takt::detail::json_string(route_of(done.line).name);
+    std::string text = "{\n  \"name\": " + programs::json_string(route_of(done.line).name);
     const auto add = [&](const char* key, std::optional<double> value) {
         text += ",\n  \"" + std::string(key) + "\": " + json_number(value);
     };

@@ -9,9 +9,9 @@ namespace {
 constexpr std::size_t most_vehicles_in_a_train = 1000;
 constexpr double heaviest_vehicle_t = 1e5;
 
-std::shared_ptr<const effort_curve> effort_in(json_value table) {
+std::shared_ptr<const effort_curve> effort_in(const field& table) {
     auto curve = std::make_shared<effort_curve>();
-    for (const json_value row : array_of(table, 1)) {
+    for (const field row : array_of(table, 1)) {
         const speed at = kmh(number_within(array_of(row, 2, 2).at(0), 0, highest_speed_kmh, "km/h"));
         const force pull = force::from_value(number_within(row.at(1), 0, 1e8, "N"));
         if (!curve->empty() && at < curve->positions().back()) row.fail("speeds must ascend");
@@ -21,9 +21,9 @@ std::shared_ptr<const effort_curve> effort_in(json_value table) {
     return curve;
 }
 
-vehicle vehicle_in(json_value given) {
+vehicle vehicle_in(const field& given) {
     const auto optional = [&](std::string_view key, double fallback, double low, double high, std::string_view unit) {
-        const json_value value = given[key];
+        const field value = given[key];
         return value ? number_within(value, low, high, unit) : fallback;
     };
     static_cast<void>(given["name"].text()); // the schema requires it
@@ -40,15 +40,15 @@ vehicle vehicle_in(json_value given) {
     read.base = {optional("base_resistance", 0, 0, 1000, "permil")};
     read.rolling = {optional("rolling_resistance", 0, 0, 1000, "permil")};
     read.air = {optional("air_resistance", 0, 0, 1000, "permil")};
-    if (const json_value braking = given["a_braking"])
+    if (const field braking = given["a_braking"])
         read.braking = acceleration::from_value(-number_within(braking, -10, -0.001, "m/s^2"));
-    if (const json_value table = given["tractive_effort"]) read.tractive_effort = effort_in(table);
+    if (const field table = given["tractive_effort"]) read.tractive_effort = effort_in(table);
     return read;
 }
 
-formation formation_in(json_value given) {
+formation formation_in(const field& given) {
     formation read{given["id"].text(), given["name"].text(), given["formation"].place(), {}};
-    for (const json_value id : array_of(given["formation"], 1, most_vehicles_in_a_train))
+    for (const field id : array_of(given["formation"], 1, most_vehicles_in_a_train))
         if (!id.failed()) read.vehicles.push_back(id.text());
     return read;
 }
@@ -56,24 +56,24 @@ formation formation_in(json_value given) {
 } // namespace
 
 takt::result<stock_file> parse_stock(std::string_view bytes, std::string_view file) {
-    const takt::result<json_document> document = parse_json_or_yaml(bytes, file);
+    const takt::result<std::unique_ptr<tree>> document = parse_json_or_yaml(bytes, file);
     if (!document) return document.error();
-    const json_value root = document->root();
-    if (!root.is(json_kind::object) || (!root["trains"] && !root["vehicles"]))
+    const field root(**document);
+    if (!root.is(node_kind::object) || (!root["trains"] && !root["vehicles"]))
         root.fail(R"(not rolling stock: expected railtoolkit's "trains" or "vehicles")");
     check_schema(root, "rolling-stock");
 
     stock_file read{std::string(file), {}, {}};
-    if (const json_value trains = root["trains"])
-        for (const json_value given : array_of(trains, 1, most_trains))
+    if (const field trains = root["trains"])
+        for (const field given : array_of(trains, 1, most_trains))
             if (!given.failed()) read.formations.push_back(formation_in(given.object()));
-    if (const json_value vehicles = root["vehicles"])
-        for (const json_value given : array_of(vehicles, 1)) {
+    if (const field vehicles = root["vehicles"])
+        for (const field given : array_of(vehicles, 1)) {
             if (given.failed()) break;
             const std::string id = given.object()["id"].text();
             if (!read.vehicles.emplace(id, vehicle_in(given)).second) given["id"].fail("another vehicle has this id");
         }
-    if (document->failed()) return document->failure();
+    if (root.failed()) return *(*document)->fault();
     return read;
 }
 

@@ -1,6 +1,6 @@
 #include "train.hpp"
 
-#include <takt/base/detail/text.hpp>
+#include <common/quoting.hpp>
 
 #include <algorithm>
 
@@ -94,7 +94,7 @@ takt::result<std::vector<train>> assemble(std::span<const stock_file> files) {
             for (const std::string& id : listed.vehicles)
                 if (vehicles.emplace_back(find_vehicle(id, stock, files)) == nullptr)
                     return takt::error{stock.file, listed.place,
-                                       "no --train file has a vehicle with the id " + takt::detail::in_quotes(id)};
+                                       "no --train file has a vehicle with the id " + programs::in_quotes(id)};
             if (trains.emplace_back(couple(listed, vehicles)).engines.empty())
                 return takt::error{stock.file, listed.place,
                                    "needs a traction or multiple unit with a tractive_effort"};

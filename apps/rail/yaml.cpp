@@ -1,8 +1,6 @@
-#include "document.hpp"
+#include "tree.hpp"
 
-#include <takt/assets/detail/json_builder.hpp>
-#include <takt/base/detail/file.hpp>
-#include <takt/base/detail/text.hpp>
+#include <common/quoting.hpp>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -18,55 +16,70 @@
 namespace rail {
 namespace {
 
+bool is_text(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; }) ||
+           programs::is_utf8(text);
+}
+
+/// The number of the first line that is not UTF-8, or 0.
+std::uint32_t first_invalid_line(std::string_view text) {
+    for (std::uint32_t line = 1; !text.empty(); ++line) {
+        const std::string_view row = text.substr(0, text.find('\n'));
+        if (!is_text(row)) return line;
+        text.remove_prefix(std::min(text.size(), row.size() + 1));
+    }
+    return 0;
+}
+
 /// Takes yaml-cpp's events instead of its nodes, so that limits hold while it parses and aliases are counted.
 /// The only way to stop the parser is to throw.
 class yaml_events final : public YAML::EventHandler {
 public:
-    explicit yaml_events(takt::detail::json_builder& out) : out_(out) {}
+    explicit yaml_events(tree& out) : out_(out) {}
 
     void OnDocumentStart(const YAML::Mark&) override {}
     void OnDocumentEnd() override {}
 
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         if (open_.empty()) return; // an empty document, as after a closing "---"
-        begin_value(mark, anchor);
-        out_.null();
+        begin_value(mark);
+        remember(anchor, out_.add(node_kind::null));
     }
 
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        begin_value(mark, YAML::NullAnchor);
+        begin_value(mark);
         const auto found = anchors_.find(anchor);
         if (found == anchors_.end()) throw YAML::Exception(mark, "an alias must stand for a value, not for a key");
-        out_.repeat(found->second);
+        out_.add_copy(*found->second);
     }
 
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& text) override {
-        if (takt::detail::valid_utf8_length(text) != text.size())
+        if (!is_text(text))
             throw YAML::Exception(mark, "an escape gives text that is not UTF-8: write the character itself");
         if (wants_key()) {
             if (text == "<<") throw YAML::Exception(mark, "merge keys (<<) are not part of YAML 1.2");
             open_.back() = next::value;
-            return out_.key(text);
+            return out_.name_next(text);
         }
-        begin_value(mark, anchor);
+        begin_value(mark);
         const char* last = text.data() + text.size();
         double number = 0;
         const auto [end, problem] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), last, number);
         const bool may_be_number = tag == "?" || tag.ends_with(":int") || tag.ends_with(":float");
         if (may_be_number && problem == std::errc{} && end == last && std::isfinite(number))
-            out_.number(number);
+            remember(anchor, out_.add(node_kind::number, nullptr, number));
         else
-            out_.string(text);
+            remember(anchor, out_.add_string(text));
     }
 
     void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                          YAML::EmitterStyle::value) override {
-        open(mark, anchor, json_kind::array);
+        open(mark, anchor, node_kind::array);
     }
     void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                     YAML::EmitterStyle::value) override {
-        open(mark, anchor, json_kind::object);
+        open(mark, anchor, node_kind::object);
     }
     void OnSequenceEnd() override { close(); }
     void OnMapEnd() override { close(); }
@@ -76,19 +89,22 @@ private:
 
     [[nodiscard]] bool wants_key() const { return !open_.empty() && open_.back() == next::key; }
 
-    void begin_value(const YAML::Mark& mark, YAML::anchor_t anchor) {
-        if (out_.failed()) throw YAML::Exception(mark, ""); // the builder has the cause
+    void begin_value(const YAML::Mark& mark) {
+        if (out_.fault()) throw YAML::Exception(mark, ""); // the tree has the cause
         if (wants_key()) throw YAML::Exception(mark, "a key must be plain text");
-        if (open_.empty() && out_.next_index() > 0) throw YAML::Exception(mark, "a file can hold only one document");
+        if (open_.empty() && !out_.empty()) throw YAML::Exception(mark, "a file can hold only one document");
         if (!open_.empty() && open_.back() == next::value) open_.back() = next::key;
-        if (anchor != YAML::NullAnchor) anchors_[anchor] = out_.next_index();
-        out_.set_line(static_cast<std::size_t>(mark.line) + 1);
+        out_.line = static_cast<std::uint32_t>(mark.line) + 1;
     }
 
-    void open(const YAML::Mark& mark, YAML::anchor_t anchor, json_kind kind) {
-        begin_value(mark, anchor);
-        out_.open(kind);
-        open_.push_back(kind == json_kind::array ? next::item : next::key);
+    void remember(YAML::anchor_t anchor, const node* value) {
+        if (anchor != YAML::NullAnchor) anchors_[anchor] = value;
+    }
+
+    void open(const YAML::Mark& mark, YAML::anchor_t anchor, node_kind kind) {
+        begin_value(mark);
+        remember(anchor, out_.add(kind));
+        open_.push_back(kind == node_kind::array ? next::item : next::key);
     }
 
     void close() {
@@ -96,9 +112,9 @@ private:
         open_.pop_back();
     }
 
-    takt::detail::json_builder& out_;
+    tree& out_;
     std::vector<next> open_;
-    std::map<YAML::anchor_t, std::size_t> anchors_;
+    std::map<YAML::anchor_t, const node*> anchors_;
 };
 
 /// yaml-cpp may queue all the tokens of a line or a bracket before its first event, so their number is bounded
@@ -133,12 +149,11 @@ std::string hint_near(std::string_view text, int line) {
 
 } // namespace
 
-takt::result<json_document> parse_yaml(const std::string& text, std::string_view file) {
-    if (text.size() > yaml_limits.bytes)
-        return takt::error{std::string(file), {}, takt::detail::too_large(yaml_limits.bytes) + " for YAML"};
-    if (has_too_many_tokens(text))
-        return takt::error{std::string(file), {}, "has more than the limit of 1000000 YAML punctuation marks"};
-    takt::detail::json_builder out(file, yaml_limits);
+void parse_yaml(const std::string& text, tree& out) {
+    if (text.size() > yaml_limits.bytes()) return out.fail({}, yaml_limits.too_large() + " for YAML");
+    if (const std::uint32_t invalid = first_invalid_line(text))
+        return out.fail("line " + std::to_string(invalid), "invalid UTF-8: expected text in UTF-8 or UTF-16");
+    if (has_too_many_tokens(text)) return out.fail({}, "has more than the limit of 1000000 YAML punctuation marks");
     const std::string lines = with_line_feeds(text);
     try {
         std::istringstream stream(lines);
@@ -148,13 +163,12 @@ takt::result<json_document> parse_yaml(const std::string& text, std::string_view
         for (int documents = 0; parser.HandleNextDocument(events); ++documents)
             if (documents == 8) throw YAML::Exception(YAML::Mark(), "a file can hold only one document");
     } catch (const YAML::Exception& failure) {
-        if (!failure.mark.is_null()) out.set_line(static_cast<std::size_t>(failure.mark.line) + 1);
-        const std::string_view cause = failure.msg; // may end in part of a character
-        out.fail("cannot be read as YAML: " + std::string(cause.substr(0, takt::detail::valid_utf8_length(cause))) +
-                 hint_near(lines, failure.mark.line));
+        if (!failure.mark.is_null()) out.line = static_cast<std::uint32_t>(failure.mark.line) + 1;
+        std::string cause = failure.msg;
+        while (!is_text(cause)) cause.pop_back(); // it may end in part of a character
+        out.fail_here("cannot be read as YAML: " + cause + hint_near(lines, failure.mark.line));
     }
-    if (out.next_index() == 0) out.fail("is empty");
-    return out.finish();
+    if (out.empty()) out.fail_here("is empty");
 }
 
 } // namespace rail

@@ -1,9 +1,11 @@
 #include "report.hpp"
 
+#include <common/command_line.hpp>
+#include <common/quoting.hpp>
 #include <takt/assets/read_sprite_sheet.hpp>
-#include <takt/base/detail/text.hpp>
 
 #include <charconv>
+#include <filesystem>
 #include <iostream>
 #include <optional>
 #include <vector>
@@ -50,26 +52,27 @@ int run(const std::vector<std::string>& arguments) {
     std::vector<std::string> files;
     takt::sprite_sheet_options options;
     bool json = false;
-    bool options_ended = false;
-    for (std::size_t i = 1; i < arguments.size(); ++i) {
-        const std::string& argument = arguments[i];
-        if (options_ended || !argument.starts_with('-')) {
-            files.push_back(argument);
-        } else if (argument == "--") {
-            options_ended = true;
-        } else if (argument == "--json") {
-            json = true;
-        } else if (argument == "--help" || argument == "-h") {
-            std::cout << usage;
-            return 0;
-        } else if (argument == "--fps") {
-            const std::optional<double> rate = ++i < arguments.size() ? rate_in(arguments[i]) : std::nullopt;
-            if (!rate) return bad_usage("--fps needs a number from 0.001 to 1000000");
-            options.frames_per_second = *rate;
-        } else {
-            return bad_usage("unknown option " + takt::detail::in_quotes(argument));
-        }
+    bool help = false;
+    programs::command_line flags;
+    flags.switches = {{"--json", &json}, {"--help", &help}, {"-h", &help}};
+    flags.options["--fps"] = [&](const std::string& value) -> takt::result<> {
+        const std::optional<double> rate = rate_in(value);
+        if (!rate) return takt::error{{}, {}, "--fps needs a number from 0.001 to 1000000"};
+        options.frames_per_second = *rate;
+        return {};
+    };
+    flags.refuse = [](const std::string& argument) {
+        return takt::error{{}, {}, "unknown option " + programs::in_quotes(argument)};
+    };
+    flags.operands = &files;
+    flags.allows_equals = false;
+
+    const takt::result<> parsed = flags.parse(arguments);
+    if (help) {
+        std::cout << usage;
+        return 0;
     }
+    if (!parsed) return bad_usage(parsed.error().message());
     if (files.size() != 1) return bad_usage("expected one file, got " + std::to_string(files.size()));
     return list(files.front(), options, json);
 }
@@ -80,14 +83,16 @@ int run(const std::vector<std::string>& arguments) {
 // The narrow arguments are in the system's code page, which cannot spell every file name.
 int wmain(int count, wchar_t** wide) {
     std::vector<std::string> arguments;
-    for (int i = 0; i < count; ++i) {
-        const std::wstring marked = L"\uFEFF" + std::wstring{wide[i]};
-        const auto text = takt::detail::decode_text({reinterpret_cast<const char*>(marked.data()), marked.size() * 2});
-        if (!text) return bad_usage("an argument is " + text.error().cause);
-        arguments.push_back(*text);
+    try {
+        for (int i = 1; i < count; ++i) {
+            const std::u8string text = std::filesystem::path(wide[i]).u8string();
+            arguments.emplace_back(text.begin(), text.end());
+        }
+    } catch (const std::system_error&) {
+        return bad_usage("an argument is invalid UTF-16");
     }
     return run(arguments);
 }
 #else
-int main(int count, char** arguments) { return run({arguments, arguments + count}); }
+int main(int count, char** arguments) { return run({arguments + (count > 0 ? 1 : 0), arguments + count}); }
 #endif

@@ -1,7 +1,6 @@
 #include "report.hpp"
 
-#include <takt/assets/detail/json.hpp>
-#include <takt/base/detail/text.hpp>
+#include <common/quoting.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -10,7 +9,7 @@
 
 namespace {
 
-using takt::detail::json_string;
+using programs::json_string;
 
 /// The shortest plain digits that read back as `value`, in any locale.
 template <class Real>
@@ -39,7 +38,7 @@ std::string pair_text(int a, char between, int b) { return std::to_string(a) + b
 /// A name must not be able to steer the terminal.
 std::string printable(const std::string& name) {
     const bool plain = std::ranges::none_of(name, [](unsigned char c) { return c < 0x20 || c == 0x7F; });
-    return plain && !name.empty() ? name : takt::detail::in_quotes(name);
+    return plain && !name.empty() ? name : programs::in_quotes(name);
 }
 
 using row = std::vector<std::string>;

@@ -1,12 +1,12 @@
-if(NOT TARGET takt::state)
-    message(STATUS "takt-swarm is left out, as it needs takt::state")
+if(NOT TARGET takt::state OR NOT TARGET takt_programs)
+    message(STATUS "takt-swarm is left out, as it needs takt::state, CLI11 and nlohmann/json")
     return()
 endif()
 
 # Libraries, so that the tests can play too.
 add_library(takt_swarm STATIC agents.cpp flags.cpp game.cpp headless.cpp player.cpp session.cpp)
 target_include_directories(takt_swarm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(takt_swarm PUBLIC takt::state)
+target_link_libraries(takt_swarm PUBLIC takt::state PRIVATE takt_programs)
 # A square root that may set errno keeps a loop from being vectorised. The results are the same.
 target_compile_options(takt_swarm PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 set_target_properties(takt_swarm PROPERTIES UNITY_BUILD ON)

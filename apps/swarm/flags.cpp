@@ -1,5 +1,7 @@
 #include "flags.hpp"
 
+#include <common/command_line.hpp>
+
 #include <charconv>
 #include <filesystem>
 #include <map>
@@ -33,6 +35,7 @@ struct number_flag {
 };
 
 takt::result<> read_number(const std::string& name, const std::string& text, number_flag flag) {
+    if (text.empty()) return takt::error{{}, name, "needs a number"};
     std::uint64_t number = 0;
     const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (fault != std::errc{} || end != text.data() + text.size() || number < flag.least || number > flag.most) {
@@ -40,6 +43,12 @@ takt::result<> read_number(const std::string& name, const std::string& text, num
         return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
     }
     *flag.target = number;
+    return {};
+}
+
+takt::result<> read_file_name(const std::string& name, const std::string& text, std::string& target) {
+    if (text.empty()) return takt::error{{}, name, "needs a file"};
+    target = text;
     return {};
 }
 
@@ -75,8 +84,6 @@ takt::result<> check_files(const std::map<std::string, std::string*>& files) {
 
 takt::result<flags> parse_flags(std::span<const std::string> arguments) {
     flags f;
-    const std::map<std::string, bool*> switches{
-        {"--headless", &f.headless}, {"--self-check", &f.self_check}, {"--help", &f.help}, {"-h", &f.help}};
     const std::map<std::string, number_flag> numbers{{"--entities", {&f.entities, 0, 10'000'000}},
                                                      {"--ticks", {&f.ticks, 0, 1'000'000'000}},
                                                      {"--threads", {&f.threads, 1, 1024}},
@@ -85,30 +92,22 @@ takt::result<flags> parse_flags(std::span<const std::string> arguments) {
                                                     {"--record", &f.record}, {"--replay", &f.replay},
                                                     {"--trace", &f.trace},   {"--screenshot", &f.screenshot}};
 
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const std::size_t equals = arguments[i].find('=');
-        const std::string name = arguments[i].substr(0, equals);
-        if (switches.contains(name)) {
-            if (equals != std::string::npos) return takt::error{{}, name, "takes no value"};
-            *switches.at(name) = true;
-            continue;
-        }
-        if (!numbers.contains(name) && !files.contains(name))
-            return takt::error{{}, arguments[i], "is not an option; --help lists them"};
+    programs::command_line line;
+    line.switches = {
+        {"--headless", &f.headless}, {"--self-check", &f.self_check}, {"--help", &f.help}, {"-h", &f.help}};
+    for (const auto& flag : numbers)
+        line.options[flag.first] = [&](const std::string& text) { return read_number(flag.first, text, flag.second); };
+    for (const auto& flag : files)
+        line.options[flag.first] = [&](const std::string& text) {
+            return read_file_name(flag.first, text, *flag.second);
+        };
+    line.refuse = [&](const std::string& argument) {
+        const std::string name = argument.substr(0, argument.find('='));
+        return line.switches.contains(name) ? takt::error{{}, name, "takes no value"}
+                                            : takt::error{{}, argument, "is not an option; --help lists them"};
+    };
 
-        std::string value;
-        if (equals != std::string::npos)
-            value = arguments[i].substr(equals + 1);
-        else if (i + 1 < arguments.size() && !arguments[i + 1].starts_with("--"))
-            value = arguments[++i];
-        if (value.empty()) return takt::error{{}, name, files.contains(name) ? "needs a file" : "needs a number"};
-
-        if (files.contains(name))
-            *files.at(name) = value;
-        else if (const auto read = read_number(name, value, numbers.at(name)); !read)
-            return read.error();
-    }
-
+    if (const auto parsed = line.parse(arguments); !parsed) return parsed.error();
     if (const auto fits = check_together(f); !fits) return fits.error();
     if (const auto fits = check_files(files); !fits) return fits.error();
     return f;

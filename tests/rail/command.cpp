@@ -4,6 +4,10 @@
 
 #include <support/scratch_folder.hpp>
 
+#ifndef _WIN32
+#include <sys/stat.h>
+#endif
+
 namespace command_test {
 
 using program::has;
@@ -63,5 +67,51 @@ TEST(rail_command, bad_arguments_give_status_2_and_bad_files_1) {
     EXPECT_TRUE(has(broken.messages, "line.json: line 1: not valid JSON"));
     EXPECT_EQ(broken.out, "");
 }
+
+TEST(rail_command, flags_are_taken_only_as_they_are_spelled) {
+    using arguments = std::vector<std::string>;
+    for (const arguments& bad : {arguments{"--json=true"},
+                                 {"--json="},
+                                 {"-hh"},
+                                 {"--"},
+                                 {"x"},
+                                 {"--path=", "x"},
+                                 {"--path"},
+                                 {"--path", ""},
+                                 {"--path=a", "--path=a"},
+                                 {"--help", "--rev"}})
+        EXPECT_EQ(program::run(bad).status, 2) << bad.front();
+    EXPECT_EQ(program::run({"--json", "--json", "-h"}).status, 0);
+    EXPECT_TRUE(has(program::run({"--line=--json"}).messages, "--json: cannot be opened"));
+    EXPECT_TRUE(has(program::run({"--train", "-h"}).messages, "-h: cannot be opened"));
+    EXPECT_TRUE(has(program::run({"--train", "[a,b]"}).messages, "[a,b]: cannot be opened"));
+    EXPECT_TRUE(has(program::run({"\x1B[2J\xFF\xC3\xA4"}).messages, "\"\\x1B[2J\\xFF\xC3\xA4\" is not an option"));
+}
+
+#ifndef _WIN32
+TEST(rail_command, the_plot_replaces_a_file_through_its_link_and_keeps_its_permissions) {
+    namespace fs = std::filesystem;
+    const support::scratch_folder folder;
+    const std::string old = folder.write("old.svg", "old");
+    fs::permissions(old, fs::perms::owner_all);
+    fs::create_symlink("old.svg", folder.path("link.svg"));
+    ASSERT_EQ(program::run({"--svg", folder.path("link.svg")}).status, 0);
+    EXPECT_TRUE(fs::is_symlink(folder.path("link.svg")));
+    EXPECT_TRUE(has(*takt::detail::read_file(old, 1U << 20U), "<svg"));
+    EXPECT_EQ(fs::status(old).permissions(), fs::perms::owner_all);
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path("")), {}), 2);
+}
+
+TEST(rail_command, what_is_not_a_file_is_refused_at_once) {
+    const support::scratch_folder folder;
+    ASSERT_EQ(::mkfifo(folder.path("pipe").c_str(), 0600), 0);
+    std::filesystem::create_symlink("loop", folder.path("loop"));
+    EXPECT_TRUE(has(program::run({"--line", folder.path("pipe")}).messages, "a pipe that gave no data"));
+    EXPECT_TRUE(has(program::run({"--line", folder.path("")}).messages, "is a directory"));
+    EXPECT_TRUE(has(program::run({"--line", "/dev/zero"}).messages, "is a device"));
+    for (const char* name : {"pipe", "loop", ""})
+        EXPECT_TRUE(has(program::run({"--svg", folder.path(name)}).messages, "cannot be written"));
+}
+#endif
 
 } // namespace command_test

@@ -51,6 +51,31 @@ TEST(rail_files, yaml_may_have_any_line_ends_and_encoding) {
         EXPECT_EQ(rail::route_of(rail::parse_line(bytes)->line).length.value(), 1000);
 }
 
+TEST(rail_files, json_may_be_utf16_of_either_order_with_or_without_a_mark) {
+    std::string little;
+    std::string big;
+    for (const char c : ttobench("[0, 1]", "[[0, 25]]")) {
+        little += {c, '\0'};
+        big += {'\0', c};
+    }
+    for (const std::string& bytes : {little, big, "\xFF\xFE" + little, "\xFE\xFF" + big})
+        EXPECT_EQ(line_error(bytes), "");
+    EXPECT_TRUE(has(line_error(little + "x"), "invalid UTF-16"));
+    EXPECT_TRUE(has(line_error(little + "\x01\xD8"), "invalid UTF-16"));
+    EXPECT_TRUE(has(line_error(little + "\x01\xDC"), "invalid UTF-16"));
+}
+
+TEST(rail_files, bad_text_and_bad_json_are_refused_with_their_line) {
+    EXPECT_TRUE(has(line_error("a: 1\nb: \xE4\n"), "line 2: invalid UTF-8"));
+    EXPECT_TRUE(has(line_error(std::string("{}\n\0", 4)), "line 2: holds a null character"));
+    EXPECT_EQ(line_error("{\"a\":\n\n  [1, x]}"), "line 3: not valid JSON: invalid literal, near \"[1, x]}\"");
+    EXPECT_TRUE(has(line_error("{\"a\": \"b\nc\"}"), "line 1: not valid JSON"));
+    EXPECT_TRUE(has(line_error("{\"a\":\n1e999}"), "line 2: the number is too large"));
+    EXPECT_TRUE(has(line_error("{\"a\": " + std::string(64, '[')), "limit of 64 levels"));
+    EXPECT_TRUE(has(line_error("{\"stops\": [1],\n\"stops\": [2]}"), "line 2, stops: the key repeats"));
+    EXPECT_EQ(line_error(R"({"stops": {"a": 1}, "stops": {"a": 1.0}})"), "line 1, stops.unit: is missing");
+}
+
 TEST(rail_files, an_id_picks_one_of_several_paths) {
     const std::string two =
         path_of("&rows [[0, 50, 0], [9, 50, 0]]", "- {id: 2, name: Two, characteristic_sections: *rows}");
