@@ -41,7 +41,7 @@ unsigned float_faults_in_state(const detail::system_record& system) noexcept {
 
 unsigned detail::float_faults_of(const engine& app) noexcept {
     unsigned found = float_faults_of_thread();
-    for (const auto& system : app.systems) found |= float_faults_in_state(*system);
+    for (const auto& system : app.systems.systems()) found |= float_faults_in_state(*system);
     return found;
 }
 
@@ -59,7 +59,7 @@ result<> check_floats(const app_ref& app) {
     for (const float_fault_text& fault : float_fault_texts) {
         if ((found & fault.bit) == 0) continue;
         std::string systems;
-        for (const auto& system : app.internals().systems)
+        for (const auto& system : app.internals().systems.systems())
             if ((float_faults_in_state(*system) & fault.bit) != 0)
                 systems += (systems.empty() ? "'" : ", '") + system->name + "'";
         causes += (causes.empty() ? "" : "; ") + std::string(fault.name) +

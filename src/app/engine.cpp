@@ -23,8 +23,8 @@ engine::engine(const options& chosen, std::span<const service_entry> implementat
       own_pool(chosen.pool == nullptr ? std::make_unique<thread_pool>(chosen.threads) : nullptr),
       pool(own_pool ? *own_pool : *chosen.pool), world({&pool, chosen.memory, chosen.id_limit}),
       cosmetic_world({&pool, chosen.memory}), services{entry_for(std::as_const(clock))},
-      timeline_(&registry_of(world).slot_named("takt.timeline", type_of<timeline>(), true)),
-      flags_(&registry_of(world).slot_named("takt.schedule", type_of<schedule_state>(), true)) {
+      timeline_(&registry_of(world).types.slot_named(timeline_slot, {}, type_of<timeline>(), true)),
+      flags_(&registry_of(world).types.slot_named(schedule_slot, {}, type_of<schedule_state>(), true)) {
     services.insert(services.end(), implementations.begin(), implementations.end());
     flags_->needed = true;
     engine::restored(true);
@@ -49,7 +49,7 @@ void engine::restored(bool own) {
         timeline_->set(&first);
     }
     read_timeline();
-    for (const auto& value : registry_of(world).resources) {
+    for (resource_slot* value : registry_of(world).types.resources()) {
         if (!value->needed || value->type.life.construct == nullptr) continue;
         const guard_scope user_code({access_guard::kind::lifetime, &registry_of(world)});
         if (value->kind == slot_kind::scratch)
@@ -57,7 +57,7 @@ void engine::restored(bool own) {
         else if (value->value == nullptr)
             value->set_default();
     }
-    for (const auto& system : systems) {
+    for (const auto& system : systems.systems()) {
         read_flags(*system);
         if (system->when == phase::frame) system->code->restored(time().tick);
     }
@@ -75,15 +75,7 @@ void engine::read_flags(system_record& system) const {
 
 void engine::begin_edit() {
     require(!running_, "systems cannot be added or changed from inside a system");
-    planned_ = false;
-}
-
-system_record& engine::system_named(std::string_view name) const {
-    const auto found = systems_by_name.find(name);
-    if (found != systems_by_name.end()) return *found->second;
-    std::string known;
-    for (const auto& [other, system] : systems_by_name) known += (known.empty() ? "" : ", ") + std::string(other);
-    fail("no system is named '" + std::string(name) + "'; the app has: " + known);
+    systems.invalidate();
 }
 
 void engine::set_enabled(system_record& system, bool enabled) {
@@ -96,7 +88,7 @@ void engine::set_enabled(system_record& system, bool enabled) {
             disabled.erase(at);
         else
             disabled.insert(at, system.name);
-        flags_->written = true;
+        flags_->dirty = true;
     }
     system.enabled = enabled;
 }
@@ -114,7 +106,7 @@ rng rng_for_tick(const engine& app, std::uint64_t stream) noexcept {
 void* inputs_of(engine& app, const type_info& vector_type) {
     require(!app.ticking(), "input is set between ticks, not from inside one");
     check_change(app.world.storage());
-    resource_slot& players = registry_of(app.world).slot_for(vector_type, slot_kind::input);
+    resource_slot& players = registry_of(app.world).types.slot_for(vector_type, slot_kind::input);
     if (players.value == nullptr) players.set_default();
     return players.value;
 }
@@ -152,13 +144,13 @@ unsigned app_ref::thread_count() const noexcept { return engine_->pool.thread_co
 
 void app_ref::end_stage(phase of) {
     engine_->begin_edit();
-    if (of != phase::start) ++engine_->open_stage[static_cast<std::size_t>(of)];
+    engine_->systems.end_stage(of);
 }
 
 void app_ref::set_enabled(std::string_view system, bool enabled) {
-    engine_->set_enabled(engine_->system_named(system), enabled);
+    engine_->set_enabled(engine_->systems.named(system), enabled);
 }
-bool app_ref::enabled(std::string_view system) const { return engine_->system_named(system).enabled; }
+bool app_ref::enabled(std::string_view system) const { return engine_->systems.named(system).enabled; }
 
 void app_ref::step(std::uint64_t ticks) { engine_->step(ticks); }
 void app_ref::frame(std::chrono::nanoseconds elapsed, float alpha) { engine_->frame(elapsed, alpha); }

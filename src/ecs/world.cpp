@@ -7,15 +7,13 @@ detail::registry& movable(const world& handle) {
     detail::registry& self = detail::registry_of(handle);
     detail::require(self.owner == nullptr, "an app's world cannot be moved or assigned to: restore a snapshot into it");
     detail::check_change(self);
-    detail::require(self.observers_running == 0, "a world cannot be moved or assigned to inside one of its observers");
+    detail::require(!self.observers.running(), "a world cannot be moved or assigned to inside one of its observers");
     return self;
 }
 
 detail::registry& at_rest(const world& handle) {
     detail::registry& self = detail::registry_of(handle);
-    detail::check_change(self);
-    detail::require(self.observers_running == 0, "a world cannot be snapshot, restored or shrunk inside an observer");
-    if (self.owner != nullptr) self.owner->check_idle();
+    self.require_at_rest("snapshot, restored or shrunk");
     return self;
 }
 
@@ -50,16 +48,12 @@ void world::defer(function_ref<void(commands)> record) {
     detail::apply_commands(recorded, store_);
 }
 
-snapshot world::snapshot() const {
-    takt::snapshot made;
-    made.data_ = detail::shared(detail::capture(at_rest(*this)));
-    return made;
-}
+snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest(*this))); }
 
 void world::restore(const takt::snapshot& to) {
     detail::require(static_cast<bool>(to), "an empty snapshot cannot be restored");
     const takt::snapshot kept = to; // NOLINT(performance-unnecessary-copy-initialization): state may hold `to`
-    detail::restore(at_rest(*this), *kept.data_.get());
+    detail::restore(at_rest(*this), *kept.data());
 }
 
 void world::shrink_to_fit() {
@@ -67,11 +61,9 @@ void world::shrink_to_fit() {
     self.flush_writes();
     if (self.snapshots.use_count() == 1) self.snapshots.reset();
     self.chunks.shrink();
-    for (const auto& values : self.columns)
+    for (auto* values : self.types.columns())
         if (values->kind != detail::column_kind::living) values->shrink();
-    self.entity_work.shrink_to_fit();
-    self.page_work.shrink_to_fit();
-    self.doomed.shrink_to_fit();
+    self.work.shrink();
 }
 
 std::uint64_t snapshot::tick() const noexcept { return *this ? data_.get()->tick : 0; }

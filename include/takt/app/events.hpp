@@ -79,7 +79,7 @@ struct parameter<event_writer<Event>, Runtime> {
     void publish() {
         for (const subscription& reader : readers_of(channel))
             sent.for_each_run<Event>([&](std::span<const Event> run) {
-                reader.slot->written = true;
+                reader.slot->dirty = true;
                 static_cast<inbox<Event>*>(reader.slot->value)->append(run, time.tick(), *reader.backlog);
             });
     }
@@ -103,7 +103,7 @@ struct parameter<event_reader<Event>, Runtime> {
     void consume() noexcept {
         if (unseen().empty()) return;
         unseen().clear();
-        slot.written = true;
+        slot.dirty = true;
     }
     /// Called for frame systems only: what the abandoned ticks sent and was not yet seen never happened.
     void restored(std::uint64_t tick) noexcept { unseen().drop_from(tick); }
@@ -130,7 +130,7 @@ struct parameter<removed<T>, Runtime> {
     }
     void exchange() noexcept {
         std::swap(aside, unseen());
-        slot.written = true;
+        slot.dirty = true;
     }
 
     value_slot& slot;

@@ -20,7 +20,7 @@ public:
     T& operator*() const {
         if constexpr (!std::is_const_v<T>) {
             check_write(*world_);
-            slot_->written = true;
+            slot_->dirty = true;
         }
         return *static_cast<T*>(slot_->value);
     }

@@ -179,7 +179,7 @@ public:
             detail::check_world_write(*store_);
             detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
             if (slot == nullptr) return nullptr;
-            slot->written = true;
+            slot->dirty = true;
             return static_cast<T*>(slot->value);
         }
     }

@@ -16,7 +16,7 @@ std::size_t list_matches(registry& world, const selection& what, const column* o
             const std::uint64_t slot_bits =
                 found.match(base + at) & (only_with != nullptr ? only_with->mask(base + at) : all_bits);
             if (slot_bits == 0) return;
-            world.page_work.push_back({base + at, slot_bits});
+            world.work.pages.push_back({base + at, slot_bits});
             count += slot_bits == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slot_bits));
         });
     return count;
@@ -26,9 +26,9 @@ std::size_t list_matches(registry& world, const selection& what, const column* o
 
 std::size_t add_to_all(store& target, const selection& what, const type_info& type, const void* value) {
     registry& world = registry_of(target);
-    const work_scope pages(world.page_work);
+    const work_scope pages(world.work.pages);
     const std::size_t count = list_matches(world, what);
-    column& values = world.column_for(type);
+    column& values = world.types.column_for(type);
 
     // The list is split in two: the slots to fill, then those to replace.
     const std::size_t fresh_count = pages.size();
@@ -37,7 +37,7 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
             pages[i].slot_bits &= ~present;
             pages.push({pages[i].page, present});
         }
-    const work_scope affected(world.entity_work);
+    const work_scope affected(world.work.entities);
     std::size_t added = 0;
     for (std::size_t i = 0; values.observed && i != pages.size(); ++i) {
         push_entities(world, pages[i]);
@@ -50,7 +50,6 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
     }};
     for (value_source source{value}; done != fresh_count; ++done) {
         if (pages[done].slot_bits == 0) continue;
-        values.end_uniformity();
         insert_components(world, values, pages[done], source);
         if (pages[done].slot_bits == all_bits && source.full_page == nullptr)
             source.full_page = values.cell_of(pages[done].page).data;
@@ -61,20 +60,19 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
     undo.dismiss();
 
     for (std::size_t i = 0; i != affected.size(); ++i)
-        notify(world, i < added ? values.observed->on_add : values.observed->on_replace, affected[i]);
+        i < added ? world.observers.added(values, affected[i]) : world.observers.replaced(values, affected[i]);
     return count;
 }
 
 std::size_t remove_from_all(store& target, const selection& what, const type_info& type) {
     registry& world = registry_of(target);
-    column* values = world.find_column(type);
-    const work_scope pages(world.page_work);
+    column* values = world.types.find_column(type);
+    const work_scope pages(world.work.pages);
     const std::size_t count =
         list_matches(world, what, values != nullptr ? values : static_cast<column*>(world.nothing));
     if (values == nullptr || count == 0) return 0;
-    values->end_uniformity();
     if (values->observed) {
-        const work_scope affected(world.entity_work);
+        const work_scope affected(world.work.entities);
         for (const page_slots_ref& where : pages.items()) push_entities(world, where);
         for (std::size_t i = 0; i != affected.size(); ++i) remove_value(world, affected[i], type);
         return count;

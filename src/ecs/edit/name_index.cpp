@@ -2,6 +2,8 @@
 
 #include "ecs/registry.hpp"
 
+#include <takt/base/detail/without_throwing.hpp>
+
 namespace takt {
 namespace detail {
 namespace {
@@ -12,32 +14,39 @@ std::string_view name_index::text_at(std::uint32_t index) const noexcept {
     return static_cast<const name*>(names_.at(index))->text;
 }
 
-void name_index::insert(page_slots_ref where) noexcept {
-#if TAKT_DETAIL_EXCEPTIONS
-    try {
-#endif
-        for_each_bit(where.slot_bits & names_.mask(where.page), [&](unsigned slot) {
-            const std::uint32_t index = where.page * page_slots + slot;
-            by_hash_.emplace(hash_of(text_at(index)), index);
-        });
-#if TAKT_DETAIL_EXCEPTIONS
-    } catch (...) {
-        complete_ = false;
-    }
-#endif
+void name_index::add(page_slots_ref where) {
+    for_each_bit(where.slot_bits, [&](unsigned slot) {
+        const std::uint32_t index = where.page * page_slots + slot;
+        by_hash_.emplace(hash_of(text_at(index)), index);
+    });
 }
 
-void name_index::erase(page_slots_ref where) noexcept {
-    for_each_bit(where.slot_bits & names_.mask(where.page), [&](unsigned slot) {
+void name_index::after_insert(page_slots_ref where) noexcept {
+    complete_ = without_throwing([&] {
+        if (complete_) return add(where);
+        by_hash_.clear();
+        names_.for_each_page([&](std::uint32_t page) { add({page, names_.mask(page)}); });
+    });
+}
+
+void name_index::before_erase(page_slots_ref where) noexcept {
+    for_each_bit(where.slot_bits, [&](unsigned slot) {
         const std::uint32_t index = where.page * page_slots + slot;
         by_hash_.erase({hash_of(text_at(index)), index});
     });
 }
 
-void name_index::rebuild() noexcept {
-    by_hash_.clear();
-    complete_ = true;
-    names_.for_each_page([&](std::uint32_t page) { insert({page, all_bits}); });
+bool name_index::matches_column() const noexcept {
+    std::size_t count = 0;
+    bool listed = true;
+    names_.for_each_page([&](std::uint32_t page) {
+        for_each_bit(names_.mask(page), [&](unsigned slot) {
+            const std::uint32_t index = page * page_slots + slot;
+            listed = listed && by_hash_.contains({hash_of(text_at(index)), index});
+            ++count;
+        });
+    });
+    return !complete_ || (listed && count == by_hash_.size());
 }
 
 std::uint32_t name_index::find(std::string_view text) const noexcept {

@@ -1,25 +1,29 @@
 #pragma once
 
-#include "ecs/storage/id_allocator.hpp"
+#include "ecs/storage/column.hpp"
 
 #include <set>
 
+// The index behind `world::find`. It hooks into the column of names.
 namespace takt::detail {
 
 /// Finds entities by `takt::name`. It is derived from the column, and not state.
-class name_index {
+class name_index final : public column_index {
 public:
     name_index(std::pmr::memory_resource& memory, const column& names) : names_(names), nodes_(&memory) {}
 
-    /// These two never fail: without memory the index is set aside, and `find` searches the column until `rebuild`.
-    void insert(page_slots_ref where) noexcept;
-    void rebuild() noexcept;
-    void erase(page_slots_ref where) noexcept;
+    /// Without memory the index is set aside, and `find` searches the column until a later insertion has rebuilt it.
+    void after_insert(page_slots_ref where) noexcept override;
+    void before_erase(page_slots_ref where) noexcept override;
+
+    /// Whether it lists each name of the column, and nothing else.
+    [[nodiscard]] bool matches_column() const noexcept;
 
     /// An entity index, or `no_page`.
     [[nodiscard]] std::uint32_t find(std::string_view text) const noexcept;
 
 private:
+    void add(page_slots_ref where);
     [[nodiscard]] std::string_view text_at(std::uint32_t index) const noexcept;
 
     /// Recycles the set's nodes. The standard pool resource of libstdc++ crashes if its first allocation fails.

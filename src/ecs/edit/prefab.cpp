@@ -59,7 +59,7 @@ void copy_components(registry& world, entity e, prefab_data& into) {
     const std::size_t first = into.parts.size();
     world.for_each_column_on(e.index() / page_slots, [&](const column& values) {
         const type_info& type = values.type;
-        if (!holds(values, e.index()) || type.id.role == link_role || type.id.role == link_target_role) return;
+        if (!holds(values, e.index()) || values.hooks.kept_by_world) return;
         if (!type.life.copyable)
             fail("a prefab or clone copies every component, but '" + type.display_name() + "' cannot be copied");
         make_room(into.parts);
@@ -73,14 +73,14 @@ void copy_components(registry& world, entity e, prefab_data& into) {
     // Observers run in this order, which must not be that of first use.
     std::sort(into.parts.begin() + static_cast<std::ptrdiff_t>(first), into.parts.end(),
               [&](const auto& a, const auto& b) {
-                  const column& left = *world.find_column(*a.type);
-                  const column& right = *world.find_column(*b.type);
+                  const column& left = *world.types.find_column(*a.type);
+                  const column& right = *world.types.find_column(*b.type);
                   return std::tie(left.name, left.number) < std::tie(right.name, right.number);
               });
 }
 
 void copy_links(const registry& world, const relation& kind, prefab_data& into) {
-    if (kind.nodes == nullptr || kind.lists == nullptr) return;
+    if (!kind.has_columns()) return;
     const relation_types types{&kind.nodes->type, &kind.lists->type};
     for (std::size_t i = 0; i != into.nodes.size(); ++i) {
         const entity e = into.nodes[i].original;
@@ -96,7 +96,7 @@ void copy_links(const registry& world, const relation& kind, prefab_data& into) 
 class instance {
 public:
     instance(registry& world, const prefab_data& from, std::span<const type_info* const> types, void* const* values)
-        : world_(world), from_(from), override_types_(types), override_values_(values), made_(world.entity_work) {}
+        : world_(world), from_(from), override_types_(types), override_values_(values), made_(world.work.entities) {}
 
     entity build(bool keep_parent) {
         scope_guard undo{[&] { take_back(); }};
@@ -104,13 +104,11 @@ public:
         for (std::size_t i = 0; i != from_.nodes.size(); ++i) remap_fields(i);
         for (const prefab_data::edge& edge : from_.edges)
             if (keep_parent || !edge.is_own_parent)
-                link(world_, edge.types, made_[edge.source], mapped(edge.target), {});
+                world_.relations.link(edge.types, made_[edge.source], mapped(edge.target), {});
         undo.dismiss();
 
         for (std::size_t i = 0; i != from_.nodes.size(); ++i)
-            for_each_value(i, [&](column& values, const value_source&) {
-                if (values.observed) notify(world_, values.observed->on_add, made_[i]);
-            });
+            for_each_value(i, [&](column& values, const value_source&) { world_.observers.added(values, made_[i]); });
         return made_[0];
     }
 
@@ -127,40 +125,41 @@ private:
     template <class Visit>
     void for_each_value(std::size_t node, Visit visit) {
         for (const prefab_data::part& part : from_.parts_of(node))
-            if (!overridden(node, *part.type)) visit(world_.column_for(*part.type), value_source{part.value});
+            if (!overridden(node, *part.type)) visit(world_.types.column_for(*part.type), value_source{part.value});
         for (std::size_t i = 0; node == 0 && i != override_types_.size(); ++i)
-            visit(world_.column_for(*override_types_[i]), value_source{override_values_[i], true});
+            visit(world_.types.column_for(*override_types_[i]), value_source{override_values_[i], true});
     }
 
     void spawn_node(std::size_t node) {
-        const work_scope numbers(world_.number_work);
+        const work_scope numbers(world_.work.numbers);
         for_each_value(node, [&](column& values, const value_source&) {
             if (values.state) numbers.push(values.number);
         });
         std::sort(numbers.items().begin(), numbers.items().end());
         const std::uint32_t shape = world_.ids.shape_for(numbers.items());
-        make_room(world_.entity_work);
+        make_room(world_.work.entities);
         const page_slots_ref where = world_.ids.next_slots(shape, 1);
         world_.ids.claim(where, shape);
         world_.note_change();
         made_.push(world_.entity_at(where.page * page_slots + lowest_bit(where.slot_bits)));
-        for_each_value(
-            node, [&](column& values, const value_source& from) { insert_components(world_, values, where, from); });
+        for_each_value(node, [&](column& values, const value_source& from) {
+            insert_components(world_, values, where, from, cause::lifecycle);
+        });
     }
 
     void remap_fields(std::size_t node) {
         auto remap = [&](entity& field) { field = mapped(field); };
         for (const prefab_data::part& part : from_.parts_of(node))
             if (part.has_entities && !overridden(node, *part.type))
-                for_each_entity_field(*part.type, world_.column_for(*part.type).at(made_[node].index()), remap);
+                for_each_entity_field(*part.type, world_.types.column_for(*part.type).at(made_[node].index()), remap);
     }
 
     void take_back() noexcept {
-        for (const entity e : made_.items())
-            for (const relation& each : world_.relations) undo_link(world_, each, e);
+        for (const entity e : made_.items()) world_.relations.undo_links(e);
         for (std::size_t i = made_.size(); i != 0; --i) {
             const page_slots_ref where = slot_of(made_[i - 1]);
-            world_.for_each_column_on(where.page, [&](column& values) { undo_insert(world_, values, where); });
+            world_.for_each_column_on(where.page,
+                                      [&](column& values) { undo_insert(world_, values, where, cause::lifecycle); });
             world_.ids.undo_claim(where);
         }
     }
@@ -192,7 +191,7 @@ prefab capture_prefab(const store& from, entity root) {
         copy_components(world, each.original, *data);
         each.parts_end = data->parts.size();
     }
-    for (const relation& kind : world.relations) copy_links(world, kind, *data);
+    for (const relation& kind : world.relations.all()) copy_links(world, kind, *data);
     return made;
 }
 

@@ -8,13 +8,14 @@ namespace {
 column& column_in(const spawn_plan& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
 
 void undo_components(registry& world, const spawn_plan& how, page_slots_ref where) noexcept {
-    for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where);
+    for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where, cause::lifecycle);
 }
 
 template <class Source>
 void fill_slots(registry& world, const spawn_plan& how, page_slots_ref where, Source source_for) {
     scope_guard undo{[&] { undo_components(world, how, where); }};
-    for (std::uint32_t i = 0; i != how.count; ++i) insert_components(world, column_in(how, i), where, source_for(i));
+    for (std::uint32_t i = 0; i != how.count; ++i)
+        insert_components(world, column_in(how, i), where, source_for(i), cause::lifecycle);
     undo.dismiss();
     world.note_change();
     world.ids.claim(where, how.shape);
@@ -23,7 +24,7 @@ void fill_slots(registry& world, const spawn_plan& how, page_slots_ref where, So
 void prime(registry& world, spawn_plan& how, std::uint32_t page) noexcept {
     how.primed_at = {};
     for (std::uint32_t i = 0; i != how.count; ++i) {
-        if (how.tables[i]->watched) return;
+        if (how.tables[i]->slow_edits) return;
         how.cells[i] = &how.tables[i]->cell_of(page);
     }
     how.living = &world.living->cell_of(page);
@@ -32,8 +33,7 @@ void prime(registry& world, spawn_plan& how, std::uint32_t page) noexcept {
 }
 
 void announce(registry& world, const spawn_plan& how, entity e) {
-    for (std::uint32_t i = 0; i != how.count; ++i)
-        if (const auto& observed = column_in(how, i).observed) notify(world, observed->on_add, e);
+    for (std::uint32_t i = 0; i != how.count; ++i) world.observers.added(column_in(how, i), e);
 }
 
 } // namespace
@@ -41,14 +41,14 @@ void announce(registry& world, const spawn_plan& how, entity e) {
 spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
     check_change(target);
     registry& world = registry_of(target);
-    if (void* known = world.find_key(static_cast<const void*>(types.data()), bucket))
+    if (void* known = world.types.keys.find(static_cast<const void*>(types.data()), bucket))
         return *static_cast<spawn_plan*>(known);
 
     std::pmr::polymorphic_allocator<> memory(&world.spawn_plans);
     auto* tables = memory.allocate_object<page_table*>(types.size() + 1);
-    const work_scope numbers(world.number_work);
+    const work_scope numbers(world.work.numbers);
     for (std::size_t i = 0; i != types.size(); ++i) {
-        column& values = world.column_for(*types[i]);
+        column& values = world.types.column_for(*types[i]);
         tables[i] = &values;
         if (values.state) numbers.push(values.number);
     }
@@ -56,8 +56,8 @@ spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> type
     const std::uint32_t shape = world.ids.shape_for(numbers.items());
     auto* made = memory.new_object<spawn_plan>(
         spawn_plan{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
-    made->cells = memory.allocate_object<cell*>(types.size() + 1);
-    world.add_key(static_cast<const void*>(types.data()), bucket, made);
+    made->cells = memory.allocate_object<const cell*>(types.size() + 1);
+    world.types.keys.add(static_cast<const void*>(types.data()), bucket, made);
     return *made;
 }
 
@@ -77,9 +77,9 @@ void spawn_copies(store& target, const spawn_plan& how, void* const* values, std
     const bool observed = std::any_of(how.tables, how.tables + how.count, [](page_table* table) {
         return static_cast<column*>(table)->observed != nullptr;
     });
-    const work_scope made(world.entity_work);
+    const work_scope made(world.work.entities);
     {
-        const work_scope filled(world.page_work);
+        const work_scope filled(world.work.pages);
         scope_guard undo{[&] {
             for (std::size_t i = filled.size(); i != 0; --i) {
                 undo_components(world, how, filled[i - 1]);
@@ -88,7 +88,7 @@ void spawn_copies(store& target, const spawn_plan& how, void* const* values, std
         }};
         std::uint32_t full_page = no_page;
         while (count != 0) {
-            make_room(world.page_work);
+            make_room(world.work.pages);
             const page_slots_ref where = world.ids.next_slots(how.shape, count);
             fill_slots(world, how, where, [&](std::uint32_t i) {
                 return value_source{values[i], false,
@@ -111,8 +111,11 @@ void spawn_copies(store& target, const spawn_plan& how, void* const* values, std
 void page_filled(store& target, std::uint32_t page) noexcept {
     registry& world = registry_of(target);
     world.ids.page_filled(page);
-    world.living->group_of(page).note_fullness(page);
-    world.for_each_column_on(page, [&](const column& values) { values.group_of(page).note_fullness(page); });
+    const auto set_again = [page](const page_table& table) {
+        table.group_of(page).set_mask(table.cell_of(page), page, table.cell_of(page).mask, false);
+    };
+    set_again(*world.living);
+    world.for_each_column_on(page, set_again);
 }
 
 } // namespace takt::detail

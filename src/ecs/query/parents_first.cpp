@@ -15,7 +15,7 @@ public:
     void run() {
         std::size_t parents = 0;
         for (std::uint32_t base = 0; base < world_.page_end && parents < enough_subtrees; base += group_pages)
-            for_each_bit(lists_.group_of(base).occupied, [&](unsigned page) {
+            for_each_bit(lists_.group_of(base).occupied(), [&](unsigned page) {
                 parents += static_cast<std::size_t>(std::popcount(root_parents(base + page)));
             });
         const bool open_up = parents < enough_subtrees;
@@ -65,7 +65,7 @@ private:
         std::uint32_t level[enough_subtrees];
         std::size_t width = 0;
         for (std::uint32_t base = 0; base < world_.page_end; base += group_pages)
-            for_each_bit(lists_.group_of(base).occupied, [&](unsigned page) {
+            for_each_bit(lists_.group_of(base).occupied(), [&](unsigned page) {
                 for_each_bit(root_parents(base + page),
                              [&](unsigned slot) { level[width++] = (base + page) * page_slots + slot; });
             });

@@ -37,9 +37,9 @@ std::uint64_t tables::match(std::uint32_t page) const noexcept {
 }
 
 std::uint64_t tables::candidates(std::uint32_t group_index) const noexcept {
-    std::uint64_t pages = source->world->living->groups[group_index]->occupied;
+    std::uint64_t pages = source->world->living->groups[group_index]->occupied();
     for (std::size_t i = 0; i != source->terms.size(); ++i)
-        if (source->terms[i].narrows()) pages &= of[i]->groups[group_index]->occupied;
+        if (source->terms[i].narrows()) pages &= of[i]->groups[group_index]->occupied();
     return pages;
 }
 
@@ -51,11 +51,11 @@ std::uint32_t tables::next_page(std::uint32_t from) const noexcept {
     return no_page;
 }
 
-void tables::stamp(std::uint32_t group_index, std::uint64_t pages) const noexcept {
+void tables::mark_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept {
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
         if (!source->terms[i].writes) continue;
         group& target = *of[i]->groups[group_index];
-        if (const std::uint64_t present = pages & target.occupied) target.written |= present;
+        if (const std::uint64_t present = pages & target.occupied()) target.mark_dirty(present);
     }
 }
 
@@ -100,7 +100,7 @@ std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_
         if (page >= end_page) return 0;
         mask = found.match(page);
     }
-    found.stamp(page / group_pages, bit_at(page));
+    found.mark_dirty(page / group_pages, bit_at(page));
     for (std::size_t i = 0; i != what.terms.size(); ++i) cells[i] = found.of[i]->cell_of(page);
     return mask;
 }
@@ -109,13 +109,13 @@ parallel_plan::parallel_plan(const selection& what) : found(what) {
     found.check_access();
     for (std::size_t i = 0; i != what.terms.size(); ++i)
         if (what.terms[i].writes && found.of[i] != what.world->nothing) written[written_count++] = found.of[i];
-    // Stamping here, before the threads start, keeps them from writing to shared words.
+    // Marking them here, before the threads start, keeps them from writing to shared words.
     for (std::uint32_t g = 0; g != group_end(*what.world); ++g) {
         const std::uint64_t pages = found.candidates(g);
         if (pages == 0) continue;
         if (end == 0) first = g * group_pages + lowest_bit(pages);
         end = (g + 1) * group_pages - static_cast<unsigned>(std::countl_zero(pages));
-        if (written_count != 0) found.stamp(g, pages);
+        if (written_count != 0) found.mark_dirty(g, pages);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "value_text.hpp"
 
 #include "ecs/registry.hpp"
+#include "ecs/world_view.hpp"
 #include <takt/base/detail/text.hpp>
 #include <takt/ecs/reflect.hpp>
 
@@ -30,17 +31,17 @@ path_roots component_roots(const world& in, entity e) {
     if (!in.alive(e)) return roots;
     registry_of(in).for_each_column_on(e.index() / page_slots, [&](column& values) {
         if (values.name.empty() || !holds(values, e.index())) return;
-        const bool links = values.type.id.role == link_role || values.type.id.role == link_target_role;
-        roots.push_back({values.name, {&values.type, values.at(e.index()), !links}, &values, nullptr});
+        roots.push_back(
+            {values.name, {&values.type, values.at(e.index()), !values.hooks.kept_by_world}, &values, nullptr});
     });
     return sorted_by_name(std::move(roots));
 }
 
 path_roots resource_roots(const world& in) {
     path_roots roots;
-    for (const auto& each : registry_of(in).resources)
+    for (resource_slot* each : registry_of(in).types.resources())
         if (each->kind == slot_kind::resource && each->value != nullptr && !each->name.empty())
-            roots.push_back({each->name, {&each->type, each->value, true}, nullptr, each.get()});
+            roots.push_back({each->name, {&each->type, each->value, true}, nullptr, each});
     return sorted_by_name(std::move(roots));
 }
 
@@ -145,22 +146,19 @@ result<> write_field(world& in, entity e, std::string_view path, std::string_vie
     detail::check_world_write(in.storage());
     result<detail::path_root> root = detail::root_of(in, e, path);
     if (!root) return root.error();
-    if (root->view.type->id.role == detail::name_role) { // edited aside and added, so that the index follows
-        name renamed = *static_cast<const name*>(root->view.value);
-        root->view.value = &renamed;
-        result<> done = detail::set_at_path(root, path, text);
-        if (done) in.add(e, std::move(renamed));
-        return done;
-    }
-    const std::uint32_t page = e.index() / detail::page_slots;
-    root->in_column->group_of(page).written |= detail::bit_at(page);
-    return detail::set_at_path(root, path, text);
+    result<> done;
+    detail::edit_component(in, e, *root->in_column, [&](void* value) {
+        root->view.value = value;
+        done = detail::set_at_path(root, path, text);
+        return static_cast<bool>(done);
+    });
+    return done;
 }
 
 result<> write_field(world& in, std::string_view path, std::string_view text) {
     detail::check_world_write(in.storage());
     const result<detail::path_root> root = detail::root_of(in, path);
-    if (root) root->in_slot->written = true;
+    if (root) root->in_slot->dirty = true;
     return detail::set_at_path(root, path, text);
 }
 

@@ -1,3 +1,4 @@
+#include "ecs/validate.hpp"
 #include "page_copier.hpp"
 #include "snapshot_store.hpp"
 
@@ -48,17 +49,18 @@ void refresh(const registry& world, const column& values, snapshot_store& home, 
              page_copier& copier) {
     group& pages = *values.groups[index];
     const bool ids = values.kind == column_kind::living;
-    const std::uint64_t occupied = ids ? world.ids.used_pages(index) : pages.occupied;
+    const std::uint64_t occupied = ids ? world.ids.used_pages(index) : pages.occupied();
     group_image*& latest = kept.latest[index];
     if (occupied == 0) return home.drop(kept, std::exchange(latest, nullptr));
     check_unwritten(values, kept, index);
-    if (latest != nullptr && pages.unsaved == 0) return;
+    if (latest != nullptr && pages.pending(follower::snapshot) == 0) return;
     require_copyable(values.type);
 
-    const std::uint64_t shared = latest != nullptr ? latest->occupied & occupied & ~pages.unsaved : 0;
+    const std::uint64_t shared =
+        latest != nullptr ? latest->occupied & occupied & ~pages.pending(follower::snapshot) : 0;
     group_image* image = home.new_group();
     const scope_guard drop_the_loser{[&] { home.drop(kept, image); }};
-    for (unsigned at = 0; at != group_pages; ++at) image->masks[at] = pages.cells[at].mask;
+    for (unsigned at = 0; at != group_pages; ++at) image->masks[at] = pages.cell_at(at).mask;
     if (values.tag && !ids) {
         std::fill_n(image->pages, group_pages, nullptr);
         image->occupied = occupied;
@@ -71,22 +73,22 @@ void refresh(const registry& world, const column& values, snapshot_store& home, 
                 image->pages[at] = copy_ids(world, home, kept, index * group_pages + at);
             } else if (values.bits_suffice) {
                 image->pages[at] = home.new_image(kept, block_size);
-                copier.copy(image->pages[at]->values, pages.cells[at].data, block_size);
+                copier.copy(image->pages[at]->values, pages.cell_at(at).data, block_size);
             } else {
-                image->pages[at] = copy_values(values, home, kept, pages.cells[at]);
+                image->pages[at] = copy_values(values, home, kept, pages.cell_at(at));
             }
             image->occupied |= bit_at(at);
         });
     }
     std::swap(latest, image);
-    pages.unsaved = 0;
+    pages.drop_pending(follower::snapshot, all_bits);
 }
 
 void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
     const type_info& type = value.type;
     if (value.value == nullptr) return snapshot_store::drop(kept, std::exchange(kept.latest_value, nullptr));
     check_unwritten(value, kept);
-    if (kept.latest_value != nullptr && !value.written) return;
+    if (kept.latest_value != nullptr && !value.dirty) return;
     require_copyable(type);
     value_image* image = kept.spares;
     if (image != nullptr) {
@@ -100,7 +102,7 @@ void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
         undo.dismiss();
     }
     snapshot_store::drop(kept, std::exchange(kept.latest_value, image));
-    value.written = false;
+    value.dirty = false;
 }
 
 #if TAKT_CHECKED
@@ -111,22 +113,17 @@ bool same_value(const type_info& type, const void* a, const void* b) noexcept {
 
 } // namespace
 
-void fail_stale_write(const type_info& type) {
-    fail("a '" + type.display_name() +
-         "' was written through a pointer kept past a step, snapshot or hash: look it up again before writing");
-}
-
 void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] const image_set& kept,
                      [[maybe_unused]] std::uint32_t group_index) {
 #if TAKT_CHECKED
     const group_image* latest = kept.latest[group_index];
     if (latest == nullptr || values.tag) return;
     const group& pages = *values.groups[group_index];
-    for_each_bit(pages.occupied & latest->occupied & ~pages.unsaved, [&](unsigned at) {
+    for_each_bit(pages.occupied() & latest->occupied & ~pages.pending(follower::snapshot), [&](unsigned at) {
         std::size_t packed = 0;
-        for_each_bit(pages.cells[at].mask, [&](unsigned slot) {
+        for_each_bit(pages.cell_at(at).mask, [&](unsigned slot) {
             const std::byte* before = latest->pages[at]->values + (values.boxed ? packed++ : slot) * values.type.size;
-            if (!same_value(values.type, before, values.at(pages.cells[at], slot))) fail_stale_write(values.type);
+            if (!same_value(values.type, before, values.at(pages.cell_at(at), slot))) fail_stale_write(values.type);
         });
     });
 #endif
@@ -134,7 +131,7 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
 
 void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused]] const image_set& kept) {
 #if TAKT_CHECKED
-    if (value.value != nullptr && !value.written && kept.latest_value != nullptr && !value.type.life.empty &&
+    if (value.value != nullptr && !value.dirty && kept.latest_value != nullptr && !value.type.life.empty &&
         !same_value(value.type, kept.latest_value->values, value.value))
         fail_stale_write(value.type);
 #endif
@@ -142,6 +139,9 @@ void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused
 
 snapshot_data* capture(registry& world) {
     world.flush_writes();
+#if TAKT_CHECKED
+    validate(world);
+#endif
     snapshot_store& home = snapshot_store::of(world);
     const std::lock_guard lock(home.mutex);
     const guard_scope user_code({access_guard::kind::lifetime, &world});
@@ -150,8 +150,8 @@ snapshot_data* capture(registry& world) {
     scope_guard undo{[&] { home.drop(*data); }};
 
     page_copier copier(home.is_large());
-    data->column_ends.reserve(world.columns.size());
-    for (const auto& values : world.columns) {
+    data->column_ends.reserve(world.types.columns().size());
+    for (auto* values : world.types.columns()) {
         image_set& kept = home.columns[values->number];
         data->column_ends.push_back(data->entries.size());
         for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
@@ -162,8 +162,8 @@ snapshot_data* capture(registry& world) {
             ++data->column_ends.back();
         }
     }
-    data->resources.reserve(world.resources.size());
-    for (const auto& value : world.resources) {
+    data->resources.reserve(world.types.resources().size());
+    for (auto* value : world.types.resources()) {
         image_set& kept = home.resources[value->number];
         if (value->state) refresh(*value, home, kept);
         if (kept.latest_value != nullptr) ++kept.latest_value->references;

@@ -2,6 +2,7 @@
 
 #include "ecs/storage/memory.hpp"
 
+// The memory in which a `snapshot_store` keeps its copies of pages and resources.
 namespace takt::detail {
 
 class image_pool;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ecs/storage/poison.hpp"
+
 #include <cstddef>
 #include <cstring>
 
@@ -7,6 +9,7 @@
 #include <emmintrin.h>
 #endif
 
+// The bulk copy of plain pages, for taking a snapshot and for restoring one.
 namespace takt::detail {
 
 /// Copies blocks of values, which start at a multiple of 64 bytes and are a multiple of that long. It joins those that
@@ -14,7 +17,7 @@ namespace takt::detail {
 class page_copier {
 public:
     /// With `past_the_cache`, the target is written without being read, and evicts nothing that the next tick needs.
-    explicit page_copier(bool past_the_cache = false) noexcept : past_the_cache_(past_the_cache) {}
+    explicit page_copier(bool past_the_cache = false) noexcept : past_the_cache_(past_the_cache && !poisons_memory) {}
     page_copier(const page_copier&) = delete;
     page_copier& operator=(const page_copier&) = delete;
     ~page_copier() {
@@ -45,7 +48,7 @@ private:
             return;
         }
 #endif
-        if (size_ != 0) std::memcpy(to_, from_, size_);
+        if (size_ != 0) copy_block(to_, from_, size_);
     }
 
     [[maybe_unused]] bool past_the_cache_;

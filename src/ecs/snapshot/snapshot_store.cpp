@@ -25,23 +25,23 @@ snapshot_store& snapshot_store::of(registry& world) {
 }
 
 void snapshot_store::catch_up(const registry& world) {
-    while (columns.size() != world.columns.size()) {
-        const column& source = *world.columns[columns.size()];
-        image_set& made = columns.emplace_back(*memory, source.type, source.name);
+    while (columns.size() != world.types.columns().size()) {
+        const column& source = *world.types.columns()[columns.size()];
+        image_set& made = columns.emplace_back(*memory, source.type, source.name, source.key);
         made.of_column = source.kind;
         made.state = source.state;
         made.boxed = source.boxed;
     }
-    while (resources.size() != world.resources.size()) {
-        const resource_slot& source = *world.resources[resources.size()];
-        image_set& made = resources.emplace_back(*memory, source.type, source.name);
+    while (resources.size() != world.types.resources().size()) {
+        const resource_slot& source = *world.types.resources()[resources.size()];
+        image_set& made = resources.emplace_back(*memory, source.type, source.name, source.key);
         made.of_slot = source.kind;
         made.state = source.state;
         made.plain_data = source.plain_data;
     }
     while (shapes.size() != world.ids.shape_count())
         shapes.emplace_back(world.ids.shape_at(static_cast<std::uint32_t>(shapes.size())).columns);
-    const std::size_t groups = world.capacity / page_slots / group_pages;
+    const std::size_t groups = world.group_count();
     for (image_set& each : columns)
         if (each.state && each.latest.size() < groups) each.latest.resize(groups);
 }

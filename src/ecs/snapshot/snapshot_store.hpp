@@ -1,6 +1,8 @@
 #pragma once
 
 #include "image_pool.hpp"
+#include "packed_column.hpp"
+#include "restore_lists.hpp"
 
 #include "ecs/registry.hpp"
 
@@ -9,6 +11,8 @@
 #include <map>
 #include <mutex>
 
+// A snapshot is a tree of counted copies, called images, which it shares with the snapshots around it.
+// `capture` makes them and `restore` reads them.
 namespace takt::detail {
 
 /// A copy of one group of a column, shared by all snapshots in which it is the same.
@@ -27,11 +31,12 @@ struct id_page {
 
 /// What snapshots need to know of a column or resource slot, so that they can outlive it.
 struct image_set {
-    image_set(std::pmr::memory_resource& memory, const type_info& of, std::string_view called)
-        : type(of), name(called, &memory), latest(&memory) {}
+    image_set(std::pmr::memory_resource& memory, const type_info& of, std::string_view called, const system_key& owner)
+        : type(of), name(called, &memory), key(owner.within(name)), latest(&memory) {}
 
     const type_info& type;
     std::pmr::string name;
+    system_key key;
     column_kind of_column{};
     slot_kind of_slot{};
     bool state = false;
@@ -65,39 +70,6 @@ struct snapshot_data {
     std::pmr::vector<entry> entries;
     std::pmr::vector<std::size_t> column_ends;
     std::pmr::vector<value_image*> resources; ///< Null where absent or not state.
-};
-
-/// A restore's work lists, kept here so that they are allocated once.
-struct restore_lists {
-    struct page_change {
-        column* target;
-        std::uint32_t page;
-        cell next;         ///< Built aside, unless the page's own block is reused.
-        const void* bytes; ///< To copy into the block when committing.
-    };
-    /// Pages of one group that have a block both now and in the snapshot, and are copied as bytes.
-    struct plain_pages {
-        column* target;
-        std::uint32_t group_index;
-        std::uint64_t pages;
-        const group_image* image;
-    };
-    struct lost_component {
-        const column* from;
-        entity who;
-    };
-
-    explicit restore_lists(std::pmr::memory_resource& memory)
-        : column_sources(&memory), slot_sources(&memory), shapes(&memory), pages(&memory), plain(&memory),
-          resources(&memory), lost(&memory) {}
-
-    std::pmr::vector<std::size_t> column_sources;
-    std::pmr::vector<std::size_t> slot_sources;
-    std::pmr::vector<std::uint32_t> shapes;
-    std::pmr::vector<page_change> pages;
-    std::pmr::vector<plain_pages> plain;
-    std::pmr::vector<resource_slot*> resources;
-    std::pmr::vector<lost_component> lost;
 };
 
 /// The memory of one world's snapshots. It is reused, and freed when the world and all of them are gone.
@@ -144,7 +116,8 @@ private:
 };
 
 snapshot_data* capture(registry& world);
-void restore(registry& world, const snapshot_data& from);
+/// All or nothing. The `packed` columns take the place of what the snapshot has of their types.
+void restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed = {});
 
 /// In checked builds: fails if a page that has no dirty bit differs from its latest image.
 void check_unwritten(const column& values, const image_set& kept, std::uint32_t group_index);

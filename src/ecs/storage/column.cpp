@@ -1,4 +1,8 @@
+#include "column.hpp"
+
+#include "box_list.hpp"
 #include "ecs/registry.hpp"
+#include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,13 +10,9 @@
 namespace takt::detail {
 namespace {
 
-// Most pages of a rare component hold one or two values, so they start with a short list.
-constexpr std::uintptr_t short_list = 3;
-
-std::uintptr_t& capacity_of(void* list) noexcept { return *static_cast<std::uintptr_t*>(list); }
-
-std::size_t value_alignment(const type_info& type, bool boxed) noexcept {
-    return boxed ? type.alignment : std::max<std::size_t>(type.alignment, 64);
+std::string name_of_column(const type_info& type, column_kind kind, const system_key& owner) {
+    if (owner.part != system_part::none) return owner.text();
+    return kind == column_kind::component ? type.stable_name() : std::string();
 }
 
 void construct_from(const type_info& type, void* at, const value_source& from) {
@@ -29,37 +29,28 @@ void fill_trivial(std::byte* block, std::size_t size, std::uint64_t slot_bits, c
         for_each_bit(slot_bits, [&](unsigned slot) { std::memcpy(block + slot * size, from.value, size); });
 }
 
+// The pointers of a boxed page from `slot` on.
+std::size_t bytes_of_boxes(std::uint64_t mask, unsigned slot) noexcept {
+    return static_cast<std::size_t>(std::popcount(mask >> slot)) * sizeof(void*);
+}
+
 } // namespace
 
-void copy_construct(const type_info& type, void* at, const void* from) {
-    if (type.life.trivial)
-        std::memcpy(at, from, type.size);
-    else
-        type.life.copy(at, from);
-}
-
-void move_construct(const type_info& type, void* at, void* from) {
-    if (type.life.trivial)
-        std::memcpy(at, from, type.size);
-    else
-        type.life.move(at, from);
-}
-
-void destroy_value(const type_info& type, void* at) noexcept {
-    if (!type.life.trivial) type.life.destroy(at);
-}
-
-column::column(registry& world, const type_info& of, column_kind purpose, std::string_view called, bool is_state)
+column::column(registry& world, std::uint32_t position, const type_info& of, column_kind purpose, bool is_state,
+               const system_key& owner)
     : type(of), kind(purpose), state(is_state), boxed(has_trait(of.traits, trait::boxed) && !of.life.empty),
-      tag(of.life.empty), bits_suffice(of.life.trivial && !boxed),
-      number(static_cast<std::uint32_t>(world.columns.size())), name(called, &world.memory()), world_(world),
-      size_(of.size), directory_(&world.memory()), blocks_(&world.memory()),
-      values_(world.memory(), boxed ? size_ : size_ * page_slots, value_alignment(of, boxed)),
+      tag(of.life.empty), bits_suffice(of.life.trivial && !boxed), number(position),
+      name(name_of_column(of, purpose, owner), &world.memory()), key(owner.within(name)), world_(world), size_(of.size),
+      directory_(&world.memory()), blocks_(&world.memory()),
+      values_(world.memory(), boxed ? size_ : size_ * page_slots,
+              boxed ? of.alignment : std::max<std::size_t>(of.alignment, 64)),
       short_lists_(world.memory(), (1 + short_list) * sizeof(void*), alignof(void*)),
       long_lists_(world.memory(), (1 + page_slots) * sizeof(void*), alignof(void*)) {
     signature = bit_at(number % 63); // the top bit only says that a loop is running
-    uniform = kind == column_kind::component && state && bits_suffice && !tag && of.id.role == ordinary_role;
-    reserve_groups(world.capacity / page_slots / group_pages);
+    uniform = kind == column_kind::component && state && bits_suffice && !tag;
+    poisoned = poisons_memory && block_size() != 0 && size_ % poison_unit == 0;
+    slow_edits = poisoned || !bits_suffice;
+    reserve_groups(world.group_count());
 }
 
 column::~column() {
@@ -76,73 +67,47 @@ void column::reserve_groups(std::uint32_t count) {
 group& column::open_group(std::uint32_t index) {
     if (uses_group(index)) return *groups[index];
     if (uniform) list_blocks(index);
-    groups[index] = ::new (world_.memory().allocate(sizeof(group), alignof(group))) group(blank_group);
+    groups[index] = ::new (world_.memory().allocate(sizeof(group), alignof(group))) group;
     ++open_groups_;
     return *groups[index];
 }
 
-// The list reaches from the first open group to the last. A column that leaves most of those unused goes without.
-void column::list_blocks(std::uint32_t opening) {
-    std::uint32_t first = 0;
-    std::uint32_t end = group_count();
-    while (first != opening && !uses_group(first)) ++first;
-    while (end - 1 != opening && !uses_group(end - 1)) --end;
-    const block_list before = std::exchange(direct, {});
-    if (end - first > 2 * (open_groups_ + 1)) return;
-
-    const std::uint32_t first_page = first * group_pages;
-    const std::uint32_t count = (end - first) * group_pages;
-    const std::uint32_t listed = before.first == first_page * page_slots ? before.count / page_slots : 0;
-    blocks_.resize(count);
-    direct = {blocks_.data(), first_page * page_slots, count * page_slots};
-    for (std::uint32_t i = listed; i < count; ++i) list_block(first_page + i);
-}
-
-void column::list_block(std::uint32_t page) noexcept {
-    const std::uint32_t offset = page * page_slots - direct.first;
-    if (offset >= direct.count) return;
-    const auto block = reinterpret_cast<std::uintptr_t>(cell_of(page).data);
-    const std::uintptr_t origin = block - offset * size_;
-    blocks_[offset / page_slots] = block != 0 ? origin : 0;
-    if (block != 0 && origin == 0) direct = {}; // by chance it reads as no block
-}
-
-void column::drop_block_list() noexcept {
-    direct = {};
-    std::pmr::vector<std::uintptr_t>(blocks_.get_allocator()).swap(blocks_);
-}
-
 void column::free_group(std::uint32_t index) noexcept {
     if (!uses_group(index)) return;
-    group* unused = std::exchange(groups[index], &world_.empty_group);
+    world_.memory().deallocate(std::exchange(groups[index], &world_.empty_group), sizeof(group), alignof(group));
     --open_groups_;
-    if (unused->hashes != nullptr)
-        world_.memory().deallocate(unused->hashes, (group_pages + 1) * sizeof(std::uint64_t), alignof(std::uint64_t));
-    world_.memory().deallocate(unused, sizeof(group), alignof(group));
 }
 
-void column::put_cell(std::uint32_t page, cell to) noexcept {
-    group& pages = group_of(page);
-    const unsigned at = page % group_pages;
-    pages.cells[at].mask = to.mask;
-    pages.cells[at].data = to.data;
-    pages.note_fullness(page);
-    const auto address = [&](unsigned of) { return reinterpret_cast<std::uintptr_t>(pages.cells[of].data); };
-    pages.adjoining &= ~(std::uint64_t{3} << at);
-    if (at != 0 && address(at) - address(at - 1) == size_ * page_slots) pages.adjoining |= bit_at(at);
-    if (at != group_pages - 1 && address(at + 1) - address(at) == size_ * page_slots) pages.adjoining |= bit_at(at + 1);
-    list_block(page);
+void column::watch() noexcept {
+    if (std::exchange(watched_, true)) return;
+    slow_edits = true;
+    world_.note_layout();
+    for_each_page([&](std::uint32_t page) { world_.columns_on.watch({page, mask(page)}); });
 }
 
-void column::set_cell(std::uint32_t page, cell to) noexcept {
-    group& pages = group_of(page);
-    put_cell(page, to);
-    pages.written |= bit_at(page);
-    if (((pages.occupied & bit_at(page)) != 0) == (to.mask != 0)) return;
-    pages.occupied ^= bit_at(page);
+void column::set_cell(std::uint32_t page, cell to, cause why) noexcept {
+    if (why == cause::edit && uniform) end_uniformity();
+    const bool was_occupied = mask(page) != 0;
+    group_of(page).set_cell(page, to, block_size());
+    if (kind == column_kind::living) return;
+    poison_empty_slots(to);
     if (kind != column_kind::component) return;
+    if (uniform) list_block(page);
+    if (watched_) world_.columns_on.watch({page, to.mask});
+    if (was_occupied == (to.mask != 0)) return;
     world_.columns_on.flip(page, number);
-    if (to.mask == 0) world_.note_layout();
+    if (was_occupied) world_.note_layout();
+}
+
+void column::poison_empty_slots(const cell& page) const noexcept {
+    if (!poisons_memory || !poisoned || page.data == nullptr) return;
+    unpoison_page(*this, page);
+    for_each_bit_run(~page.mask,
+                     [&](unsigned first, unsigned count) { set_poisoned(at(page, first), count * size_, true); });
+}
+
+void unpoison_page(const page_table& table, const cell& page) noexcept {
+    if (page.data != nullptr) set_poisoned(page.data, static_cast<const column&>(table).block_size(), false);
 }
 
 void column::free_data(void* data) noexcept {
@@ -163,57 +128,66 @@ void* column::with_room_for_a_box(const cell& page) {
     return list;
 }
 
-void column::insert_one(cell& page, unsigned slot, const value_source& from) {
+cell column::with_value(cell page, unsigned slot, const value_source& from) {
+    void* const taken = boxed || page.data == nullptr ? values_.take() : nullptr;
+    scope_guard give_back{[&] {
+        if (taken != nullptr) values_.give_back(taken);
+    }};
     if (boxed) {
+        construct_from(type, taken, from);
+        scope_guard undo{[&] { destroy_value(type, taken); }};
         page.data = with_room_for_a_box(page);
-        void* box = values_.take();
-        scope_guard give_back{[&] { values_.give_back(box); }};
-        construct_from(type, box, from);
-        give_back.dismiss();
+        undo.dismiss();
         void** place = &box_at(page.data, page.mask, slot);
-        std::memmove(static_cast<void*>(place + 1), static_cast<void*>(place),
-                     static_cast<std::size_t>(std::popcount(page.mask >> slot)) * sizeof(void*));
-        *place = box;
+        std::memmove(static_cast<void*>(place + 1), static_cast<void*>(place), bytes_of_boxes(page.mask, slot));
+        *place = taken;
     } else {
-        if (page.data == nullptr) page.data = values_.take();
+        if (taken != nullptr) page.data = taken;
+        set_poisoned(at(page, slot), size_, false);
         construct_from(type, at(page, slot), from);
     }
-    page.mask |= bit_at(slot);
+    give_back.dismiss();
+    return {page.mask | bit_at(slot), page.data};
 }
 
-void column::erase_one(cell& page, unsigned slot) noexcept {
-    void* value = at(page, slot);
-    page.mask &= ~bit_at(slot);
+void column::erase_value(std::uint32_t page, unsigned slot, cause why) noexcept {
+    const cell old = cell_of(page);
+    const std::uint64_t rest = old.mask & ~bit_at(slot);
+    void* const value = at(old, slot);
     if (boxed) {
-        void** place = &box_at(page.data, page.mask, slot);
-        std::memmove(static_cast<void*>(place), static_cast<void*>(place + 1),
-                     static_cast<std::size_t>(std::popcount(page.mask >> slot)) * sizeof(void*));
+        void** place = &box_at(old.data, rest, slot);
+        std::memmove(static_cast<void*>(place), static_cast<void*>(place + 1), bytes_of_boxes(rest, slot));
     }
+    set_cell(page, {rest, rest != 0 ? old.data : nullptr}, why);
+    if (poisoned) set_poisoned(value, size_, false);
     destroy_value(type, value);
+    if (poisoned) set_poisoned(value, size_, true);
     if (boxed) values_.give_back(value);
+    if (rest == 0) free_data(old.data);
 }
 
-void column::insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from) {
-    cell& target = open_group(page / group_pages).cells[page % group_pages];
+void column::insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from, cause why) {
+    const cell& target = open_group(page / group_pages).cell_at(page);
     if (bits_suffice) {
-        if (!tag) {
-            if (target.data == nullptr) target.data = values_.take();
-            fill_trivial(static_cast<std::byte*>(target.data), size_, slot_bits, from);
-        }
-        set_cell(page, {target.mask | slot_bits, target.data});
-        return;
+        const cell next{target.mask | slot_bits, tag || target.data != nullptr ? target.data : values_.take()};
+        set_cell(page, next, why);
+        if (!tag) fill_trivial(static_cast<std::byte*>(next.data), size_, slot_bits, from);
+    } else {
+        const guard_scope user_code({access_guard::kind::lifetime, &world_});
+        scope_guard undo{[&] { erase(page, slot_bits, why); }};
+        for_each_bit(slot_bits, [&](unsigned slot) { set_cell(page, with_value(target, slot, from), why); });
+        undo.dismiss();
     }
-    const guard_scope user_code({access_guard::kind::lifetime, &world_});
-    scope_guard undo{[&] { erase(page, slot_bits); }};
-    for_each_bit(slot_bits, [&](unsigned slot) { insert_one(target, slot, from); });
-    undo.dismiss();
-    set_cell(page, target);
+    if (hooks.index != nullptr) hooks.index->after_insert({page, slot_bits});
 }
 
 void column::replace(std::uint32_t index, const value_source& from) {
-    const std::uint32_t page = index / page_slots;
-    void* to = at(index);
-    group_of(page).written |= bit_at(page);
+    const page_slots_ref where{index / page_slots, bit_at(index)};
+    void* to = edit(index);
+    if (hooks.index != nullptr) hooks.index->before_erase(where);
+    const scope_guard index_again{[&] {
+        if (hooks.index != nullptr) hooks.index->after_insert({where.page, where.slot_bits & mask(where.page)});
+    }};
     if (type.life.trivial) {
         if (!tag) std::memcpy(to, from.value, size_);
         return;
@@ -224,28 +198,26 @@ void column::replace(std::uint32_t index, const value_source& from) {
     } else if (type.life.assign != nullptr) {
         type.life.assign(to, from.value);
     } else {
-        // Without assignment the value is built anew in place. If that throws, the entity is left without one.
-        cell& target = cell_of(page);
-        scope_guard publish{[&] { erase(page, 0); }};
-        group_of(page).full &= ~bit_at(page);
-        erase_one(target, index % page_slots);
-        insert_one(target, index % page_slots, from);
+        // Without assignment the value is built anew. If that throws, the entity is left without one. Its memory is
+        // the last that the pool got back, so the value keeps its address.
+        erase_value(where.page, index % page_slots, cause::edit);
+        set_cell(where.page, with_value(cell_of(where.page), index % page_slots, from), cause::edit);
     }
 }
 
-void column::erase(std::uint32_t page, std::uint64_t slot_bits) noexcept {
-    cell& target = cell_of(page);
+void column::erase(std::uint32_t page, std::uint64_t slot_bits, cause why) noexcept {
+    const cell old = cell_of(page);
+    slot_bits &= old.mask;
+    if (slot_bits == 0) return;
+    if (hooks.index != nullptr) hooks.index->before_erase({page, slot_bits});
     if (bits_suffice) {
-        if ((target.mask & slot_bits) == 0) return;
-        target.mask &= ~slot_bits;
+        const std::uint64_t rest = old.mask & ~slot_bits;
+        set_cell(page, {rest, rest != 0 ? old.data : nullptr}, why);
+        if (rest == 0) free_data(old.data);
     } else {
-        if (target.data == nullptr) return;
-        group_of(page).full &= ~bit_at(page); // a destructor may run a query
         const guard_scope user_code({access_guard::kind::lifetime, &world_});
-        for_each_bit(target.mask & slot_bits, [&](unsigned slot) { erase_one(target, slot); });
+        for_each_bit(slot_bits, [&](unsigned slot) { erase_value(page, slot, why); });
     }
-    if (target.mask == 0) free_data(std::exchange(target.data, nullptr));
-    set_cell(page, target);
 }
 
 void column::clear() noexcept {
@@ -259,7 +231,7 @@ cell column::build_page(std::uint64_t slot_bits, const void* values) {
     scope_guard undo{[&] { drop_page(page); }};
     std::size_t packed = 0;
     for_each_bit(slot_bits, [&](unsigned slot) {
-        insert_one(page, slot, {static_cast<const std::byte*>(values) + (boxed ? packed++ : slot) * size_});
+        page = with_value(page, slot, {static_cast<const std::byte*>(values) + (boxed ? packed++ : slot) * size_});
     });
     undo.dismiss();
     return page;
@@ -269,12 +241,12 @@ cell column::copy_page(const cell& from) {
     if (boxed) {
         cell page{};
         scope_guard undo{[&] { drop_page(page); }};
-        for_each_bit(from.mask, [&](unsigned slot) { insert_one(page, slot, {at(from, slot)}); });
+        for_each_bit(from.mask, [&](unsigned slot) { page = with_value(page, slot, {at(from, slot)}); });
         undo.dismiss();
         return page;
     }
     const cell page = build_page(from.mask, bits_suffice ? nullptr : from.data);
-    if (bits_suffice && page.data != nullptr) std::memcpy(page.data, from.data, size_ * page_slots);
+    if (bits_suffice && page.data != nullptr) copy_block(page.data, from.data, block_size());
     return page;
 }
 
@@ -287,61 +259,19 @@ void column::drop_page(const cell& page) noexcept {
     free_data(page.data);
 }
 
+void column::swap_in(std::uint32_t page, const cell& next) noexcept {
+    const cell old = cell_of(page);
+    if (hooks.index != nullptr) hooks.index->before_erase({page, old.mask});
+    set_cell(page, next, cause::lifecycle);
+    if (hooks.index != nullptr) hooks.index->after_insert({page, next.mask});
+    if (old.data != next.data) drop_page(old);
+}
+
 void column::flush_dirty() noexcept {
-    // Only these can be in a primed spawn plan. The others are sealed by systems that run side by side.
-    if (!watched && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
-    for (group* pages : directory_) {
-        if (pages->written == 0) continue;
-        pages->unsaved |= pages->written;
-        pages->unhashed |= pages->written;
-        pages->uncompared |= std::exchange(pages->written, 0);
-    }
-}
-
-void column::shrink() {
-    std::size_t blocks = 0;
-    std::size_t long_count = 0;
-    std::size_t short_count = 0;
-    for (std::uint32_t g = 0; g != group_count(); ++g)
-        if (groups[g]->occupied == 0) free_group(g);
-    drop_block_list();
-    const auto open = std::ranges::find_if(directory_, [](const group* pages) { return pages->occupied != 0; });
-    if (uniform && open != directory_.end()) list_blocks(static_cast<std::uint32_t>(open - directory_.begin()));
-    if (tag || !(type.life.trivial || type.life.moves_without_throwing)) return;
-    for_each_page([&](std::uint32_t page) {
-        blocks += boxed ? static_cast<std::size_t>(std::popcount(mask(page))) : 1;
-        if (boxed) ++(capacity_of(cell_of(page).data) == short_list ? short_count : long_count);
-    });
-
-    // Everything is allocated first, so that the moving cannot fail half way.
-    block_pool values(world_.memory(), values_.block_size(), value_alignment(type, boxed));
-    block_pool short_lists(world_.memory(), short_lists_.block_size(), alignof(void*));
-    block_pool long_lists(world_.memory(), long_lists_.block_size(), alignof(void*));
-    if (blocks != 0) values.add_slab(blocks);
-    if (short_count != 0) short_lists.add_slab(short_count);
-    if (long_count != 0) long_lists.add_slab(long_count);
-
-    const guard_scope user_code({access_guard::kind::lifetime, &world_});
-    for_each_page([&](std::uint32_t page) {
-        const cell old = cell_of(page);
-        cell moved{old.mask,
-                   !boxed ? values.take() : (capacity_of(old.data) == short_list ? short_lists : long_lists).take()};
-        if (boxed) capacity_of(moved.data) = capacity_of(old.data);
-        for_each_bit(old.mask, [&](unsigned slot) {
-            if (boxed) box_at(moved.data, moved.mask, slot) = values.take();
-            move_construct(type, at(moved, slot), at(old, slot));
-            destroy_value(type, at(old, slot));
-        });
-        put_cell(page, moved);
-    });
-    values_.swap(values);
-    short_lists_.swap(short_lists);
-    long_lists_.swap(long_lists);
-}
-
-std::size_t column::bytes() const noexcept {
-    return values_.bytes() + short_lists_.bytes() + long_lists_.bytes() + open_groups_ * sizeof(group) +
-           (group_count() + blocks_.size()) * sizeof(void*);
+    // Only these can be in a primed spawn plan. The others are flushed by systems that run side by side.
+    if (!watched_ && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
+    if (open_groups_ == 0) return;
+    for (group* pages : directory_) pages->flush_dirty();
 }
 
 } // namespace takt::detail

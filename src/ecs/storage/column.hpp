@@ -1,27 +1,22 @@
 #pragma once
 
+#include "bits.hpp"
 #include "memory.hpp"
+#include "system_key.hpp"
+#include "values.hpp"
+
 #include <takt/ecs/detail/pages.hpp>
 
 #include <string>
 #include <string_view>
 
+// The storage of one component type. Every change to its pages goes through the members here, or through `group`.
+// Parts above ecs and app get columns from `world_view`, as const.
 namespace takt::detail {
 
 class registry;
-struct observers;
+struct column_observers;
 struct tracker;
-
-/// Calls `visit(position)` for each set bit, lowest first.
-template <class Visit>
-void for_each_bit(std::uint64_t bits, Visit&& visit) {
-    for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
-}
-
-// One value of a type that is known only at run time.
-void copy_construct(const type_info& type, void* at, const void* from);
-void move_construct(const type_info& type, void* at, void* from);
-void destroy_value(const type_info& type, void* at) noexcept;
 
 /// Where new values come from.
 struct value_source {
@@ -37,10 +32,34 @@ enum class column_kind : std::uint8_t {
     shadow, ///< The values that a tracked column had when it was last compared.
 };
 
+/// Why slots gain or lose their values.
+enum class cause : std::uint8_t {
+    edit,      ///< Anything. This ends the column's uniformity for good, since a snapshot may bring that state back.
+    lifecycle, ///< Their entities are spawned or destroyed.
+};
+
+/// Data that is derived from a column's values, and follows them through every edit, restore and load.
+class column_index {
+public:
+    virtual void after_insert(page_slots_ref where) noexcept = 0;
+    virtual void before_erase(page_slots_ref where) noexcept = 0;
+
+protected:
+    ~column_index() = default;
+};
+
+/// What sets the library's own components apart.
+struct column_hooks {
+    column_index* index = nullptr; ///< With one, values are replaced and never written.
+    bool (*same_value)(const void*, const void*) noexcept = nullptr; ///< For change detection, in place of all fields.
+    bool kept_by_world = false; ///< The world alone adds, changes and copies these values.
+};
+
 /// The values of one type, by page. It knows nothing of entities, observers or relations.
 class column : public page_table {
 public:
-    column(registry& world, const type_info& of, column_kind purpose, std::string_view called, bool is_state);
+    column(registry& world, std::uint32_t position, const type_info& of, column_kind purpose, bool is_state,
+           const system_key& owner);
     column(const column&) = delete;
     column& operator=(const column&) = delete;
     ~column();
@@ -50,15 +69,18 @@ public:
     const bool state;
     const bool boxed;
     const bool tag;
-    const bool bits_suffice;     ///< Clearing a bit is all that removing a value takes.
+    const bool bits_suffice;     ///< The values are bytes that need no constructor or destructor.
     const std::uint32_t number;  ///< In order of first use, so it must decide no result.
     const std::pmr::string name; ///< Stable; empty for an undescribed type.
-    owned<observers> observed;
+    const system_key key;        ///< Of marks.
+    column_hooks hooks;
+    owned<column_observers> observed;
     owned<tracker> tracking;
 
     [[nodiscard]] std::uint64_t mask(std::uint32_t page) const noexcept { return cell_of(page).mask; }
     [[nodiscard]] std::uint32_t group_count() const noexcept { return static_cast<std::uint32_t>(directory_.size()); }
     [[nodiscard]] bool uses_group(std::uint32_t index) const noexcept;
+    [[nodiscard]] std::size_t block_size() const noexcept { return tag || boxed ? 0 : size_ * page_slots; }
     /// The value in a slot that has one.
     [[nodiscard]] void* at(const cell& page, unsigned slot) const noexcept {
         if (boxed) return box_at(page.data, page.mask, slot);
@@ -67,20 +89,25 @@ public:
     [[nodiscard]] void* at(std::uint32_t index) const noexcept {
         return at(cell_of(index / page_slots), index % page_slots);
     }
+    /// The same for writing.
+    [[nodiscard]] void* edit(std::uint32_t index) noexcept {
+        group_of(index / page_slots).mark_dirty(bit_at(index / page_slots));
+        return at(index);
+    }
 
     /// Calls `visit(page)` for each page that holds something, in order.
     template <class Visit>
     void for_each_page(Visit&& visit) const {
         for (std::uint32_t g = 0; g != group_count(); ++g)
-            for_each_bit(groups[g]->occupied, [&](unsigned page) { visit(g * group_pages + page); });
+            for_each_bit(groups[g]->occupied(), [&](unsigned page) { visit(g * group_pages + page); });
     }
 
     /// Fills empty slots; all or nothing.
-    void insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from);
+    void insert(std::uint32_t page, std::uint64_t slot_bits, const value_source& from, cause why = cause::edit);
     /// Assigns to a slot that has a value.
     void replace(std::uint32_t index, const value_source& from);
     /// Empties those of `slot_bits` that have a value.
-    void erase(std::uint32_t page, std::uint64_t slot_bits) noexcept;
+    void erase(std::uint32_t page, std::uint64_t slot_bits, cause why = cause::edit) noexcept;
     void clear() noexcept;
 
     // For a restore, which builds pages aside and then swaps them in without failing.
@@ -90,33 +117,45 @@ public:
     [[nodiscard]] cell copy_page(const cell& from);
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
-    /// The page's group must be open. What the cell held before is the caller's to drop.
-    void set_cell(std::uint32_t page, cell to) noexcept;
+    /// Puts a page in place, and drops the old one unless they share a block. Its group must be open. Pages that this
+    /// column never had in that form need `check_uniformity` afterwards.
+    void swap_in(std::uint32_t page, const cell& next) noexcept;
+    /// `spawned_with` are the slots of the page whose entities were spawned with this component.
+    void check_uniformity(std::uint32_t page, std::uint64_t spawned_with) noexcept;
 
-    /// Before a living entity gains or loses a value. It is for good: a snapshot may bring that state back.
-    void end_uniformity() noexcept {
-        if (std::exchange(uniform, false)) drop_block_list();
-    }
+    /// Something must hear when an entity gains or loses a value: an observer, a tracker or a hook.
+    void watch() noexcept;
+    [[nodiscard]] bool watched() const noexcept { return watched_; }
+    /// Taking a value away changes its page's mask and nothing else, as long as another value stays.
+    [[nodiscard]] bool erases_by_mask() const noexcept { return !slow_edits; }
 
     /// Passes the dirty bits on to snapshots, hashes and change detection.
     void flush_dirty() noexcept;
     void reserve_groups(std::uint32_t count);
     void shrink();
     [[nodiscard]] std::size_t bytes() const noexcept;
+    /// Null, or the invariant that does not hold.
+    [[nodiscard]] const char* broken_invariant() const noexcept;
 
 private:
-    void put_cell(std::uint32_t page, cell to) noexcept;
-    void insert_one(cell& page, unsigned slot, const value_source& from);
-    void erase_one(cell& page, unsigned slot) noexcept;
+    /// The one way in which a page's cell changes, apart from the bits that inline code sets and clears.
+    void set_cell(std::uint32_t page, cell to, cause why) noexcept;
+    void end_uniformity() noexcept;
+    /// These two run user code, which finds the column whole. If a constructor throws, nothing has changed.
+    [[nodiscard]] cell with_value(cell page, unsigned slot, const value_source& from);
+    void erase_value(std::uint32_t page, unsigned slot, cause why) noexcept;
     void* with_room_for_a_box(const cell& page);
     void free_data(void* data) noexcept;
     void free_group(std::uint32_t index) noexcept;
+    void poison_empty_slots(const cell& page) const noexcept;
+
     void list_blocks(std::uint32_t opening);
     void list_block(std::uint32_t page) noexcept;
     void drop_block_list() noexcept;
 
     registry& world_;
     std::size_t size_;
+    bool watched_ = false;
     std::pmr::vector<group*> directory_;
     std::uint32_t open_groups_ = 0;
     std::pmr::vector<std::uintptr_t> blocks_; ///< Behind `direct`.

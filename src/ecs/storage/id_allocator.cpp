@@ -31,7 +31,7 @@ id_allocator::id_allocator(registry& world, std::size_t id_limit)
 std::uint32_t id_allocator::shape_for(std::span<const std::uint32_t> columns) {
     if (const auto known = shape_numbers_.find(columns); known != shape_numbers_.end()) return known->second;
     auto made = make_owned<shape>(world_.memory(), world_.memory(), columns);
-    made->open.reserve(world_.capacity / page_slots / group_pages);
+    made->open.reserve(world_.group_count());
     make_room(shapes_);
     shape_numbers_.emplace(made->columns, shape_count());
     shapes_.push_back(std::move(made));
@@ -55,8 +55,7 @@ void id_allocator::reserve_groups(std::size_t count) {
     world_.pages = pages_.data();
     used_.resize(std::max<std::size_t>(used_.size(), groups));
     for (const auto& each : shapes_) each->open.reserve(groups);
-    for (const auto& each : world_.columns) each->reserve_groups(groups);
-    world_.set_page_count(page_count);
+    world_.reserve_groups(groups);
 
     for (std::uint32_t page = old_pages; page != page_count; ++page) shapes_[0]->open.insert(page);
     world_.capacity = page_count * page_slots;
@@ -71,7 +70,7 @@ page_slots_ref id_allocator::next_slots(std::uint32_t shape_number, std::size_t 
     if (page == no_page) {
         const std::uint32_t& empty = shapes_[0]->open.lowest();
         if (empty == no_page) {
-            const std::size_t have = world_.capacity / page_slots / group_pages;
+            const std::size_t have = world_.group_count();
             const std::size_t room = (page_limit_ + group_pages - 1) / group_pages - have;
             reserve_groups(have + std::max<std::size_t>(1, std::min(room, count / page_slots / group_pages + 1)));
         }
@@ -96,11 +95,7 @@ void id_allocator::set_page(std::uint32_t page, std::uint64_t living, std::uint6
         if (free != 0) shapes_[shape_number]->open.insert(page);
     }
     now = {free, shape_number};
-    group& pages = world_.living->group_of(page);
-    pages.cells[page % group_pages].mask = living;
-    pages.note_fullness(page);
-    pages.written |= bit_at(page);
-    pages.occupied = living != 0 ? pages.occupied | bit_at(page) : pages.occupied & ~bit_at(page);
+    world_.living->group_of(page).set_cell(page, {living, nullptr}, 0);
 }
 
 void id_allocator::claim(page_slots_ref where, std::uint32_t shape_number) noexcept {
@@ -175,11 +170,36 @@ void id_allocator::install(std::uint32_t page, const std::uint32_t* generations,
 
 void id_allocator::find_page_end() noexcept {
     std::uint32_t groups = (world_.page_end + group_pages - 1) / group_pages;
-    while (groups != 0 && world_.living->groups[groups - 1]->occupied == 0) --groups;
+    while (groups != 0 && world_.living->groups[groups - 1]->occupied() == 0) --groups;
     world_.page_end = groups == 0
                           ? 0
                           : groups * group_pages -
-                                static_cast<unsigned>(std::countl_zero(world_.living->groups[groups - 1]->occupied));
+                                static_cast<unsigned>(std::countl_zero(world_.living->groups[groups - 1]->occupied()));
+}
+
+const char* id_allocator::broken_invariant() const noexcept {
+    std::size_t count = 0;
+    std::uint32_t end = 0;
+    for (std::uint32_t page = 0; page != world_.capacity / page_slots; ++page) {
+        const page_state& state = pages_[page];
+        const std::uint64_t living = world_.living_column().mask(page);
+        const bool used = (used_[page / group_pages] & bit_at(page)) != 0;
+        std::uint64_t alive = 0;
+        std::uint64_t free = all_bits;
+        for (unsigned slot = 0; used && slot != page_slots; ++slot) {
+            const std::uint32_t generation = generations_[std::size_t{page} * page_slots + slot];
+            if (generation < dead_bit) alive |= bit_at(slot);
+            if (generation < dead_bit || generation == retired) free &= ~bit_at(slot);
+        }
+        if (living != alive) return "the living column follows the generations";
+        if (state.free != free) return "a page's free slots follow its generations";
+        if ((state.shape != 0) != (living != 0)) return "a page has a shape exactly while something lives in it";
+        if (shapes_[state.shape]->open.contains(page) != (free != 0)) return "a shape lists its pages that have room";
+        count += static_cast<std::size_t>(std::popcount(living));
+        if (living != 0) end = page + 1;
+    }
+    if (count != world_.size) return "the world's size counts the living";
+    return end != world_.page_end ? "the last page in use is known" : nullptr;
 }
 
 } // namespace takt::detail

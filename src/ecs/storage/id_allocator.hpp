@@ -2,10 +2,12 @@
 
 #include "column.hpp"
 #include "page_set.hpp"
-#include <takt/ecs/detail/store.hpp>
+#include <takt/ecs/detail/operations.hpp>
 
 #include <map>
 
+// Decides which id each new entity gets, and keeps the generations and the living column.
+// The inline spawn takes slots from a page that it has handed out.
 namespace takt::detail {
 
 /// A set of state components that entities were spawned with, and the pages that it is filling.
@@ -15,12 +17,6 @@ struct shape {
 
     std::pmr::vector<std::uint32_t> columns; ///< Column numbers, ascending.
     page_set open;
-};
-
-/// Some slots of one page.
-struct page_slots_ref {
-    std::uint32_t page;
-    std::uint64_t slot_bits;
 };
 
 /// Hands out ids: the lowest free slot in the lowest page of the shape that has one, or else the lowest empty page.
@@ -41,6 +37,17 @@ public:
     page_slots_ref next_slots(std::uint32_t shape_number, std::size_t count);
     void claim(page_slots_ref where, std::uint32_t shape_number) noexcept;
     void release(page_slots_ref where) noexcept;
+    /// Whether releasing `e` leaves its page on the same lists, and so can be done by `release_in_place`.
+    [[nodiscard]] static bool stays_open(const store& world, entity e, std::uint64_t survivors) noexcept {
+        return survivors != 0 && world.pages[e.index() / page_slots].free != 0 && e.generation() != dead_bit - 1;
+    }
+    TAKT_DETAIL_INLINE static void release_in_place(store& world, entity e, const place& living,
+                                                    std::uint64_t survivors) noexcept {
+        world.pages[e.index() / page_slots].free |= living.page.mask ^ survivors;
+        living.pages.set_mask(living.page, e.index() / page_slots, survivors, true);
+        world.generations[e.index()] = e.generation() | dead_bit;
+        --world.size;
+    }
     /// Takes back the last `claim`, as if it had not happened.
     void undo_claim(page_slots_ref where) noexcept;
     /// A page of a shape has just lost its last free slot to inline code.
@@ -57,6 +64,8 @@ public:
     [[nodiscard]] std::size_t id_limit() const noexcept { return std::size_t{page_limit_} * page_slots; }
     /// The pages of a group in which an entity has ever lived.
     [[nodiscard]] std::uint64_t used_pages(std::uint32_t group_index) const noexcept { return used_[group_index]; }
+    /// Null, or the invariant that does not hold.
+    [[nodiscard]] const char* broken_invariant() const noexcept;
 
 private:
     struct by_columns {

@@ -58,8 +58,9 @@ block_pool::block_pool(std::pmr::memory_resource& memory, std::size_t size, std:
 block_pool::~block_pool() {
     while (slabs_ != nullptr) {
         const slab last = *slabs_;
-        memory_->deallocate(reinterpret_cast<std::byte*>(slabs_) - last.blocks * size_, slab_size(last.blocks),
-                            alignment_);
+        std::byte* const first = reinterpret_cast<std::byte*>(slabs_) - last.blocks * size_;
+        set_poisoned(first, last.blocks * size_, false);
+        memory_->deallocate(first, slab_size(last.blocks), alignment_);
         slabs_ = last.older;
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "poison.hpp"
+
 #include <takt/ecs/memory_ref.hpp>
 
 #include <cstddef>
@@ -9,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+// How a world allocates: its memory resource, objects that live in it, and pools of equal blocks.
 namespace takt::detail {
 
 /// Where a world and its snapshots get all their memory. Any thread may use it.
@@ -82,6 +85,7 @@ public:
             held_ = 0;
         }
         top_->freed()[held_++] = block;
+        set_poisoned(block, size_, true);
     }
 
     /// Only while the pool is exhausted. Zero lets the pool choose.
@@ -90,6 +94,7 @@ public:
 
     [[nodiscard]] bool exhausted() const noexcept { return held_ == 0 && fresh_ == fresh_end_; }
     [[nodiscard]] std::size_t block_size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t alignment() const noexcept { return alignment_; }
     [[nodiscard]] std::size_t blocks() const noexcept { return blocks_; }
     [[nodiscard]] std::size_t bytes() const noexcept { return blocks_ * (size_ + sizeof(void*)); }
 
@@ -106,6 +111,7 @@ private:
 
     void* take_freed() noexcept {
         void* block = top_->freed()[--held_];
+        set_poisoned(block, size_, false);
         if (held_ == 0 && top_->newer != nullptr) {
             top_ = top_->newer;
             held_ = top_->blocks;

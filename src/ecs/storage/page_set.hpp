@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <vector>
 
+// The lists of pages with room that `id_allocator` keeps for each shape.
 namespace takt::detail {
 
 /// A set of page numbers that knows its lowest. Only `reserve` allocates.
@@ -14,6 +15,8 @@ public:
 
     /// `no_page` when empty. The address is stable.
     [[nodiscard]] const std::uint32_t& lowest() const noexcept { return lowest_; }
+
+    [[nodiscard]] bool contains(std::uint32_t page) const noexcept { return (words_[page / 64] & bit_at(page)) != 0; }
 
     void reserve(std::uint32_t groups) {
         if (groups <= words_.size()) return;

@@ -1,5 +1,5 @@
 #include "resource_slot.hpp"
-#include "column.hpp"
+#include "values.hpp"
 #include <takt/base/detail/scope_guard.hpp>
 
 namespace takt::detail {
@@ -24,9 +24,9 @@ void relocate(const type_info& type, void* to, void* from) {
 } // namespace
 
 resource_slot::resource_slot(std::pmr::memory_resource& memory, const type_info& of, slot_kind purpose,
-                             std::string_view called, bool is_state, std::uint32_t position)
+                             std::string_view called, const system_key& owner, bool is_state, std::uint32_t position)
     : type(of), kind(purpose), state(is_state), plain_data(undescribed_part(of).empty()), number(position),
-      name(called, &memory), memory_(&memory),
+      name(called, &memory), key(owner.within(name)), memory_(&memory),
       storage_(static_cast<std::byte*>(memory.allocate(places_of(*this) * of.size, of.alignment))) {}
 
 resource_slot::~resource_slot() {
@@ -37,14 +37,20 @@ resource_slot::~resource_slot() {
 
 void resource_slot::reset() noexcept {
     if (value != nullptr) destroy_value(type, std::exchange(value, nullptr));
-    written = true;
+    dirty = true;
 }
 
 void resource_slot::set(void* moved_from) {
-    written = true;
+    dirty = true;
     if (value != nullptr && type.life.move_assign != nullptr) return type.life.move_assign(value, moved_from);
     reset();
     move_construct(type, place(0), moved_from);
+    value = place(0);
+}
+
+void resource_slot::set_copy(const void* from) {
+    reset();
+    copy_construct(type, place(0), from);
     value = place(0);
 }
 
@@ -58,7 +64,7 @@ void resource_slot::blank() {
     if (value == nullptr || !blanks_by_assignment(*this)) return set_default();
     type.life.construct(place(1));
     const scope_guard drop{[&] { destroy_value(type, place(1)); }};
-    written = true;
+    dirty = true;
     type.life.assign(value, place(1));
 }
 

@@ -43,11 +43,9 @@ std::uint64_t slots_on_differing_lines(const void* a, const void* b, std::uint32
     return slot_bits;
 }
 
-bool same_tracked_value(const type_info& type, const void* a, const void* b) noexcept {
-    // A link also holds the source's siblings, and their coming and going is no change to it.
-    if (type.id.role == link_role)
-        return static_cast<const link_node*>(a)->target == static_cast<const link_node*>(b)->target;
-    return (type.life.trivial && same_bytes(a, b, type.size)) || equal_values(type, a, b);
+bool same_tracked_value(const column& values, const void* a, const void* b) noexcept {
+    if (values.hooks.same_value != nullptr) return values.hooks.same_value(a, b);
+    return (values.type.life.trivial && same_bytes(a, b, values.type.size)) || equal_values(values.type, a, b);
 }
 
 std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept {
@@ -57,7 +55,7 @@ std::uint64_t differing(const column& values, const cell& now, const cell& befor
         suspects = slots_on_differing_lines(now.data, before.data, values.type.size);
     std::uint64_t found = 0;
     for_each_bit(suspects, [&](unsigned slot) {
-        if (!same_tracked_value(values.type, values.at(now, slot), values.at(before, slot))) found |= bit_at(slot);
+        if (!same_tracked_value(values, values.at(now, slot), values.at(before, slot))) found |= bit_at(slot);
     });
     return found;
 }
@@ -74,10 +72,10 @@ page_changes mark_changes(const column& values, std::uint32_t page, bool after_r
     const std::uint64_t gone = shadow.mask(page) & ~now.mask;
     const std::uint64_t fresh = now.mask & ~shadow.mask(page);
     const std::uint64_t altered = differing(values, now, shadow.cell_of(page));
-    for (const tracker::reader& reader : values.tracking->readers) {
-        if (after_restore && reader.marks->state) continue;
-        reader.marks->erase(page, gone);
-        set_marks(*reader.marks, page, reader.wants_changes ? fresh | altered : fresh);
+    for (column* marks : values.tracking->readers) {
+        if (after_restore && marks->state) continue;
+        marks->erase(page, gone);
+        set_marks(*marks, page, marks->key.part == system_part::changed ? fresh | altered : fresh);
     }
     return {gone, fresh, altered};
 }
@@ -92,7 +90,7 @@ void compare_page(const column& values, std::uint32_t page, bool after_restore) 
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
 }
 
-// A value that was added or removed since has stamped its page, and is left to `compare_page`.
+// A value that was added or removed since has marked its page dirty, and is left to `compare_page`.
 void compare_looked_up(column& values) {
     tracker& readers = *values.tracking;
     column& shadow = readers.shadow;
@@ -100,19 +98,19 @@ void compare_looked_up(column& values) {
     // Each is a chain of cache misses, so all of them take one step at a time.
     for (const std::uint32_t index : indices) {
         const std::uint32_t page = index / page_slots;
-        values.group_of(page).unsaved |= bit_at(page);
-        values.group_of(page).unhashed |= bit_at(page);
+        for (const follower other : {follower::snapshot, follower::hash})
+            values.group_of(page).add_pending(other, bit_at(page));
         prefetch(&shadow.cell_of(page));
-        for (const tracker::reader& reader : readers.readers) prefetch(&reader.marks->cell_of(page));
+        for (column* marks : readers.readers) prefetch(&marks->cell_of(page));
     }
     for (const std::uint32_t index : indices)
         if (holds(shadow, index)) prefetch(shadow.at(index));
     for (const std::uint32_t index : indices) {
         if (!holds(values, index) || !holds(shadow, index) ||
-            same_tracked_value(values.type, values.at(index), shadow.at(index)))
+            same_tracked_value(values, values.at(index), shadow.at(index)))
             continue;
-        for (const tracker::reader& reader : readers.readers)
-            if (reader.wants_changes) set_marks(*reader.marks, index / page_slots, bit_at(index));
+        for (column* marks : readers.readers)
+            if (marks->key.part == system_part::changed) set_marks(*marks, index / page_slots, bit_at(index));
         shadow.replace(index, {values.at(index)});
     }
     values.next_lookup = readers.lookups.data();
@@ -127,13 +125,14 @@ tracker& start_tracking(registry& world, column& values) {
     if (!values.type.life.copyable && !values.type.life.trivial)
         fail("the tracked type '" + values.type.display_name() + "' must be copyable");
     make_room(world.tracked);
-    column& shadow = world.add_column(values.type, column_kind::shadow, "", false);
+    column& shadow = world.types.add_column(values.type, column_kind::shadow, false);
     values.tracking = make_owned<tracker>(world.memory(), world.memory(), shadow);
     values.next_lookup = values.tracking->lookups.data();
     values.lookups_end = values.next_lookup + values.tracking->lookups.size();
     world.tracked.push_back(&values);
-    world.watch(values);
-    values.for_each_page([&](std::uint32_t page) { values.group_of(page).uncompared |= bit_at(page); });
+    values.watch();
+    values.for_each_page(
+        [&](std::uint32_t page) { values.group_of(page).add_pending(follower::tracking, bit_at(page)); });
     return *values.tracking;
 }
 
@@ -141,15 +140,18 @@ void mark_all(const column& values, column& marks) {
     values.for_each_page([&](std::uint32_t page) { set_marks(marks, page, values.mask(page)); });
 }
 
-column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state) {
+void drop_stray_marks(const column& values, column& marks) noexcept {
+    marks.for_each_page([&](std::uint32_t page) { marks.erase(page, ~values.mask(page)); });
+}
+
+column& add_change_reader(registry& world, column& values, const system_key& key, bool state) {
     tracker& readers = start_tracking(world, values);
     compare_written(values);
-    const bool restored_earlier = world.find_marks(name) != nullptr;
-    column& marks = world.marks_named(name, state);
-    readers.readers.push_back({&marks, wants_changes});
+    const bool restored_earlier = world.types.find_marks(key) != nullptr;
+    column& marks = world.types.marks_for(key, state);
+    readers.readers.push_back(&marks);
     if (!restored_earlier) mark_all(values, marks);
-    // Marks that a restore brought have had no tracker to take away those of components removed since.
-    marks.for_each_page([&](std::uint32_t page) { marks.erase(page, ~values.mask(page)); });
+    drop_stray_marks(values, marks);
     return marks;
 }
 
@@ -157,18 +159,21 @@ void compare_written(column& values, bool after_restore) {
     compare_looked_up(values);
     // This runs several times in a tick and mostly finds nothing, so it looks at each group only once.
     const std::span<group* const> groups(values.groups, values.group_count());
-    if (std::ranges::all_of(groups, [](const group* pages) { return (pages->written | pages->uncompared) == 0; }))
+    if (std::ranges::all_of(
+            groups, [](const group* pages) { return (pages->dirty() | pages->pending(follower::tracking)) == 0; }))
         return;
     values.flush_dirty();
     for (std::uint32_t g = 0; g != values.group_count(); ++g)
-        for (group& pages = *values.groups[g]; pages.uncompared != 0; pages.uncompared &= pages.uncompared - 1)
-            compare_page(values, g * group_pages + lowest_bit(pages.uncompared), after_restore);
+        for_each_bit(values.groups[g]->pending(follower::tracking), [&](unsigned at) {
+            compare_page(values, g * group_pages + at, after_restore);
+            values.groups[g]->drop_pending(follower::tracking, bit_at(at));
+        });
 }
 
 void stage_shadow(column& values, std::uint32_t page, const cell& restored) {
     tracker& readers = *values.tracking;
     readers.shadow.open_group(page / group_pages);
-    for (const tracker::reader& reader : readers.readers) reader.marks->open_group(page / group_pages);
+    for (column* marks : readers.readers) marks->open_group(page / group_pages);
     make_room(readers.staged);
     readers.staged.emplace_back(page, readers.shadow.copy_page(restored));
 }
@@ -183,10 +188,8 @@ void commit_shadow(column& values) noexcept {
     values.flush_dirty();
     for (const auto& [page, copy] : values.tracking->staged) {
         mark_changes(values, page, true);
-        const cell old = shadow.cell_of(page);
-        shadow.set_cell(page, copy);
-        shadow.drop_page(old);
-        values.group_of(page).uncompared &= ~bit_at(page);
+        shadow.swap_in(page, copy);
+        values.group_of(page).drop_pending(follower::tracking, bit_at(page));
     }
     values.tracking->staged.clear();
 }
@@ -197,20 +200,14 @@ void prepare_removals(const tracker& readers, std::size_t count) {
 
 void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept {
     readers.shadow.erase(gone.page, gone.slot_bits);
-    for (const tracker::reader& reader : readers.readers) reader.marks->erase(gone.page, gone.slot_bits);
+    for (column* marks : readers.readers) marks->erase(gone.page, gone.slot_bits);
     for (const subscription& reader : readers.removals) {
-        reader.slot->written = true;
+        reader.slot->dirty = true;
         for_each_bit(gone.slot_bits, [&](unsigned slot) {
             const entity e = world.entity_at(gone.page * page_slots + slot);
             inbox_of(reader).append({&e, 1}, world.tick, *reader.backlog);
         });
     }
-}
-
-void registry::flush_writes() {
-    for (column* values : tracked) compare_written(*values);
-    for (const auto& each : columns) each->flush_dirty();
-    note_change(); // a loop that is under way stamps its pages again
 }
 
 } // namespace takt::detail

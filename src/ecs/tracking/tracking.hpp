@@ -2,13 +2,30 @@
 
 #include "ecs/registry.hpp"
 
+#include <takt/ecs/detail/inbox.hpp>
+
+#include <array>
+
 // Change detection: a tracked column is compared with a copy, and what differs is marked for each reader.
+// The app asks for comparisons around its systems, and the edits and the restore report to it.
 namespace takt::detail {
+
+/// Change detection for one column. It exists once a system asks for it.
+struct tracker {
+    tracker(std::pmr::memory_resource& memory, column& copy)
+        : shadow(copy), readers(&memory), removals(&memory), staged(&memory) {}
+
+    column& shadow;
+    std::pmr::vector<column*> readers;                       ///< Their marks.
+    std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a resource slot.
+    std::pmr::vector<std::pair<std::uint32_t, cell>> staged; ///< Pages of the shadow that a restore has built aside.
+    std::array<std::uint32_t, 1024> lookups{};               ///< Entity indices: see `page_table::next_lookup`.
+};
 
 tracker& start_tracking(registry& world, column& values);
 
 /// A reader's mark column. A new one starts with every entity that has the component.
-column& add_change_reader(registry& world, column& values, std::string_view name, bool wants_changes, bool state);
+column& add_change_reader(registry& world, column& values, const system_key& key, bool state);
 
 /// Compares what was written since the last call. It touches only this column, its copy and its marks.
 /// With `after_restore`, marks that are state are left as the restore set them.
@@ -23,6 +40,8 @@ void commit_shadow(column& values) noexcept;
 
 /// Marks every entity that has the component.
 void mark_all(const column& values, column& marks);
+/// A query takes a mark as proof of the component, and a world without the system keeps marks past a removal.
+void drop_stray_marks(const column& values, column& marks) noexcept;
 
 /// Makes sure that `note_removals` will not allocate.
 void prepare_removals(const tracker& readers, std::size_t count);

@@ -1,5 +1,6 @@
 #include "comparison.hpp"
 
+#include "app/app_state.hpp"
 #include "labels.hpp"
 
 #include <takt/ecs/reflect.hpp>
@@ -45,7 +46,7 @@ std::vector<std::string> changes_between(const type_info& type, const void* befo
 }
 
 const void* value_in(const takt::world& world, const type_info& type, entity e) noexcept {
-    const column* values = registry_of(world).find_column(type);
+    const column* values = world_view(world).find_column(type);
     return values != nullptr && world.alive(e) && holds(*values, e.index()) ? values->at(e.index()) : nullptr;
 }
 
@@ -55,38 +56,38 @@ void comparison::compare(const snapshot& reference, const takt::world& world) {
     groups.clear();
     resources.clear();
     reference_.restore(reference);
-    const registry& now = registry_of(world);
+    const world_view now(world);
     compare_entities(now);
     const auto lifetimes = static_cast<std::ptrdiff_t>(groups.size());
-    for (const auto& values : now.columns)
+    for (const auto* values : now.columns())
         if (values->kind == column_kind::component && values->state) compare_column(now, *values);
     std::ranges::sort(groups.begin() + lifetimes, groups.end(), {}, &group::title);
-    for (const auto& value : now.resources)
+    for (const auto* value : now.resources())
         if (value->state) compare_slot(*value);
     std::ranges::sort(resources, {}, &slot_change::name);
 }
 
-void comparison::compare_entities(const registry& now) {
-    const registry& then = registry_of(reference_);
-    const auto lone = [](const registry& side, const registry& other, const char* title) {
+void comparison::compare_entities(world_view now) {
+    const world_view then(reference_);
+    const auto lone = [](world_view side, world_view other, const char* title) {
         group found{title, nullptr, {}};
-        side.living_column().for_each_page([&](std::uint32_t page) {
-            for_each_bit(side.living_column().mask(page), [&](unsigned slot) {
+        side.living().for_each_page([&](std::uint32_t page) {
+            for_each_bit(side.living().mask(page), [&](unsigned slot) {
                 if (const entity e = side.entity_at(page * page_slots + slot); !other.alive(e)) found.who.push_back(e);
             });
         });
         return found;
     };
     groups = {lone(now, then, "Spawned"), lone(then, now, "Destroyed")};
-    in_both_.resize(std::min(now.page_end, then.page_end));
-    for (std::uint32_t page = 0; page != in_both_.size(); ++page) in_both_[page] = now.living_column().mask(page);
+    in_both_.resize(std::min(now.page_end(), then.page_end()));
+    for (std::uint32_t page = 0; page != in_both_.size(); ++page) in_both_[page] = now.living().mask(page);
     for (const entity e : groups[0].who)
         if (e.index() / page_slots < in_both_.size()) in_both_[e.index() / page_slots] &= ~bit_at(e.index());
     std::erase_if(groups, [](const group& each) { return each.who.empty(); });
 }
 
-void comparison::compare_column(const registry& now, const column& values) {
-    const column* old = registry_of(reference_).find_column(values.type);
+void comparison::compare_column(world_view now, const column& values) {
+    const column* old = world_view(reference_).find_column(values.type);
     group changed{values.type.display_name(), &values.type, {}};
     for (std::uint32_t page = 0; page != in_both_.size(); ++page) {
         const cell after = values.cell_of(page);
@@ -105,9 +106,9 @@ void comparison::compare_column(const registry& now, const column& values) {
 }
 
 void comparison::compare_slot(const resource_slot& value) {
-    if (value.name == "takt.timeline") return; // It always differs.
+    if (value.name == timeline_slot) return; // It always differs.
     const void* before = nullptr;
-    for (const auto& old : registry_of(reference_).resources)
+    for (const auto* old : world_view(reference_).resources())
         if (old->kind == value.kind && old->name == value.name && &old->type == &value.type) before = old->value;
     std::vector<std::string> fields = changes_between(value.type, before, value.value);
     if (!fields.empty()) resources.push_back({slot_label(value), std::move(fields)});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/registry.hpp"
+#include "ecs/world_view.hpp"
 
 #include <string>
 #include <vector>
@@ -31,8 +31,8 @@ public:
     std::vector<slot_change> resources;
 
 private:
-    void compare_entities(const registry& now);
-    void compare_column(const registry& now, const column& values);
+    void compare_entities(world_view now);
+    void compare_column(world_view now, const column& values);
     void compare_slot(const resource_slot& value);
 
     takt::world reference_;

@@ -19,21 +19,14 @@ std::int64_t change_from(std::int64_t before, std::int64_t now) noexcept {
 
 } // namespace
 
-counters_panel::counters_panel(const engine& app) {
-    for (const service_entry& entry : app.services) {
-        const bool exactly = std::string_view(entry.signature) == signature_of<stats>();
-        source_ = static_cast<const stats*>(exactly ? entry.object
-                                                    : catch_interface<const stats>(entry.thrower, entry.object));
-        if (source_ != nullptr) break;
-    }
-}
+counters_panel::counters_panel(app_view app) : source_(app.find_service<stats>()) {}
 
-void counters_panel::sample(const engine& app, std::size_t ticks_kept) {
+void counters_panel::sample(const takt::world& world, std::size_t ticks_kept) {
     const auto add = [&](series& to, std::int64_t value) {
         to.values.push_back(value);
         while (to.values.size() > std::max<std::size_t>(ticks_kept, 2)) to.values.pop_front();
     };
-    add(entities_, static_cast<std::int64_t>(app.world.size()));
+    add(entities_, static_cast<std::int64_t>(world.size()));
     if (source_ == nullptr) return;
     source_->for_each([&](std::string_view name, std::int64_t value) {
         const auto known = counters_.find(name);

@@ -2,6 +2,8 @@
 
 #include "panel.hpp"
 
+#include <takt/app/stats.hpp>
+
 #include <deque>
 #include <map>
 #include <string>
@@ -11,9 +13,9 @@ namespace takt::detail::inspector {
 /// Plots of the app's `stats` and of its number of entities, with a point for each tick.
 class counters_panel {
 public:
-    explicit counters_panel(const engine& app);
+    explicit counters_panel(app_view app);
 
-    void sample(const engine& app, std::size_t ticks_kept);
+    void sample(const takt::world& world, std::size_t ticks_kept);
     void clear() noexcept;
     void show();
 

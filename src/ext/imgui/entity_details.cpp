@@ -1,37 +1,25 @@
 #include "value_editor.hpp"
 #include "widgets.hpp"
 
-#include <takt/base/detail/scope_guard.hpp>
-
 #include <algorithm>
 
 namespace takt::detail::inspector {
 namespace {
 
 /// Links change only through `link` and `unlink`.
-bool is_editable(const column& values) noexcept {
-    return values.type.id.role == ordinary_role || values.type.id.role == name_role;
-}
+bool is_editable(const column& values) noexcept { return !values.hooks.kept_by_world; }
 
-void write_component(takt::world& world, entity e, column& values, const value_edit& edit) {
-    if (!world.alive(e) || !holds(values, e.index())) return;
-    if (values.type.id.role == name_role) { // so that `find` hears of it
-        name renamed = *world.get<const name>(e);
-        edit.apply(values.type, &renamed);
-        world.add(e, std::move(renamed));
-        return;
-    }
-    values.group_of(e.index() / page_slots).written |= bit_at(e.index() / page_slots);
-    edit.apply(values.type, values.at(e.index()));
+void write_component(takt::world& world, entity e, const column& values, const value_edit& edit) {
+    edit_component(world, e, values, [&](void* to) {
+        edit.apply(values.type, to);
+        return true;
+    });
 }
 
 void add_default(takt::world& world, entity e, const type_info& type) {
-    std::pmr::memory_resource& memory = *std::pmr::new_delete_resource();
-    void* value = memory.allocate(type.size, type.alignment);
-    const scope_guard release{[&] { memory.deallocate(value, type.size, type.alignment); }};
-    type.life.construct(value);
-    const scope_guard destroy{[&] { destroy_value(type, value); }};
-    add_value(world.storage(), e, type, value);
+    resource_slot made(*std::pmr::new_delete_resource(), type);
+    made.set_default();
+    add_value(world.storage(), e, type, made.value);
 }
 
 void show_actions(panel_context& context, entity e) {
@@ -44,7 +32,7 @@ void show_actions(panel_context& context, entity e) {
     ImGui::SameLine();
     if (ImGui::Button("Destroy")) context.edits.emplace_back([&world, e] { world.destroy(e); });
     if (!ImGui::BeginPopup("add")) return;
-    const std::vector<column*> missing = columns_by_name(world, [&](const column& values) {
+    const std::vector<const column*> missing = columns_by_name(world, [&](const column& values) {
         return is_editable(values) && values.type.life.construct != nullptr && !holds(values, e.index());
     });
     if (missing.empty()) dim_text("It has every component that can be added.");
@@ -57,7 +45,7 @@ void show_actions(panel_context& context, entity e) {
     ImGui::EndPopup();
 }
 
-void show_component(panel_context& context, entity e, column& values) {
+void show_component(panel_context& context, entity e, const column& values) {
     takt::world& world = context.world;
     const bool editable = is_editable(values);
     const bool has_rows = !values.tag && (values.type.kind != type_kind::structure || !values.type.fields.empty());
@@ -85,7 +73,7 @@ void show_entity_details(panel_context& context) {
     ImGui::SameLine();
     dim_text("generation " + std::to_string(e.generation()));
     if (!context.read_only) show_actions(context, e);
-    for (column* values : components_of(context.world, e)) {
+    for (const column* values : components_of(context.world, e)) {
         ImGui::PushID(values);
         show_component(context, e, *values);
         ImGui::PopID();

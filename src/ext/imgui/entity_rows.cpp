@@ -43,11 +43,11 @@ void entity_rows::search(std::string_view words) {
 }
 
 void entity_rows::update(const takt::world& world) {
-    const registry& all = registry_of(world);
-    const page_table& parents = *table_of<linked<child_of>>(all);
-    tops_.resize(all.page_end);
-    for (std::uint32_t page = 0; page != all.page_end; ++page)
-        tops_[page] = all.living->cell_of(page).mask & (flat() ? all_bits : ~parents.cell_of(page).mask);
+    const world_view all(world);
+    const page_table& parents = *table_of<linked<child_of>>(world.storage());
+    tops_.resize(all.page_end());
+    for (std::uint32_t page = 0; page != all.page_end(); ++page)
+        tops_[page] = all.living().mask(page) & (flat() ? all_bits : ~parents.cell_of(page).mask);
     if (flat()) scan_names(world);
     for (const word& term : words_) keep_matches(all, term);
 
@@ -86,11 +86,11 @@ void entity_rows::scan_names(const takt::world& world) {
     names_seen_ = true;
 }
 
-void entity_rows::keep_matches(const registry& world, const word& term) {
+void entity_rows::keep_matches(world_view world, const word& term) {
     std::vector<const column*> components;
-    for (const auto& values : world.columns)
+    for (const auto* values : world.columns())
         if (!term.index && values->kind == column_kind::component && has_part(values->type.display_name(), term.text))
-            components.push_back(values.get());
+            components.push_back(values);
     for (std::uint32_t page = 0; page != tops_.size(); ++page) {
         std::uint64_t found = term.named[page];
         if (term.index && *term.index / page_slots == page) found |= bit_at(*term.index);

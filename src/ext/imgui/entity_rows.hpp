@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/registry.hpp"
+#include "ecs/world_view.hpp"
 
 #include <optional>
 #include <set>
@@ -50,7 +50,7 @@ private:
     };
 
     void scan_names(const takt::world& world);
-    void keep_matches(const registry& world, const word& term);
+    void keep_matches(world_view world, const word& term);
     void list_branches(const takt::world& world);
     [[nodiscard]] bool is_top(entity e) const noexcept;
     [[nodiscard]] std::size_t tops_before(entity e) const noexcept;

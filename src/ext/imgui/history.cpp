@@ -1,6 +1,6 @@
 #include "history.hpp"
 
-#include "ecs/registry.hpp"
+#include "ecs/world_view.hpp"
 
 #include <algorithm>
 
@@ -10,15 +10,15 @@ void history::record(app_ref app, const imgui::inspector_options& limits) {
     ++version_;
     gone_back_ = false;
     // An app that never takes a snapshot may hold what cannot be copied, and looking at it must not end it.
-    const registry& world = registry_of(app.world());
+    const world_view world(app.world());
     const type_info* uncopyable = nullptr;
-    std::size_t bytes = 1 + world.capacity * sizeof(*world.generations);
-    for (const auto& values : world.columns) {
+    std::size_t bytes = 1;
+    for (const auto* values : world.columns()) {
         if (!values->state) continue;
-        bytes += values->bytes();
+        bytes += values->kind == column_kind::living ? world.bytes_of(*values) : values->bytes();
         if (!values->type.life.copyable) values->for_each_page([&](std::uint32_t) { uncopyable = &values->type; });
     }
-    for (const auto& value : world.resources) {
+    for (const auto* value : world.resources()) {
         if (!value->state || value->value == nullptr) continue;
         bytes += value->type.size;
         if (!value->type.life.copyable) uncopyable = &value->type;

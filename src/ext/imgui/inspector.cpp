@@ -13,9 +13,9 @@ namespace takt::detail::inspector {
 namespace {
 
 /// All that the inspector remembers of one app.
-class session final : public app_tool {
+class session final : public app_listener {
 public:
-    explicit session(app_ref app) : app_(app), counters_(app.internals()) {}
+    explicit session(app_ref app) : app_(app), counters_(app_view(app)) {}
 
     void show(bool* open, const imgui::inspector_options& options) {
         options_ = options;
@@ -27,7 +27,7 @@ public:
         else if (watching_ && !history_.has(app_.clock().tick()))
             history_.record(app_, options_);
         if (visible) show_window(open);
-        if (app_.internals().idle()) after_frame();
+        if (app_view(app_).idle()) after_frame();
     }
 
     void after_tick() override {
@@ -35,7 +35,7 @@ public:
         if (++ticks_unseen_ > std::max<std::size_t>(options_.history_ticks, 600)) set_watching(false);
         if (!watching_) return;
         if (!app_.loop().paused()) changes_.rest();
-        counters_.sample(app_.internals(), options_.history_ticks);
+        counters_.sample(app_.world(), options_.history_ticks);
         if (!options_.read_only) history_.record(app_, options_);
     }
 
@@ -52,9 +52,8 @@ public:
 private:
     void set_watching(bool on) {
         if (on == std::exchange(watching_, on)) return;
-        bool& timed = app_.internals().timed;
-        if (on) was_timed_ = timed;
-        timed = on || was_timed_;
+        if (on) was_timed_ = app_view(app_).timed();
+        app_view(app_).set_timed(on || was_timed_);
         history_.clear();
         changes_.rest();
         counters_.clear();
@@ -170,13 +169,12 @@ private:
 } // namespace takt::detail::inspector
 
 void takt::imgui::inspect(app_ref app, bool* open, const inspector_options& options) {
-    detail::engine& engine = app.internals();
-    detail::require(!engine.ticking() && detail::rule_against_change(engine.world.storage()) == nullptr,
+    const detail::app_view view(app);
+    detail::require(!view.ticking() && detail::world_view(app.world()).has_it_alone(),
                     "the inspector reads everything, so the only system that may show it is a frame system that takes "
                     "const takt::world&");
     detail::require(ImGui::GetCurrentContext() != nullptr,
                     "the inspector needs an ImGui context that has begun a frame");
     detail::require(options.title != nullptr && *options.title != '\0', "the inspector's window needs a title");
-    if (!engine.tool) engine.tool = std::make_unique<detail::inspector::session>(app);
-    static_cast<detail::inspector::session&>(*engine.tool).show(open, options);
+    view.listener<detail::inspector::session>(app).show(open, options);
 }

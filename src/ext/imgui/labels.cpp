@@ -49,25 +49,26 @@ std::string slot_label(const resource_slot& value) {
     return (value.kind == slot_kind::input ? value.type.sequence->element() : value.type).display_name();
 }
 
-std::vector<column*> columns_by_name(const takt::world& world, function_ref<bool(const column&)> keep) {
-    std::vector<std::pair<std::string, column*>> named;
-    for (const auto& values : registry_of(world).columns)
+std::vector<const column*> columns_by_name(const takt::world& world, function_ref<bool(const column&)> keep) {
+    std::vector<std::pair<std::string, const column*>> named;
+    for (const auto* values : world_view(world).columns())
         if (values->kind == column_kind::component && keep(*values))
-            named.emplace_back(values->type.display_name(), values.get());
+            named.emplace_back(values->type.display_name(), values);
     std::ranges::sort(named, {}, [](const auto& each) { return std::tie(each.first, each.second->number); });
-    std::vector<column*> sorted(named.size());
+    std::vector<const column*> sorted(named.size());
     std::ranges::transform(named, sorted.begin(), [](const auto& each) { return each.second; });
     return sorted;
 }
 
-std::vector<column*> components_of(const takt::world& world, entity e) {
+std::vector<const column*> components_of(const takt::world& world, entity e) {
     return columns_by_name(world, [&](const column& values) { return world.alive(e) && holds(values, e.index()); });
 }
 
 std::string component_list(const takt::world& world, entity e) {
     std::string list;
     for (const column* values : components_of(world, e))
-        if (values->type.id.role == ordinary_role) list += (list.empty() ? "" : ", ") + values->type.display_name();
+        if (values->hooks.index == nullptr && !values->hooks.kept_by_world)
+            list += (list.empty() ? "" : ", ") + values->type.display_name();
     return list;
 }
 

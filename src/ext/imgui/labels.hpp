@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/registry.hpp"
+#include "ecs/world_view.hpp"
 
 #include <algorithm>
 #include <string>
@@ -26,9 +26,10 @@ namespace takt::detail::inspector {
 [[nodiscard]] std::string component_list(const takt::world& world, entity e);
 
 /// The component columns for which `keep` is true.
-[[nodiscard]] std::vector<column*> columns_by_name(const takt::world& world, function_ref<bool(const column&)> keep);
+[[nodiscard]] std::vector<const column*> columns_by_name(const takt::world& world,
+                                                         function_ref<bool(const column&)> keep);
 /// Those in which a living entity has a value.
-[[nodiscard]] std::vector<column*> components_of(const takt::world& world, entity e);
+[[nodiscard]] std::vector<const column*> components_of(const takt::world& world, entity e);
 
 [[nodiscard]] inline void* element_of(const sequence_info& run, const void* value, std::size_t index) noexcept {
     return static_cast<std::byte*>(run.data(value)) + index * run.element().size;

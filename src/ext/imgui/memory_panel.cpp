@@ -14,8 +14,8 @@ struct column_use {
     std::size_t bytes = 0;
 };
 
-column_use use_of(const column& values, std::string name) {
-    column_use use{std::move(name), {}, 0, 0, values.bytes()};
+column_use use_of(world_view world, const column& values, std::string name) {
+    column_use use{std::move(name), {}, 0, 0, world.bytes_of(values)};
     values.for_each_page([&](std::uint32_t page) {
         use.values += static_cast<std::size_t>(std::popcount(values.mask(page)));
         ++use.pages;
@@ -24,10 +24,7 @@ column_use use_of(const column& values, std::string name) {
     use.remarks = values.tag ? "tag" : byte_size(values.type.size);
     if (values.boxed) use.remarks += ", boxed";
     if (!values.state) use.remarks += ", transient";
-    if (!values.tracking) return use;
-    use.remarks += ", tracked";
-    use.bytes += values.tracking->shadow.bytes();
-    for (const tracker::reader& reader : values.tracking->readers) use.bytes += reader.marks->bytes();
+    if (values.tracking) use.remarks += ", tracked";
     return use;
 }
 
@@ -52,11 +49,10 @@ void show_use(const column_use& use) {
 } // namespace
 
 void show_memory(const takt::world& world) {
-    const registry& all = registry_of(world);
-    std::vector<column_use> uses{use_of(all.living_column(), "(entities)")};
-    uses[0].bytes += all.capacity * sizeof(*all.generations) + all.capacity / page_slots * sizeof(page_state);
-    for (const auto& values : all.columns)
-        if (values->kind == column_kind::component) uses.push_back(use_of(*values, values->type.display_name()));
+    const world_view all(world);
+    std::vector<column_use> uses{use_of(all, all.living(), "(entities)")};
+    for (const auto* values : all.columns())
+        if (values->kind == column_kind::component) uses.push_back(use_of(all, *values, values->type.display_name()));
     std::sort(uses.begin() + 1, uses.end(), [](const column_use& a, const column_use& b) {
         return std::tie(b.bytes, a.name) < std::tie(a.bytes, b.name);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/engine.hpp"
+#include "app/app_view.hpp"
+#include "ecs/world_view.hpp"
 
 #include <functional>
 #include <vector>

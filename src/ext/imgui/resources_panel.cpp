@@ -6,16 +6,13 @@
 namespace takt::detail::inspector {
 namespace {
 
-bool is_local(const resource_slot& value) noexcept {
-    const std::string_view name = value.name;
-    return name.substr(name.rfind('/') + 1).starts_with("local");
-}
+bool is_local(const resource_slot& value) noexcept { return value.key.part == system_part::local; }
 
 template <class Keep>
 void show_slots(panel_context& context, const char* heading, bool writable, Keep keep) {
-    std::vector<std::pair<std::string, resource_slot*>> named;
-    for (const auto& value : registry_of(context.world).resources)
-        if (value->value != nullptr && keep(*value)) named.emplace_back(slot_label(*value), value.get());
+    std::vector<std::pair<std::string, const resource_slot*>> named;
+    for (const auto* value : world_view(context.world).resources())
+        if (value->value != nullptr && keep(*value)) named.emplace_back(slot_label(*value), value);
     if (named.empty()) return;
     std::ranges::sort(named, {}, [](const auto& each) { return std::tie(each.first, each.second->number); });
     ImGui::Spacing();
@@ -26,9 +23,7 @@ void show_slots(panel_context& context, const char* heading, bool writable, Keep
         if (ImGui::CollapsingHeader(name.c_str(), open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             if (std::optional<value_edit> edit = edit_value(context, value->type, value->value, writable))
                 context.edits.emplace_back([slot = value, change = std::move(*edit)] {
-                    if (slot->value == nullptr) return;
-                    slot->written = true;
-                    change.apply(slot->type, slot->value);
+                    edit_resource(*slot, [&](void* to) { change.apply(slot->type, to); });
                 });
         ImGui::PopID();
     }

@@ -52,14 +52,4 @@ void make_canonical(void* number, std::size_t size) noexcept;
 /// Appends the canonical bytes of any described value. A run of variable length starts with its count, in 64 bits.
 void append_canonical(const type_info& type, const void* value, std::vector<std::byte>& out);
 
-/// Calls `visit(first, count)` for each run of set bits, lowest first.
-template <class Visit>
-void for_each_bit_run(std::uint64_t bits, Visit&& visit) {
-    while (bits != 0) {
-        const unsigned first = lowest_bit(bits);
-        visit(first, static_cast<unsigned>(std::countr_one(bits >> first)));
-        bits &= bits + bit_at(first);
-    }
-}
-
 } // namespace takt::detail

@@ -1,8 +1,6 @@
 #include "diff_files.hpp"
 #include "state/save/value_text.hpp"
 
-#include "ecs/registry.hpp"
-
 #include <limits>
 
 // Worlds are compared as saves, so one comparison serves worlds, snapshots and files.
@@ -11,9 +9,9 @@ namespace detail::saves {
 namespace {
 
 std::string comparable_bytes(const world& of) {
-    require(this_thread.innermost == nullptr || rule_against_change(of.storage()) == nullptr,
+    require(world_view(of).has_it_alone(),
             "a diff needs the worlds to itself: take it between ticks, or in a system that takes the whole world");
-    result<std::string> bytes = write_save(registry_of(of), 0, false);
+    result<std::string> bytes = write_save(world_view(of), 0, false);
     if (!bytes) fail("a diff covers all state, but " + bytes.error().cause);
     return *std::move(bytes);
 }

@@ -1,4 +1,6 @@
-#include "app/engine.hpp"
+#include "app/app_view.hpp"
+#include "ecs/world_view.hpp"
+
 #include <takt/state/hash.hpp>
 #include <takt/state/self_check.hpp>
 
@@ -8,30 +10,30 @@ namespace takt {
 namespace detail {
 namespace {
 
-class tick_checker {
+class tick_checker final : app_listener {
 public:
-    explicit tick_checker(engine& app) noexcept : app_(app) {}
+    explicit tick_checker(const app_ref& app) : app_(app) { app_view(app).attach(*this); }
 
     std::optional<self_check_failure> run() {
-        const std::uint64_t tick = app_.time().tick;
-        const snapshot start = app_.world.snapshot();
+        const std::uint64_t tick = app_.clock().tick();
+        const snapshot start = app_.world().snapshot();
         first_run_.clear();
         step_with([&](std::string_view, bool) {
-            const std::uint64_t now = hash(app_.world);
+            const std::uint64_t now = hash(app_.world());
             const bool unchanged = !first_run_.empty() && first_run_.back().hash == now;
-            first_run_.push_back({now, unchanged ? first_run_.back().state : snapshot_between_systems()});
+            first_run_.push_back({now, unchanged ? first_run_.back().state : world_view(app_.world()).checkpoint()});
         });
 
-        app_.world.restore(start);
+        app_.world().restore(start);
         // Which systems a tick visits follows from state, so the runs keep in step for as long as they agree.
         std::size_t position = 0;
         std::optional<self_check_failure> failure;
         snapshot second_state;
         step_with([&](std::string_view system, bool after_commands) {
             if (failure || position == first_run_.size()) return;
-            if (first_run_[position++].hash == hash(app_.world)) return;
+            if (first_run_[position++].hash == hash(app_.world())) return;
             failure = {tick, std::string(system), after_commands, {}};
-            second_state = snapshot_between_systems();
+            second_state = world_view(app_.world()).checkpoint();
         });
         if (failure) failure->differences = diff(first_run_[position - 1].state, second_state);
         return failure;
@@ -43,21 +45,17 @@ private:
         snapshot state;
     };
 
-    void step_with(decltype(engine::probe) probe) {
-        app_.probe.swap(probe);
-        const scope_guard put_back{[&] { app_.probe.swap(probe); }};
+    using probe = function_ref<void(std::string_view system, bool after_commands)>;
+
+    void step_with(probe after_each) {
+        probe_ = &after_each;
         app_.step(1);
     }
+    [[nodiscard]] bool follows_each_system() const noexcept override { return true; }
+    void system_ran(std::string_view system, bool after_commands) override { (*probe_)(system, after_commands); }
 
-    // The app refuses a snapshot in the middle of a tick, since it could not go on from one. These are only compared.
-    [[nodiscard]] snapshot snapshot_between_systems() const {
-        registry& world = registry_of(app_.world);
-        world_owner* const owner = std::exchange(world.owner, nullptr);
-        const scope_guard put_back{[&] { world.owner = owner; }};
-        return app_.world.snapshot();
-    }
-
-    engine& app_;
+    app_ref app_;
+    const probe* probe_ = nullptr;
     std::vector<checkpoint> first_run_;
 };
 
@@ -73,7 +71,7 @@ std::string self_check_failure::message() const {
 
 std::optional<self_check_failure> self_check(app_ref app, std::uint64_t ticks) {
     if (ticks == 0) app.step(0);
-    detail::tick_checker checker(app.internals());
+    detail::tick_checker checker(app);
     for (; ticks != 0; --ticks)
         if (auto failure = checker.run()) return failure;
     return std::nullopt;

@@ -1,7 +1,8 @@
 #include "state/codec/checksum.hpp"
 #include "state/codec/flat_layout.hpp"
 
-#include "ecs/registry.hpp"
+#include "ecs/validate.hpp"
+#include "ecs/world_view.hpp"
 #include <takt/app/app_ref.hpp>
 #include <takt/math/random.hpp>
 #include <takt/state/hash.hpp>
@@ -9,6 +10,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <array>
 #include <cstring>
 
 // Pages are hashed one by one and their hashes are added up, as are those of columns and resource slots. A sum needs no
@@ -19,9 +21,14 @@ namespace {
 
 /// What one world's hashes reuse, so that a warmed-up hash allocates nothing.
 struct hash_cache {
+    struct group_entry {
+        std::array<std::uint64_t, group_pages> pages{};
+        std::uint64_t sum = 0;
+    };
     struct column_entry {
         bool known = false;
         std::optional<flat_layout> layout;
+        std::vector<owned<group_entry>> groups; ///< Null for those that never had a value.
     };
 
     std::vector<column_entry> columns;
@@ -41,30 +48,29 @@ void require_hashable(const type_info& type, bool named) {
 
 class hasher {
 public:
-    explicit hasher(registry& world) : world_(world), cache_(cache_of(world)) {}
+    explicit hasher(world_view world) : world_(world), cache_(cache_of(world)) {}
 
     std::uint64_t run() {
         world_.flush_writes();
-        cache_.columns.resize(world_.columns.size());
-        while (cache_.shapes.size() != world_.ids.shape_count()) {
+        cache_.columns.resize(world_.columns().size());
+        while (cache_.shapes.size() != world_.shape_count()) {
             std::uint64_t sum = cache_.shapes.empty() ? 0 : 1;
-            for (const std::uint32_t number :
-                 world_.ids.shape_at(static_cast<std::uint32_t>(cache_.shapes.size())).columns)
-                sum += hash_text(world_.columns[number]->name);
+            for (const std::uint32_t number : world_.shape_columns(static_cast<std::uint32_t>(cache_.shapes.size())))
+                sum += hash_text(world_.columns()[number]->name);
             cache_.shapes.push_back(sum);
         }
         std::uint64_t sum = 0;
-        for (const auto& values : world_.columns)
+        for (const column* values : world_.columns())
             if (values->state) sum += hash_column(*values);
-        for (const auto& value : world_.resources)
+        for (const resource_slot* value : world_.resources())
             if (value->state && value->value != nullptr) sum += hash_slot(*value);
-        return bind(sum, world_.size);
+        return bind(sum, world_.size());
     }
 
 private:
-    static hash_cache& cache_of(registry& world) {
-        if (!world.hash_cache) world.hash_cache = std::make_shared<hash_cache>();
-        return *static_cast<hash_cache*>(world.hash_cache.get());
+    static hash_cache& cache_of(world_view world) {
+        if (!world.hash_cache()) world.hash_cache() = std::make_shared<hash_cache>();
+        return *static_cast<hash_cache*>(world.hash_cache().get());
     }
 
     std::uint64_t hash_slot(const resource_slot& value) {
@@ -77,49 +83,47 @@ private:
 
     std::uint64_t hash_column(const column& values) {
         const bool ids = values.kind == column_kind::living;
+        std::vector<owned<hash_cache::group_entry>>& known = cache_.columns[values.number].groups;
         std::uint64_t sum = 0;
         bool any = false;
-        for (std::uint32_t index = 0; index != world_.capacity / page_slots / group_pages; ++index) {
-            group& pages = *values.groups[index];
-            const std::uint64_t occupied = ids ? world_.ids.used_pages(index) : pages.occupied;
+        for (std::uint32_t index = 0; index != world_.group_count(); ++index) {
+            const std::uint64_t occupied = ids ? world_.used_pages(index) : values.groups[index]->occupied();
             if (occupied == 0) continue;
             any = true;
-            if (pages.hashes == nullptr) {
-                pages.hashes =
-                    std::pmr::polymorphic_allocator<std::uint64_t>(&world_.memory()).allocate(group_pages + 1);
-                std::fill_n(pages.hashes, group_pages + 1, 0);
-                pages.unhashed = occupied;
-            }
+            if (known.size() <= index) known.resize(index + std::size_t{1});
+            if (!known[index]) known[index] = make_owned<hash_cache::group_entry>(world_.memory());
 #if TAKT_CHECKED
-            for_each_bit(occupied & ~pages.unhashed, [&](unsigned at) {
+            for_each_bit(occupied & ~world_view::unhashed(values, index), [&](unsigned at) {
                 const std::uint32_t page = index * group_pages + at;
-                if (bind_page(page, pages.cells[at], hash_content(values, page)) != pages.hashes[at])
+                if (bind_page(page, values.cell_of(page), hash_content(values, page)) != known[index]->pages[at])
                     fail_stale_write(values.type);
             });
 #endif
-            if (pages.unhashed != 0) rehash(values, index, occupied);
-            sum += pages.hashes[group_pages];
+            if (world_view::unhashed(values, index) != 0) rehash(values, index, occupied, *known[index]);
+            sum += known[index]->sum;
         }
         return any ? bind(hash_text(values.name) + static_cast<unsigned>(values.kind), sum) : 0;
     }
 
     // Binding is a chain of multiplications. In a loop of their own, those of several pages overlap.
-    void rehash(const column& values, std::uint32_t index, std::uint64_t occupied) {
-        group& pages = *values.groups[index];
+    void rehash(const column& values, std::uint32_t index, std::uint64_t occupied, hash_cache::group_entry& known) {
+        const group& pages = *values.groups[index];
+        const std::uint64_t unhashed = world_view::unhashed(values, index);
         std::uint64_t contents[group_pages];
         const std::optional<flat_layout>& layout = cache_.columns[values.number].layout;
-        for_each_bit(pages.unhashed & occupied, [&](unsigned at) {
-            contents[at] = layout && layout->is_packed(values, pages.cells[at])
-                               ? XXH3_64bits(pages.cells[at].data, layout->packed_size() * page_slots)
+        for_each_bit(unhashed & occupied, [&](unsigned at) {
+            contents[at] = layout && layout->is_packed(values, pages.cell_at(at))
+                               ? XXH3_64bits(pages.cell_at(at).data, layout->packed_size() * page_slots)
                                : hash_content(values, index * group_pages + at);
         });
-        std::uint64_t sum = pages.hashes[group_pages];
-        for_each_bit(std::exchange(pages.unhashed, 0), [&](unsigned at) {
+        std::uint64_t sum = known.sum;
+        for_each_bit(unhashed, [&](unsigned at) {
             const std::uint64_t now =
-                (occupied & bit_at(at)) != 0 ? bind_page(index * group_pages + at, pages.cells[at], contents[at]) : 0;
-            sum += now - std::exchange(pages.hashes[at], now);
+                (occupied & bit_at(at)) != 0 ? bind_page(index * group_pages + at, pages.cell_at(at), contents[at]) : 0;
+            sum += now - std::exchange(known.pages[at], now);
         });
-        pages.hashes[group_pages] = sum;
+        known.sum = sum;
+        world_view::mark_hashed(values, index);
     }
 
     static std::uint64_t bind_page(std::uint32_t page, const cell& slots, std::uint64_t content) noexcept {
@@ -131,8 +135,8 @@ private:
     }
 
     [[nodiscard]] std::uint64_t hash_ids(std::uint32_t page) const noexcept {
-        return XXH3_64bits(world_.generations + std::size_t{page} * page_slots, page_slots * sizeof(std::uint32_t)) +
-               cache_.shapes[world_.pages[page].shape];
+        return XXH3_64bits(world_.generations(page).data(), world_.generations(page).size_bytes()) +
+               cache_.shapes[world_.shape_of(page)];
     }
 
     std::uint64_t hash_values(const column& values, const cell& page) {
@@ -155,7 +159,7 @@ private:
         return XXH3_64bits(packed.data(), packed.size());
     }
 
-    registry& world_;
+    world_view world_;
     hash_cache& cache_;
 };
 
@@ -167,9 +171,9 @@ std::uint64_t saves::checksum(std::string_view bytes) noexcept { return hash_tex
 
 std::uint64_t hash(const world& of) {
     detail::require(
-        detail::this_thread.innermost == nullptr || detail::rule_against_change(of.storage()) == nullptr,
+        detail::world_view(of).has_it_alone(),
         "a hash needs the world to itself: take it between ticks, or in a system that takes the whole world");
-    return detail::hasher(detail::registry_of(of)).run();
+    return detail::hasher(detail::world_view(of)).run();
 }
 
 std::uint64_t hash(const app_ref& of) { return hash(of.world()); }

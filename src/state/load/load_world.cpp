@@ -1,10 +1,11 @@
 #include "load.hpp"
+#include "name_resolver.hpp"
 #include "state/codec/flat_layout.hpp"
 #include "state/save/value_text.hpp"
 #include "value_loader.hpp"
 
-#include "app/engine.hpp"
-#include "ecs/tracking/tracking.hpp"
+#include "app/app_state.hpp"
+#include "ecs/world_builder.hpp"
 
 #include <algorithm>
 #include <set>
@@ -19,11 +20,11 @@ void make_default(resource_slot& value) {
     value.set(zeros.data());
 }
 
-class world_builder {
+class world_loader {
 public:
-    world_builder(registry& fresh, const registry& target, const save_file& file, const schema_rules& rules)
-        : world_(fresh), target_(target), file_(file), rules_(rules), names_(target, rules, file),
-          values_(file.types, rules, file.schema_version) {}
+    world_loader(const world& target, const save_file& file, const schema_rules& rules)
+        : world_(target), view_(world_.built()), target_(target), file_(file), rules_(rules),
+          names_(target_, rules, file), values_(file.types, rules, file.schema_version) {}
 
     result<> run() {
         // Names come first, so that a missing type is reported before any memory is spent.
@@ -43,15 +44,15 @@ public:
         for (std::size_t i = 0; i != meanings.size(); ++i)
             if (meanings[i].type != nullptr && !load_part(file_.parts[i], meanings[i]))
                 return error{{}, place_ + meanings[i].name + values_.path(), values_.cause()};
-        if (result<> sound = check_relations(world_); !sound) return sound;
-        if (result<> sound = check_app_state(world_); !sound) return sound;
+        if (result<> sound = world_.finish(); !sound) return sound;
+        if (result<> sound = check_app_state(view_); !sound) return sound;
         rename_systems();
         if (result<> done = migrate(); !done) return done;
         add_defaults();
         return {};
     }
 
-    std::vector<plain_column> left_out;
+    void move_into(world& target) const { world_.move_into(target, packed_); }
 
 private:
     result<> load_ids(std::size_t part_count) {
@@ -60,19 +61,17 @@ private:
         if (!values_.charge(groups, group_pages * (page_slots * sizeof(std::uint32_t) + 48) + 8 * file_.shapes.size() +
                                         16 * part_count))
             return error{{}, {}, values_.cause()};
-        world_.ids.reserve_groups(groups);
+        world_.reserve_groups(groups);
 
         std::vector<std::uint32_t> shapes{0};
         for (const std::vector<std::string_view>& members : file_.shapes) {
-            std::vector<std::uint32_t> numbers;
+            std::vector<const type_info*> types;
             for (const std::string_view member : members) {
                 const result<meaning> found = names_.of_type(member, "component");
                 if (!found) return found.error();
-                if (found->type != nullptr) numbers.push_back(world_.column_for(*found->type).number);
+                if (found->type != nullptr) types.push_back(found->type);
             }
-            std::sort(numbers.begin(), numbers.end());
-            numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-            shapes.push_back(world_.ids.shape_for(numbers));
+            shapes.push_back(world_.shape_for(types));
         }
         for (std::uint32_t page = 0; page != file_.ids.size(); ++page) {
             const saved_ids& saved = file_.ids[page];
@@ -81,10 +80,8 @@ private:
                 std::memcpy(generations, saved.generations.data(), sizeof generations);
             else
                 std::fill_n(generations, page_slots, saved.generation(0));
-            world_.living_column().open_group(page / group_pages);
-            world_.ids.install(page, generations, shapes[saved.shape]);
+            world_.set_ids(page, generations, shapes[saved.shape]);
         }
-        world_.ids.find_page_end();
         return {};
     }
 
@@ -94,8 +91,8 @@ private:
         conversion& how = values_.conversion_for(part.type, type);
         if (part.kind == part_kind::component) return load_column(part, world_.column_for(type), how);
         if (!values_.charge(1, type.size)) return false;
-        resource_slot& value = part.kind == part_kind::named ? world_.slot_named(today.name, type, true)
-                                                             : world_.slot_for(type, slot_kind::resource);
+        resource_slot& value =
+            part.kind == part_kind::named ? world_.slot_named(today.name, today.key, type) : world_.resource_for(type);
         make_default(value);
         return values_.read(how, part.value, value.value);
     }
@@ -103,7 +100,7 @@ private:
     // A query takes a mark as proof of the component. Components are loaded by now, since parts are sorted by kind.
     bool load_marks(const saved_part& part, const meaning& today) {
         column& values = world_.column_for(*today.type);
-        column& marks = world_.marks_named(today.name, true);
+        column& marks = world_.marks_for(today.key);
         if (!charge_pages(marks, part)) return false;
         for (const saved_page& page : part.pages) {
             if (const std::uint64_t slot_bits = page.mask & values.mask(page.page))
@@ -125,10 +122,13 @@ private:
                values_.charge(groups, sizeof(group));
     }
 
-    [[nodiscard]] bool can_leave_out(const saved_part& part, const type_info& type, const conversion& how) const {
+    // Columns whose saved bytes are their values are the bulk of most saves, so they skip the world that is built
+    // aside.
+    [[nodiscard]] bool goes_in_packed(const saved_part& part, const column& values, const conversion& how) const {
+        const type_info& type = values.type;
         const column* in_target = target_.find_column(type);
         const auto& migrations = rules_.world_migrations;
-        return how.plan->dense && !part.pages.empty() && type.id.role == ordinary_role && !marked_.contains(&type) &&
+        return how.plan->dense && !part.pages.empty() && !values.watched() && !marked_.contains(&type) &&
                (in_target == nullptr || !in_target->tracking) &&
                (migrations.empty() || migrations.back().version <= file_.schema_version) &&
                std::all_of(part.pages.begin(), part.pages.end(), [&](const saved_page& page) {
@@ -140,7 +140,7 @@ private:
     bool copy_page(column& values, const conversion& how, const saved_page& page, const void* initial) {
         if (how.plan->dense) {
             values.open_group(page.page / group_pages);
-            values.set_cell(page.page, values.build_page(page.mask, nullptr));
+            values.swap_in(page.page, values.build_page(page.mask, nullptr));
         } else {
             values.insert(page.page, page.mask, {initial});
         }
@@ -155,12 +155,12 @@ private:
     }
 
     bool load_column(const saved_part& part, column& values, conversion& how) {
-        resource_slot next(world_.memory(), values.type, slot_kind::scratch, "", false, 0);
+        resource_slot next(view_.memory(), values.type);
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
         if (!charge_pages(values, part)) return false;
-        if (by_page && can_leave_out(part, values.type, how)) {
-            left_out.push_back({&values.type, &part});
+        if (by_page && goes_in_packed(part, values, how)) {
+            packed_.push_back({&values.type, part.pages});
             return true;
         }
         for (const saved_page& page : part.pages) {
@@ -179,15 +179,13 @@ private:
     void load_value(column& values, conversion& how, std::uint32_t index, std::string_view bytes, resource_slot& next) {
         make_default(next);
         if (!values_.read(how, bytes, next.value))
-            place_ = "entity " + entity_text(world_.entity_at(index)) + ": ";
-        else if (values.type.id.role == name_role) // so that a migration can find it
-            add_value(world_, world_.entity_at(index), values.type, next.value);
+            place_ = "entity " + entity_text(view_.entity_at(index)) + ": ";
         else
             values.insert(index / page_slots, bit_at(index), {next.value, true});
     }
 
     void rename_systems() {
-        const resource_slot* flags = world_.find_slot(type_of<schedule_state>(), slot_kind::named);
+        const resource_slot* flags = view_.find_slot(type_of<schedule_state>(), slot_kind::named);
         if (flags == nullptr || flags->value == nullptr) return;
         auto& state = *static_cast<schedule_state*>(flags->value);
         for (std::vector<std::string>* list : {&state.disabled, &state.started}) {
@@ -199,47 +197,47 @@ private:
     }
 
     result<> migrate() {
-        if (!rules_.world_migrations.empty()) world_.check_uniformity();
         for (const schema_rules::world_migration& rule : rules_.world_migrations) {
             if (file_.schema_version >= rule.version) continue;
             // Systems see what a migration does as they would any other change.
             for (const auto& [values, marks] : std::exchange(readers_, {}))
-                add_change_reader(world_, *values, marks->name,
-                                  marks->name.ends_with("/changed " + std::string(values->name)), true);
-            if (result<> done = rule.run(*world_.front); !done) return done;
+                world_.follow_changes(values->type, marks->key);
+            if (result<> done = rule.run(world_.built()); !done) return done;
         }
         return {};
     }
 
     // The app would make these itself, but only once it is too late to fail.
     void add_defaults() {
-        for (const auto& used : target_.resources) {
+        for (const resource_slot* used : target_.resources()) {
             const type_info& type = used->type;
             if (!used->needed || !used->state || !type.life.copyable || type.life.construct == nullptr) continue;
-            resource_slot& value = used->kind == slot_kind::named ? world_.slot_named(used->name, type, true)
-                                                                  : world_.slot_for(type, used->kind);
+            resource_slot& value = used->kind == slot_kind::named ? world_.slot_named(used->name, used->key, type)
+                                                                  : world_.resource_for(type);
             if (value.value == nullptr) value.set_default();
         }
     }
 
-    registry& world_;
-    const registry& target_;
+    world_builder world_;
+    world_view view_;
+    world_view target_;
     const save_file& file_;
     const schema_rules& rules_;
     name_resolver names_;
     value_loader values_;
     std::vector<std::pair<column*, column*>> readers_; ///< A component and one system's marks for it.
     std::set<const type_info*> marked_;
+    std::vector<packed_column> packed_;
     std::string place_;
 };
 
 } // namespace
 
-result<std::vector<plain_column>> build_world(registry& fresh, const registry& target, const save_file& file,
-                                              const schema_rules& rules) {
-    world_builder builder(fresh, target, file, rules);
-    if (const result<> done = builder.run(); !done) return done.error();
-    return std::move(builder.left_out);
+result<> load_world(world& into, const save_file& file, const schema_rules& rules) {
+    world_loader loader(into, file, rules);
+    if (result<> done = loader.run(); !done) return done;
+    loader.move_into(into);
+    return {};
 }
 
 } // namespace takt::detail::saves

@@ -1,6 +1,6 @@
 #include "name_resolver.hpp"
 
-#include "app/engine.hpp"
+#include "app/app_state.hpp"
 
 #include <algorithm>
 
@@ -37,22 +37,23 @@ std::string unknown_system_state(std::string_view name) {
 
 } // namespace
 
-name_resolver::name_resolver(const registry& target, const schema_rules& rules, const save_file& file)
+name_resolver::name_resolver(world_view target, const schema_rules& rules, const save_file& file)
     : target_(target), rules_(rules), file_(file) {
     const auto know = [&](const type_info& type) {
         if (std::string name = type.stable_name(); !name.empty()) types_.emplace(std::move(name), &type);
     };
-    for (const auto& values : target.columns)
+    for (const column* values : target.columns())
         if (values->kind == column_kind::component) know(values->type);
-    for (const auto& value : target.resources) {
+    for (const resource_slot* value : target.resources()) {
         if (value->kind == slot_kind::resource) know(value->type);
-        if (value->kind == slot_kind::named && value->state) named_.emplace(value->name, &value->type);
+        if (value->kind == slot_kind::named && value->state)
+            named_.emplace(value->name, meaning{&value->type, std::string(value->name), value->key});
     }
     for (const type_info* type : rules.types) know(*type);
     for (const type_info* type : {&type_of<name>(), &type_of<linked<child_of>>(), &type_of<link_sources<child_of>>()})
         know(*type);
-    named_.emplace("takt.timeline", &type_of<timeline>());
-    named_.emplace("takt.schedule", &type_of<schedule_state>());
+    named_.emplace(timeline_slot, meaning{&type_of<timeline>(), std::string(timeline_slot)});
+    named_.emplace(schedule_slot, meaning{&type_of<schedule_state>(), std::string(schedule_slot)});
 }
 
 bool name_resolver::dropped(std::string_view saved) const noexcept {
@@ -97,17 +98,14 @@ result<meaning> name_resolver::of_type(std::string_view saved, const char* role)
 }
 
 result<meaning> name_resolver::of_marks(std::string_view saved) const {
-    for (const std::string_view joint : {"/changed ", "/added "}) {
-        const std::size_t at = saved.rfind(joint);
-        if (at == std::string_view::npos) continue;
-        const std::string system = of_system(saved.substr(0, at));
+    for (const system_key& key : system_key::of_marks(saved)) {
+        const std::string system = of_system(key.system);
         if (system.empty() || dropped(saved)) return meaning{};
-        result<meaning> component = of_type(saved.substr(at + joint.size()), "component");
+        result<meaning> component = of_type(key.subject, "component");
         if (component && component->type == nullptr) return component;
         if (!component) break;
-        component->name.insert(0, system + std::string(joint));
-        const column* marks = target_.find_marks(component->name);
-        if (marks != nullptr && marks->state) return component;
+        const column* marks = target_.find_marks({key.part, system, component->name});
+        if (marks != nullptr && marks->state) return meaning{component->type, std::string(marks->name), marks->key};
     }
     return unknown(unknown_system_state(saved));
 }
@@ -115,21 +113,21 @@ result<meaning> name_resolver::of_marks(std::string_view saved) const {
 result<meaning> name_resolver::of_named(const saved_part& part) const {
     if (dropped(part.name)) return meaning{};
     std::string name(part.name);
-    if (const std::size_t slash = name.rfind('/'); slash != std::string::npos) {
-        const std::string system = of_system(part.name.substr(0, slash));
+    if (const std::optional<system_key> key = system_key::of_slot(part.name)) {
+        const std::string system = of_system(key->system);
         if (system.empty()) return meaning{};
-        name.replace(0, slash, system);
+        name = system_key{key->part, system, {}, key->ordinal}.text();
     }
     const auto found = named_.find(name);
     if (found == named_.end()) return unknown(unknown_system_state(name));
 
     // A system's values are named by position. Without this, events of one type would load as defaults of another.
     const saved_type& saved = file_.types[part.type];
-    const std::string today = found->second->stable_name();
-    if (saved.kind == type_kind::structure && found->second->kind == saved.kind && renamed(saved.name) != today)
+    const std::string today = found->second.type->stable_name();
+    if (saved.kind == type_kind::structure && found->second.type->kind == saved.kind && renamed(saved.name) != today)
         return unknown("holds a " + in_ticks(saved.name) + " in " + in_ticks(name) + ", which is now a " +
                        in_ticks(today) + ": use save_schema::rename or drop");
-    return meaning{found->second, std::move(name)};
+    return found->second;
 }
 
 result<meaning> name_resolver::of_part(const saved_part& part) const {

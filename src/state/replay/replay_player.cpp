@@ -3,7 +3,7 @@
 #include "state/codec/value_codec.hpp"
 #include "state/codec/wire.hpp"
 
-#include "app/engine.hpp"
+#include "app/app_view.hpp"
 #include <takt/app/check_floats.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
@@ -17,15 +17,16 @@ namespace detail {
 
 class playback {
 public:
-    result<> start(engine& app, save_schema schema) {
-        app_ = nullptr;
+    result<> start(app_ref app, save_schema schema) {
+        const std::span<const resource_slot* const> read_inputs = app_view(app).inputs();
+        app_.reset();
         inputs_.clear();
         for (const replay_content::input_type& recorded : content.input_types) {
-            const auto read = std::find_if(app.inputs.begin(), app.inputs.end(), [&](const resource_slot* players) {
+            const auto read = std::find_if(read_inputs.begin(), read_inputs.end(), [&](const resource_slot* players) {
                 return players->type.sequence->element().stable_name() == recorded.name;
             });
             const std::string input = "the recorded input '" + std::string(recorded.name) + "'";
-            if (read == app.inputs.end()) return error{path, {}, "no system of this app reads " + input};
+            if (read == read_inputs.end()) return error{path, {}, "no system of this app reads " + input};
             const type_info& players = (*read)->type;
             if (!codec_obstacle(players.sequence->element()).empty() ||
                 input_codec(players).layout() != recorded.layout)
@@ -37,14 +38,14 @@ public:
         position = 0;
         first_difference.reset();
         result<> loaded = prepare(app);
-        if (loaded || first_difference) app_ = &app;
-        app_alive_ = app.tick_ended.connect([] {});
+        if (loaded || first_difference) app_.emplace(app);
+        app_view(app).attach(app_alive_);
         return loaded;
     }
 
     result<> step() {
-        require(app_ != nullptr, "a replay plays only after start has succeeded");
-        require(app_alive_.connected(), "a replay plays only while its app is alive");
+        require(app_.has_value(), "a replay plays only after start has succeeded");
+        require(app_alive_.attached(), "a replay plays only while its app is alive");
         if (position == content.ticks) return {};
         if (result<> ready = prepare(*app_); !ready) return ready;
         if (result<> set = set_inputs(); !set) return set;
@@ -79,7 +80,7 @@ private:
     }
 
     // Takes in the states and inputs before the next tick.
-    result<> prepare(engine& app) {
+    result<> prepare(app_ref app) {
         while (next_ != content.steps.size() && content.steps[next_].kind != replay_record::tick) {
             wire::reader in(content.steps[next_].payload);
             if (content.steps[next_].kind == replay_record::input) {
@@ -89,10 +90,10 @@ private:
                 continue;
             }
             const std::uint64_t recorded = in.fixed(8);
-            if (const result<> loaded = load_bytes(app.world, in.rest(), schema_); !loaded)
+            if (const result<> loaded = load_bytes(app.world(), in.rest(), schema_); !loaded)
                 return fault_at(in.rest(), "the recorded state cannot be loaded: " + loaded.error().message());
             ++next_;
-            last_equal_ = app.clock.tick();
+            last_equal_ = app.clock().tick();
             if (result<> same = verify(app, recorded); !same) return same;
         }
         return {};
@@ -100,10 +101,11 @@ private:
 
     // All of them, in every tick: the caller's own `set_input` must not leak into a replay.
     result<> set_inputs() {
-        for (const resource_slot* players : app_->inputs)
-            players->type.sequence->resize(inputs_of(*app_, players->type), 0);
+        const app_view app(*app_);
+        for (const resource_slot* players : app.inputs())
+            players->type.sequence->resize(app.edit_inputs(players->type), 0);
         for (const auto& [codec, values] : inputs_) {
-            void* players = inputs_of(*app_, codec.vector_type());
+            void* players = app.edit_inputs(codec.vector_type());
             wire::reader in(values);
             for (std::size_t i = 0; !in.rest().empty(); ++i) {
                 const std::string_view value = in.take(in.number());
@@ -115,8 +117,8 @@ private:
         return {};
     }
 
-    result<> verify(const engine& app, std::uint64_t recorded) {
-        const replay_difference found{app.clock.tick(), last_equal_, recorded, hash(app.world)};
+    result<> verify(const app_ref& app, std::uint64_t recorded) {
+        const replay_difference found{app.clock().tick(), last_equal_, recorded, hash(app)};
         if (found.actual_hash == recorded) {
             last_equal_ = found.tick;
             return {};
@@ -125,14 +127,14 @@ private:
         std::string cause = "the state differs from the recorded one";
         cause += found.tick == last_equal_ ? " as soon as it is loaded: the app has other systems or types"
                                            : "; they were equal at tick " + std::to_string(last_equal_);
-        if (const unsigned floats = float_faults_of(app); (floats | content.float_faults) != 0)
+        if (const unsigned floats = app_view(app).float_faults(); (floats | content.float_faults) != 0)
             cause += "; it was recorded with " + name_float_faults(content.float_faults) + " and is played with " +
                      name_float_faults(floats);
         return error{path, "tick " + std::to_string(found.tick), std::move(cause)};
     }
 
-    engine* app_ = nullptr;
-    scoped_connection app_alive_;
+    std::optional<app_ref> app_;
+    app_listener app_alive_;
     save_schema schema_;
     std::vector<input_target> inputs_;
     std::size_t next_ = 0;
@@ -175,9 +177,7 @@ bool replay_player::cut_off() const { return state().content.cut_off; }
 std::uint64_t replay_player::position() const { return state().position; }
 std::optional<replay_difference> replay_player::first_difference() const { return state().first_difference; }
 
-result<> replay_player::start(app_ref app, save_schema schema) {
-    return state().start(app.internals(), std::move(schema));
-}
+result<> replay_player::start(app_ref app, save_schema schema) { return state().start(app, std::move(schema)); }
 
 result<> replay_player::step() { return state().step(); }
 

@@ -3,7 +3,7 @@
 #include "state/codec/value_codec.hpp"
 #include "state/codec/wire.hpp"
 
-#include "app/engine.hpp"
+#include "app/app_view.hpp"
 #include <takt/app/check_floats.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
@@ -15,14 +15,13 @@ namespace detail {
 
 // It keeps the hash of each state since the last save. Comparing the app with those before a tick tells whether time
 // went on, went back, or the state was changed from outside, whatever did it.
-class recording {
+class recording final : app_listener {
 public:
     recording(const app_ref& app, std::string_view path, replay_options options)
-        : app_(app.internals()), path_(path), options_(std::move(options)), out_(float_faults_of(app_), options_.note) {
-    }
+        : app_(app), view_(app), path_(path), options_(std::move(options)), out_(view_.float_faults(), options_.note) {}
     recording(const recording&) = delete;
     recording& operator=(const recording&) = delete;
-    ~recording() { close(); }
+    ~recording() override { close(); }
 
     void start() {
         add_state();
@@ -32,13 +31,12 @@ public:
         if (!file) return stop(file.error().cause);
         out_.take();
         file_ = std::move(*file);
-        begins_ = app_.tick_begins.connect([this] { begin_tick(); });
-        ended_ = app_.tick_ended.connect([this] { end_tick(); });
+        view_.attach(*this);
     }
 
     void finish() {
-        if (begins_.connected()) {
-            require(!app_.ticking(), "a recording is finished between ticks");
+        if (attached()) {
+            require(!view_.ticking(), "a recording is finished between ticks");
             if (!in_tick_) follow_app();
         }
         close();
@@ -55,8 +53,7 @@ private:
 
     void stop(std::string cause) {
         if (status) status = error{path_, {}, std::move(cause)};
-        begins_.disconnect();
-        ended_.disconnect();
+        detach();
         file_.reset();
     }
 
@@ -72,22 +69,21 @@ private:
         hash_is_due_ = false;
         if (file_) out_.end();
         write();
-        begins_.disconnect();
-        ended_.disconnect();
+        detach();
         file_.reset();
     }
 
     void add_state() {
-        const result<std::string> saved = save_bytes(app_.world, options_.schema);
+        const result<std::string> saved = save_bytes(app_.world(), options_.schema);
         if (!saved) return stop("the state cannot be recorded: " + saved.error().message());
-        first_tick_ = app_.clock.tick();
-        hashes_.assign(1, hash(app_.world));
+        first_tick_ = app_.clock().tick();
+        hashes_.assign(1, hash(app_.world()));
         out_.state(hashes_.back(), *saved);
     }
 
     void follow_app() {
-        const std::uint64_t at = app_.clock.tick() - first_tick_; // wraps for an earlier tick
-        const bool recorded = at < hashes_.size() && hashes_[static_cast<std::size_t>(at)] == hash(app_.world);
+        const std::uint64_t at = app_.clock().tick() - first_tick_; // wraps for an earlier tick
+        const bool recorded = at < hashes_.size() && hashes_[static_cast<std::size_t>(at)] == hash(app_.world());
         const std::uint64_t dropped = (in_tick_ ? 1 : 0) + (recorded ? hashes_.size() - 1 - at : 0);
         if (recorded && dropped == 0) return;
         if (std::exchange(hash_is_due_, false)) out_.hash(hashes_.back());
@@ -101,8 +97,8 @@ private:
     }
 
     void declare_inputs() {
-        while (status && inputs_.size() != app_.inputs.size()) {
-            const resource_slot* players = app_.inputs[inputs_.size()];
+        while (status && inputs_.size() != view_.inputs().size()) {
+            const resource_slot* players = view_.inputs()[inputs_.size()];
             const type_info& type = players->type.sequence->element();
             std::string obstacle = codec_obstacle(type);
             if (obstacle.empty() && type.stable_name().empty()) obstacle = "'" + type.display_name() + "' has no name";
@@ -113,7 +109,7 @@ private:
         }
     }
 
-    void begin_tick() {
+    void tick_begins() override {
         follow_app();
         declare_inputs();
         for (std::size_t type = 0; type != inputs_.size(); ++type) {
@@ -134,21 +130,20 @@ private:
         write();
     }
 
-    void end_tick() {
-        hashes_.push_back(hash(app_.world));
+    void tick_ended() override {
+        hashes_.push_back(hash(app_.world()));
         in_tick_ = false;
-        hash_is_due_ = app_.clock.tick() % options_.hash_period != 0;
+        hash_is_due_ = app_.clock().tick() % options_.hash_period != 0;
         if (!hash_is_due_) out_.hash(hashes_.back());
         write();
     }
 
-    engine& app_; ///< Alive while `begins_` is connected.
+    app_ref app_; ///< Alive while this is attached.
+    app_view view_;
     std::string path_;
     replay_options options_;
     replay_writer out_;
     std::optional<appended_file> file_;
-    scoped_connection begins_;
-    scoped_connection ended_;
     std::uint64_t first_tick_ = 0;
     std::vector<std::uint64_t> hashes_;
     bool in_tick_ = false;     ///< A tick is in the file and has not ended: between ticks, that means it threw.
@@ -162,7 +157,7 @@ private:
 
 result<replay_recorder> replay_recorder::start(app_ref app, std::string_view path, replay_options options) {
     detail::require(options.hash_period != 0, "the hash period is at least 1");
-    detail::require(!app.internals().ticking(), "a recording is started between ticks");
+    detail::require(!detail::app_view(app).ticking(), "a recording is started between ticks");
     auto made = std::make_unique<detail::recording>(app, path, std::move(options));
     made->start();
     if (!made->status) return made->status.error();

@@ -1,6 +1,5 @@
 #include "rollback_core.hpp"
 
-#include "app/engine.hpp"
 #include <takt/app/check_floats.hpp>
 #include <takt/base/version.hpp>
 #include <takt/state/hash.hpp>
@@ -10,8 +9,7 @@
 namespace takt::detail {
 namespace {
 
-rollback_options checked_for_rollback(const rollback_options& options, const engine& app,
-                                      const type_info& vector_type) {
+rollback_options checked_for_rollback(const rollback_options& options, app_view app, const type_info& vector_type) {
     require(options.players >= 1 && options.players <= rollback_core::max_players, "a session has 1 to 64 players");
     require(options.local_player < options.players, "the local player's number is below the number of players");
     require(options.input_delay <= rollback_core::max_delay, "the input delay is at most 64 ticks");
@@ -19,9 +17,9 @@ rollback_options checked_for_rollback(const rollback_options& options, const eng
     require(options.window + options.input_delay != 0,
             "without a window or an input delay, peers would wait for each other for ever");
     require(options.hash_period != 0, "the hash period is at least 1");
-    require(options.window <= app.settings.effect_memory,
+    require(options.window <= app.settings().effect_memory,
             "options::effect_memory must cover the rollback window, or effects would be delivered twice");
-    for (const resource_slot* read : app.inputs)
+    for (const resource_slot* read : app.inputs())
         if (!same_type(read->type, vector_type))
             fail("a system reads input<" + read->type.sequence->element().display_name() +
                  ">, but the session carries only '" + vector_type.sequence->element().display_name() +
@@ -36,13 +34,12 @@ void require_sendable(const std::string& input) {
 } // namespace
 
 rollback_core::rollback_core(const app_ref& target, const rollback_options& chosen, const type_info& vector_type)
-    : app(target), options(checked_for_rollback(chosen, target.internals(), vector_type)), start(target.clock().tick()),
-      players(options.players), codec_(vector_type),
-      spare_(*std::pmr::new_delete_resource(), vector_type, slot_kind::input, {}, false, 0),
-      setup_{simulation_version, options.players, options.hash_period, float_faults_of(target.internals()),
+    : app(target), options(checked_for_rollback(chosen, app_view(target), vector_type)), start(target.clock().tick()),
+      players(options.players), codec_(vector_type), spare_(*std::pmr::new_delete_resource(), vector_type),
+      setup_{simulation_version, options.players, options.hash_period, app_view(target).float_faults(),
              options.match,      codec_.layout(), hash(target)},
       snapshots_(std::max(options.window, 1U)) {
-    app_alive_ = app.internals().tick_ended.connect([] {});
+    app_view(app).attach(app_alive_);
     spare_.set_default();
     std::string idle;
     codec_.encode(fresh_input(), idle);
@@ -60,7 +57,7 @@ void* rollback_core::fresh_input() {
 }
 
 void rollback_core::check_usable() const {
-    require(app_alive_.connected(), "a session can be used only while its app is alive");
+    require(app_alive_.attached(), "a session can be used only while its app is alive");
     require(!running_, "a session cannot be used from inside one of its ticks, or after one has thrown");
     require(app.clock().tick() == start + tick, "while a session runs, nothing else may step or restore its app");
 }
@@ -83,7 +80,7 @@ const std::string& rollback_core::guess_for(player_record& player) {
 
 void rollback_core::run_tick(std::uint64_t number) {
     bool guessed = false;
-    void* values = inputs_of(app.internals(), codec_.vector_type());
+    void* values = app_view(app).edit_inputs(codec_.vector_type());
     codec_.reset(values, players.size());
     for (std::size_t i = 0; i != players.size(); ++i) {
         std::string& input = players[i].inputs[number % history];

@@ -3,7 +3,7 @@
 #include "peer_message.hpp"
 #include "state/codec/input_codec.hpp"
 
-#include "ecs/storage/resource_slot.hpp"
+#include "app/app_view.hpp"
 #include <takt/app/snapshot_ring.hpp>
 #include <takt/state/rollback.hpp>
 
@@ -73,7 +73,7 @@ private:
     const std::string& guess_for(player_record& player);
     [[nodiscard]] std::string fault_of(const peer_message& message, unsigned player);
 
-    scoped_connection app_alive_;
+    app_listener app_alive_;
     input_codec codec_;
     resource_slot spare_; ///< A vector of inputs, to have one to decode into.
     peer_setup setup_;

@@ -1,6 +1,5 @@
 #include "state/load/load.hpp"
 
-#include "ecs/registry.hpp"
 #include <takt/base/detail/file.hpp>
 #include <takt/state/save.hpp>
 
@@ -8,12 +7,9 @@ namespace takt {
 namespace detail::saves {
 namespace {
 
-registry& between_ticks(const world& handle) {
-    registry& self = registry_of(handle);
-    check_change(self);
-    require(self.observers_running == 0, "a world cannot be saved or loaded inside an observer");
-    if (self.owner != nullptr) self.owner->check_idle();
-    return self;
+world_view between_ticks(const world& handle) {
+    world_view(handle).require_at_rest("saved or loaded");
+    return world_view(handle);
 }
 
 error in_file(error failure, std::string_view path) {
@@ -22,23 +18,18 @@ error in_file(error failure, std::string_view path) {
 }
 
 result<> load_file(world& into, const save_file& file, const schema_rules& rules) {
-    const registry& target = registry_of(into);
     if (file.schema_version > rules.version)
         return error{{},
                      {},
                      "was saved by a later version of the program: its schema version is " +
                          std::to_string(file.schema_version) + ", and this one is " + std::to_string(rules.version)};
-    const std::size_t id_limit = target.ids.id_limit();
+    const std::size_t id_limit = world_view(into).id_limit();
     if (file.ids.size() > id_limit / page_slots)
         return error{{},
                      {},
                      "needs " + std::to_string(file.ids.size() * page_slots) +
                          " entity ids, and the world's limit is " + std::to_string(id_limit)};
-    world loaded({nullptr, target.shared_memory->upstream(), id_limit});
-    const result<std::vector<plain_column>> plain = build_world(registry_of(loaded), target, file, rules);
-    if (!plain) return plain.error();
-    restore_with(into, loaded.snapshot(), *plain);
-    return {};
+    return load_world(into, file, rules);
 }
 
 } // namespace

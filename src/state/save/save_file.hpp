@@ -2,7 +2,8 @@
 
 #include "state/codec/type_table.hpp"
 
-#include "ecs/storage/column.hpp"
+#include "ecs/snapshot/packed_column.hpp"
+#include "ecs/world_view.hpp"
 #include <takt/base/result.hpp>
 
 #include <span>
@@ -17,12 +18,7 @@ inline constexpr std::size_t most_parts = 65'536;
 
 enum class part_kind : std::uint8_t { component, marks, resource, named };
 
-/// The values that one component has on one page, in slot order.
-struct saved_page {
-    std::uint32_t page;
-    std::uint64_t mask;
-    std::string_view values;
-};
+using saved_page = packed_page;
 
 /// A column or a resource slot.
 struct saved_part {
@@ -79,7 +75,7 @@ struct save_file {
 };
 
 /// With `loadable`, state that could be written but not loaded again is an error too.
-result<std::string> write_save(registry& world, std::uint32_t schema_version, bool loadable);
+result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable);
 
 /// Empty if a load can make values of `type`. Otherwise a sentence that says why not.
 [[nodiscard]] std::string load_obstacle(const type_info& type);

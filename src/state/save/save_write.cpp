@@ -2,7 +2,6 @@
 #include "state/codec/checksum.hpp"
 #include "state/codec/flat_layout.hpp"
 
-#include "ecs/registry.hpp"
 #include <takt/base/version.hpp>
 
 #include <algorithm>
@@ -28,7 +27,7 @@ bool is_fit_name(std::string_view name) {
 
 class save_writer {
 public:
-    save_writer(registry& world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
+    save_writer(world_view world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
 
     result<std::string> run(std::uint32_t schema_version) {
         world_.flush_writes();
@@ -69,7 +68,7 @@ private:
     }
 
     void list_parts() {
-        for (const auto& values : world_.columns) {
+        for (const column* values : world_.columns()) {
             if (!values->state || values->kind == column_kind::living) continue;
             const std::size_t before = expected_size_;
             values->for_each_page([&](std::uint32_t page) {
@@ -80,9 +79,9 @@ private:
             const bool marks = values->kind == column_kind::marks;
             if (marks || expected_size_ != before)
                 parts_.push_back(
-                    {marks ? part_kind::marks : part_kind::component, values->name, &values->type, values.get(), {}});
+                    {marks ? part_kind::marks : part_kind::component, values->name, &values->type, values, {}});
         }
-        for (const auto& each : world_.resources)
+        for (const resource_slot* each : world_.resources())
             if (each->state && each->value != nullptr)
                 parts_.push_back({each->kind == slot_kind::named ? part_kind::named : part_kind::resource, each->name,
                                   &each->type, nullptr, each->value});
@@ -98,8 +97,8 @@ private:
 
     void write_shape(std::uint32_t number) {
         std::vector<std::string_view> names;
-        for (const std::uint32_t member : world_.ids.shape_at(number).columns) {
-            const column& values = *world_.columns[member];
+        for (const std::uint32_t member : world_.shape_columns(number)) {
+            const column& values = *world_.columns()[member];
             if (loadable_ && values.name.empty()) check_type(values.type, values.name);
             if (!values.name.empty()) names.emplace_back(values.name);
         }
@@ -108,26 +107,22 @@ private:
         for (const std::string_view name : names) put_text(out_, name);
     }
 
-    [[nodiscard]] const std::uint32_t* generations_of(std::uint32_t page) const noexcept {
-        return world_.generations + std::size_t{page} * page_slots;
-    }
-
     void write_ids() {
         std::uint32_t page_count = 0;
-        for (std::uint32_t index = 0; index != world_.capacity / page_slots / group_pages; ++index)
-            if (const std::uint64_t used = world_.ids.used_pages(index))
+        for (std::uint32_t index = 0; index != world_.group_count(); ++index)
+            if (const std::uint64_t used = world_.used_pages(index))
                 page_count = index * group_pages + static_cast<std::uint32_t>(std::bit_width(used));
 
-        std::vector<std::uint32_t> saved_numbers(world_.ids.shape_count());
+        std::vector<std::uint32_t> saved_numbers(world_.shape_count());
         std::vector<std::uint8_t> stored(page_count);
         std::uint32_t shape_count = 0;
         const std::size_t count_offset = out_.size();
         put_count(out_, 0);
         for (std::uint32_t page = 0; page != page_count; ++page) {
-            const std::uint32_t* generations = generations_of(page);
+            const std::uint32_t* generations = world_.generations(page).data();
             stored[page] = std::equal(generations + 1, generations + page_slots, generations) ? 1 : page_slots;
             expected_size_ += 5 + stored[page] * sizeof *generations;
-            const std::uint32_t shape = world_.pages[page].shape;
+            const std::uint32_t shape = world_.shape_of(page);
             if (shape == 0 || saved_numbers[shape] != 0) continue;
             saved_numbers[shape] = ++shape_count;
             write_shape(shape);
@@ -137,9 +132,10 @@ private:
         out_.reserve(out_.size() + expected_size_);
         put(out_, page_count);
         for (std::uint32_t page = 0; page != page_count; ++page) {
-            put(out_, saved_numbers[world_.pages[page].shape]);
+            put(out_, saved_numbers[world_.shape_of(page)]);
             put(out_, stored[page]);
-            out_.append(reinterpret_cast<const char*>(generations_of(page)), stored[page] * sizeof(std::uint32_t));
+            out_.append(reinterpret_cast<const char*>(world_.generations(page).data()),
+                        stored[page] * sizeof(std::uint32_t));
         }
     }
 
@@ -166,7 +162,7 @@ private:
             const cell& page = values.cell_of(number);
             // A world that was given marks without their system keeps those of the entities that it destroys.
             const std::uint64_t mask =
-                next.kind == part_kind::marks ? page.mask & world_.living->cell_of(number).mask : page.mask;
+                next.kind == part_kind::marks ? page.mask & world_.living().mask(number) : page.mask;
             if (mask == 0) return;
             put(out_, number);
             put(out_, mask);
@@ -184,7 +180,7 @@ private:
         put_at(out_, count_offset, count);
     }
 
-    registry& world_;
+    world_view world_;
     bool loadable_;
     std::vector<part> parts_;
     type_table_writer types_;
@@ -204,7 +200,7 @@ std::string load_obstacle(const type_info& type) {
     return {};
 }
 
-result<std::string> write_save(registry& world, std::uint32_t schema_version, bool loadable) {
+result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable) {
     return save_writer(world, loadable).run(schema_version);
 }
 

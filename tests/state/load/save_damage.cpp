@@ -160,7 +160,7 @@ TEST(crafted_save, with_links_that_disagree_or_close_a_cycle_is_refused) {
 TEST(crafted_save, with_an_impossible_clock_or_schedule_is_refused) {
     const auto attempt = [](const char* name, auto value) {
         takt::world world;
-        takt::detail::registry_of(world).slot_named(name, takt::type_of<decltype(value)>(), true).set(&value);
+        takt::detail::registry_of(world).types.slot_named(name, {}, takt::type_of<decltype(value)>(), true).set(&value);
         return failure(takt::load_bytes(world, *takt::save_bytes(world)));
     };
     EXPECT_EQ(attempt("takt.timeline", takt::detail::timeline{0, 0, 0}),

@@ -13,6 +13,8 @@ class main_loop;
 class world;
 } // namespace takt
 
+// How a type becomes a system parameter: it declares its access to a binder when the system is added.
+// Each parameter's header specialises `parameter`.
 namespace takt::detail {
 
 class engine;
@@ -20,6 +22,7 @@ class effect_log_base;
 struct subscription;
 struct system_record;
 struct event_channel_record;
+enum class system_part : std::uint8_t;
 
 /// A service as code that does not know the app's type asks for it.
 struct service_request {
@@ -68,7 +71,7 @@ public:
     void* use_service(const service_request& request);
 
 private:
-    value_slot& add_own_slot(const char* what, const type_info& type);
+    value_slot& add_own_slot(system_part part, const type_info& type);
 
     engine& engine_;
     system_record& system_;

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+// The queue of events or removals that one system has yet to read.
+// Event writers and change tracking fill it, and it is kept in a resource slot.
 namespace takt::detail {
 
 struct value_slot;

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+// Ordered recording from parallel code.
+// Commands, events, effects and draw lists are all journals.
 namespace takt::detail {
 
 class chunk_pool;

@@ -10,7 +10,8 @@
 #include <type_traits>
 #include <utility>
 
-// The loops of a query. Everything here is compiled once for each body, so it is kept short.
+// The loops of a query, behind the members of `takt::query`.
+// Everything here is compiled once for each body, so it is kept short.
 namespace takt::detail {
 
 /// A term that gives the body an argument, and its place among all the terms.
@@ -70,9 +71,9 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
 
     /// The matches in one page of a group.
     TAKT_DETAIL_INLINE static std::uint64_t matches(group* const* groups, std::size_t at) noexcept {
-        std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cells[at].mask;
-        ((mask &= Term::info.narrows()                    ? groups[I]->cells[at].mask
-                  : Term::info.need == presence::excluded ? ~groups[I]->cells[at].mask
+        std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cell_at(at).mask;
+        ((mask &= Term::info.narrows()                    ? groups[I]->cell_at(at).mask
+                  : Term::info.need == presence::excluded ? ~groups[I]->cell_at(at).mask
                                                           : all_bits),
          ...);
         return mask;
@@ -80,12 +81,12 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
 
     /// The pages of a group in which every slot matches, and whose values lie straight after those of the page before.
     TAKT_DETAIL_INLINE static std::uint64_t continuing(group* const* groups) noexcept {
-        std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->full;
-        ((pages &= Term::info.narrows()                    ? groups[I]->full
-                   : Term::info.need == presence::excluded ? ~groups[I]->occupied
+        std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->full();
+        ((pages &= Term::info.narrows()                    ? groups[I]->full()
+                   : Term::info.need == presence::excluded ? ~groups[I]->occupied()
                                                            : all_bits),
          ...);
-        return (pages & ... & (is_tag<typename Y::component> ? all_bits : groups[Y::index]->adjoining));
+        return (pages & ... & (is_tag<typename Y::component> ? all_bits : groups[Y::index]->adjoining()));
     }
     static constexpr std::size_t stride = slots_per_turn<typename Y::component...>;
     static constexpr bool has_runs = ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
@@ -102,7 +103,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     /// Calls `visit(page, mask, pages, cells...)` for each page with a match from index `from` on. With `Runs`, full
     /// pages whose values adjoin come in one call. A visit that returns anything but `walk_ended` ends the walk, which
     /// returns the same.
-    template <bool Stamp, bool Runs, class Visit>
+    template <bool MarkDirty, bool Runs, class Visit>
     TAKT_DETAIL_INLINE static std::uint32_t walk(const tables& found, std::uint32_t from, std::uint32_t end_page,
                                                  Visit&& visit) {
         const store& world = *found.source->world;
@@ -111,17 +112,17 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         for (std::uint32_t base = first / group_pages * group_pages; base < end_page; base += group_pages) {
             group* const groups[] = {&found.of[I]->group_of(base)...,
                                      narrowed ? nullptr : &world.living->group_of(base)};
-            std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->occupied;
-            ((pages &= Term::info.narrows() ? groups[I]->occupied : all_bits), ...);
+            std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->occupied();
+            ((pages &= Term::info.narrows() ? groups[I]->occupied() : all_bits), ...);
             if (base <= first) pages &= all_bits << (first - base);
             if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
-            if constexpr (Stamp && (Term::info.writes || ...))
-                if (pages != 0) found.stamp(base / group_pages, pages);
+            if constexpr (MarkDirty && (Term::info.writes || ...))
+                if (pages != 0) found.mark_dirty(base / group_pages, pages);
             while (pages != 0) {
                 const std::size_t at = lowest_slot(pages);
                 pages &= pages - 1;
                 std::uint64_t mask = matches(groups, at);
-                if constexpr (Stamp)
+                if constexpr (MarkDirty)
                     if (base + at == first) mask &= first_slots;
                 if (mask == 0) continue;
                 std::size_t end = at + 1;
@@ -130,12 +131,12 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                     end += lowest_slot(~run);
                     pages &= ~(((run & ~(run + 1)) << at) << 1);
                     if (pages != 0)
-                        (prefetch_across_gap<typename Y::component>(groups[Y::index]->cells[end - 1],
-                                                                    groups[Y::index]->cells[lowest_slot(pages)]),
+                        (prefetch_across_gap<typename Y::component>(groups[Y::index]->cell_at(end - 1),
+                                                                    groups[Y::index]->cell_at(lowest_slot(pages))),
                          ...);
                 }
                 const std::uint32_t resume =
-                    visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cells[at]...);
+                    visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cell_at(at)...);
                 if (resume != walk_ended) return resume;
             }
         }
@@ -238,14 +239,15 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             ((is_plain<typename Y::component> && !is_tag<typename Y::component> && Y::info.narrows()) && ...),
             "each_page needs required, trivially copyable components that are not boxed; use with<T> for tags");
         const store& world = *found.source->world;
-        return walk<Serial, false>(found, from, end,
-                                   [&](std::uint32_t number, std::uint64_t mask, std::size_t, auto... cells) {
-                                       const revision seen = world.changes;
-                                       body(page(mask, number * page_slots, world),
-                                            std::span<typename Y::value, page_slots>(
-                                                static_cast<typename Y::value*>(cells.data), page_slots)...);
-                                       return world.changes == seen ? walk_ended : (number + 1) * page_slots;
-                                   });
+        return walk<Serial, false>(
+            found, from, end, [&](std::uint32_t number, std::uint64_t mask, std::size_t, auto... cells) {
+                const revision seen = world.changes;
+                ((found.of[Y::index]->poisoned ? unpoison_page(*found.of[Y::index], cells) : void()), ...);
+                body(page(mask, number * page_slots, world),
+                     std::span<typename Y::value, page_slots>(static_cast<typename Y::value*>(cells.data),
+                                                              page_slots)...);
+                return world.changes == seen ? walk_ended : (number + 1) * page_slots;
+            });
     }
 
     template <template <class...> class Row>

@@ -11,13 +11,10 @@ namespace takt::detail {
 /// Where an index is in a column.
 struct place {
     TAKT_DETAIL_INLINE place(const page_table& table, std::size_t index) noexcept
-        : pages(table.group_of(index / page_slots)),
-          // In bytes, this is a shift and a mask. Compilers make three steps of `cells[index / 64 % 64]`.
-          page(*reinterpret_cast<cell*>(reinterpret_cast<std::byte*>(pages.cells) +
-                                        (index / (page_slots / sizeof(cell)) & (group_pages - 1) * sizeof(cell)))) {}
+        : pages(table.group_of(index / page_slots)), page(pages.cell_of_entity(index)) {}
 
     group& pages;
-    cell& page;
+    const cell& page;
 };
 
 /// Spares the caller a second test.
@@ -38,7 +35,7 @@ TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::size_t index) noexcep
             tracked && table.next_lookup != table.lookups_end)
             *table.next_lookup++ = static_cast<std::uint32_t>(index);
         else
-            pages.written |= bit_at(index / page_slots);
+            pages.mark_dirty(bit_at(index / page_slots));
     }
     return not_null(value_at<T>(page.data, page.mask, index % page_slots));
 }
@@ -81,14 +78,20 @@ TAKT_DETAIL_INLINE bool holds(const page_table& table, std::size_t index) noexce
 }
 
 template <class T>
-TAKT_DETAIL_INLINE void put_plain(cell& page, [[maybe_unused]] std::size_t slot, std::uint64_t bit, T& value) noexcept {
+TAKT_DETAIL_INLINE void put_plain([[maybe_unused]] const cell& page, [[maybe_unused]] std::size_t slot,
+                                  [[maybe_unused]] T& value) noexcept {
     if constexpr (!is_tag<T>) ::new (static_cast<T*>(page.data) + slot) T(std::move(value));
-    page.mask |= bit;
+}
+
+template <class T>
+TAKT_DETAIL_INLINE void spawn_plain(const cell& page, std::size_t slot, std::uint64_t bit, T& value) noexcept {
+    put_plain(page, slot, value);
+    group::fill_slot(page, bit);
 }
 
 TAKT_DETAIL_INLINE bool can_edit_inline(const store& world, const page_table& table, entity e) noexcept {
     const std::uintptr_t obstacles =
-        reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.watched};
+        reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.slow_edits};
     return TAKT_DETAIL_LIKELY(obstacles == 0) && world.alive(e);
 }
 
@@ -109,10 +112,8 @@ TAKT_DETAIL_INLINE bool add(store& world, entity e, T& value) {
             const auto [pages, page] = place(table, e.index());
             // A uniform column has no page with a gap to fill, so there this can only replace.
             if (page.mask != 0) [[likely]] {
-                put_plain(page, e.index() % page_slots, bit_at(e.index()), value);
-                if (page.mask == all_bits) [[unlikely]]
-                    pages.full |= bit_at(e.index() / page_slots);
-                pages.stamp(e.index() / page_slots);
+                put_plain(page, e.index() % page_slots, value);
+                pages.set_mask(page, e.index() / page_slots, page.mask | bit_at(e.index()), true);
                 world.note_change();
                 return true;
             }
@@ -130,10 +131,7 @@ TAKT_DETAIL_INLINE bool remove(store& world, entity e) {
             const std::uint64_t rest = page.mask & ~bit_at(e.index());
             if (rest == page.mask) return false;
             if (rest != 0 && !table.uniform) [[likely]] {
-                if (page.mask == all_bits) [[unlikely]]
-                    pages.full &= ~bit_at(e.index() / page_slots);
-                page.mask = rest;
-                pages.stamp(e.index() / page_slots);
+                pages.set_mask(page, e.index() / page_slots, rest, true);
                 world.note_change();
                 return true;
             }
@@ -173,9 +171,9 @@ TAKT_DETAIL_INLINE entity spawn(store& world, C&... values) {
                 const std::uint64_t free = world.pages[page].free;
                 const std::uint64_t rest = free & (free - 1);
                 const std::size_t slot = lowest_slot(free);
-                [[maybe_unused]] cell* const* next = how.cells;
-                (put_plain(**next++, slot, free ^ rest, values), ...);
-                how.living->mask |= free ^ rest;
+                [[maybe_unused]] const cell* const* next = how.cells;
+                (spawn_plain(**next++, slot, free ^ rest, values), ...);
+                group::fill_slot(*how.living, free ^ rest);
                 world.pages[page].free = rest;
                 const std::uint32_t index = page * page_slots + static_cast<std::uint32_t>(slot);
                 const std::uint32_t generation = world.generations[index] - dead_bit + 1;

@@ -5,11 +5,12 @@
 #include <cstddef>
 #include <tuple>
 
+// The iterator behind a range-for over a query.
 namespace takt::detail {
 
 struct query_end {};
 
-/// Finds the first page with a match at or after index `from`, stamps it and copies its cells. Returns the matches
+/// Finds the first page with a match at or after index `from`, marks it dirty and copies its cells. Returns the matches
 /// in it, or zero at the end.
 std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_t end_page, std::uint32_t& page,
                          cell* cells);

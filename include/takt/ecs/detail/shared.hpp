@@ -2,6 +2,7 @@
 
 #include <utility>
 
+// The pointer inside `takt::snapshot` and `takt::prefab`, which spares their headers <memory>.
 namespace takt::detail {
 
 /// A counted pointer to an immutable object that src/ defines, along with `retain` and `release` for it.

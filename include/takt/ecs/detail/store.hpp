@@ -29,11 +29,11 @@ struct spawn_plan {
     std::uint32_t shape;
 
     // The page that the last spawn went into. While `primed_at` is the world's `layout`, that page has a block and a
-    // dirty bit in each of the columns, and none of them is watched.
+    // dirty bit in each of the columns, and inline code may edit each.
     revision primed_at{};
     std::uint32_t page = no_page;
-    cell* living = nullptr;
-    cell** cells = nullptr;
+    const cell* living = nullptr;
+    const cell** cells = nullptr;
 };
 
 enum class slot_kind : std::uint8_t {
@@ -46,7 +46,7 @@ enum class slot_kind : std::uint8_t {
 /// One value outside the entities: a resource, a local, an inbox of events.
 struct value_slot {
     void* value = nullptr; ///< Null while absent.
-    bool written = false;
+    bool dirty = false;    ///< Writers set it, before they write.
 };
 
 struct store {
@@ -75,6 +75,7 @@ struct store {
         const std::uint32_t* const of = generations; // before the test, so that a loop can load it once
         return TAKT_DETAIL_LIKELY(e.index() < capacity) && TAKT_DETAIL_LIKELY(of[e.index()] == e.generation());
     }
+    [[nodiscard]] std::uint32_t group_count() const noexcept { return capacity / page_slots / group_pages; }
     [[nodiscard]] entity entity_at(std::uint32_t at) const noexcept { return entity_maker::make(at, generations[at]); }
 };
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <type_traits>
 
+// What each term of a query means, at compile time and as data.
+// The typed loops pass that data to the plain code in src/.
 namespace takt::detail {
 
 enum class presence : std::uint8_t { required, excluded, optional, added, changed };
@@ -79,8 +81,8 @@ struct tables {
     [[nodiscard]] std::uint64_t candidates(std::uint32_t group_index) const noexcept;
     /// The first page at or after `from` with a match, or `no_page`.
     [[nodiscard]] std::uint32_t next_page(std::uint32_t from) const noexcept;
-    /// Stamps `pages` of a group in the columns that the terms write.
-    void stamp(std::uint32_t group_index, std::uint64_t pages) const noexcept;
+    /// Marks `pages` of a group dirty in the columns that the terms write.
+    void mark_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept;
     /// Enforces the rules of an enclosing parallel loop.
     void check_access() const;
 
@@ -88,7 +90,7 @@ struct tables {
     page_table* of[max_terms];
 };
 
-/// The start of a parallel loop: checks its access, and finds and stamps the pages that it may visit.
+/// The start of a parallel loop: checks its access, and finds the pages that it may visit and marks them dirty.
 struct parallel_plan {
     explicit parallel_plan(const selection& what);
     [[nodiscard]] std::span<page_table* const> writes() const noexcept { return {written, written_count}; }

@@ -1,20 +1,10 @@
+#include "app/engine.hpp"
 #include "ecs/tracking/tracking.hpp"
-#include "engine.hpp"
 
 #include <algorithm>
 
 namespace takt::detail {
 namespace {
-
-// Without exceptions only the implementation's own type can be recognised, by the compiler's spelling of it.
-void* as_interface(const service_entry& entry, const service_request& request) {
-    if (entry.is_const && request.writes) return nullptr;
-    if (request.signature == entry.signature) return entry.object;
-    // With Clang a catch, too, would take another module's type of the same name in an anonymous namespace.
-    if (const std::string_view wanted = request.signature; wanted == entry.signature)
-        return wanted.find("anonymous") == std::string_view::npos ? entry.object : nullptr;
-    return request.catch_interface(entry.thrower, entry.object);
-}
 
 event_channel_record& channel_for(engine& app, const type_info& event) {
     for (event_channel_record& channel : app.channels) {
@@ -34,6 +24,16 @@ void accept(system_record& system) {
 }
 
 } // namespace
+
+// Without exceptions only the implementation's own type can be recognised, by the compiler's spelling of it.
+void* as_interface(const service_entry& entry, const service_request& request) {
+    if (entry.is_const && request.writes) return nullptr;
+    if (request.signature == entry.signature) return entry.object;
+    // With Clang a catch, too, would take another module's type of the same name in an anonymous namespace.
+    if (const std::string_view wanted = request.signature; wanted == entry.signature)
+        return wanted.find("anonymous") == std::string_view::npos ? entry.object : nullptr;
+    return request.catch_interface(entry.thrower, entry.object);
+}
 
 store& binder::world() const noexcept { return (cosmetic_ ? engine_.cosmetic_world : engine_.world).storage(); }
 
@@ -59,26 +59,26 @@ void binder::declare(const void* key, std::string_view what, bool writes) {
 void binder::use_query(std::span<const term> terms, page_table** marks) {
     registry& target = registry_of(world());
     for (const term& each : terms) {
-        column& values = target.column_for(*each.type);
+        column& values = target.types.column_for(*each.type);
         // Which entities have a component changes only between stages, so a plain filter waits for nobody.
         if ((each.yields && !values.tag) || each.is_mark()) declare(&values, each.type->display_name(), each.writes);
         if (each.writes) system_.written_columns.push_back(&values);
         if (!each.is_mark()) continue;
-        const bool changes = each.need == presence::changed;
-        const std::string name = system_.name + (changes ? "/changed " : "/added ") + std::string(values.name);
+        const system_key key{each.need == presence::changed ? system_part::changed : system_part::added, system_.name,
+                             values.name};
         const bool state = system_.when != phase::frame && values.state;
         start_tracking(target, values);
-        system_.when_accepted.emplace_back([&target, &values, &system = system_, name, changes, state, to = marks++] {
-            column* known = target.find_marks(name);
+        system_.when_accepted.emplace_back([&target, &values, &system = system_, key, state, to = marks++] {
+            column* known = target.types.find_marks(key);
             if (std::find(system.marks.begin(), system.marks.end(), known) == system.marks.end())
-                system.marks.push_back(known = &add_change_reader(target, values, name, changes, state));
+                system.marks.push_back(known = &add_change_reader(target, values, key, state));
             *to = known;
         });
     }
 }
 
 value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes) {
-    resource_slot& value = registry_of(world()).slot_for(type, kind);
+    resource_slot& value = registry_of(world()).types.slot_for(type, kind);
     if (kind != slot_kind::input)
         declare(&value, (kind == slot_kind::scratch ? "scratch " : "resource ") + type.display_name(), writes);
     if (kind == slot_kind::input && system_.when != phase::frame)
@@ -91,20 +91,16 @@ value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes)
     return value;
 }
 
-value_slot& binder::add_own_slot(const char* what, const type_info& type) {
+value_slot& binder::add_own_slot(system_part part, const type_info& type) {
     // Numbered among their like, so that adding a local does not rename an inbox in a save.
-    const std::string stem = system_.name + "/" + what;
-    std::string name = stem;
-    for (int number = 2;
-         std::find(system_.own_values.begin(), system_.own_values.end(), name) != system_.own_values.end(); ++number)
-        name = stem + " " + std::to_string(number);
-    system_.own_values.push_back(name);
-    resource_slot& value = registry_of(world()).slot_named(name, type, system_.when != phase::frame);
+    system_.own_slots.push_back(part);
+    const system_key key{part, system_.name, {}, static_cast<unsigned>(std::ranges::count(system_.own_slots, part))};
+    resource_slot& value = registry_of(world()).types.slot_named(key.text(), key, type, system_.when != phase::frame);
     system_.when_accepted.emplace_back([&value] { make_present(value); });
     return value;
 }
 
-value_slot& binder::add_local(const type_info& type) { return add_own_slot("local", type); }
+value_slot& binder::add_local(const type_info& type) { return add_own_slot(system_part::local, type); }
 
 journal& binder::open_journal() { return system_.journals.emplace_back(world(), &system_); }
 
@@ -135,7 +131,7 @@ const event_channel_record& binder::write_events(const type_info& event) {
 value_slot& binder::read_events(const type_info& event, const type_info& inbox_type) {
     event_channel_record& channel = channel_for(engine_, event);
     declare(&channel, "events " + event.display_name(), false);
-    value_slot& slot = add_own_slot("events", inbox_type);
+    value_slot& slot = add_own_slot(system_part::events, inbox_type);
     system_.when_accepted.emplace_back(
         [&channel, &slot, &system = system_] { channel.readers.push_back({&slot, &system.backlog}); });
     return slot;
@@ -143,8 +139,8 @@ value_slot& binder::read_events(const type_info& event, const type_info& inbox_t
 
 value_slot& binder::read_removals(const type_info& component) {
     registry& target = registry_of(world());
-    tracker& readers = start_tracking(target, target.column_for(component));
-    value_slot& slot = add_own_slot("removed", type_of<inbox<entity>>());
+    tracker& readers = start_tracking(target, target.types.column_for(component));
+    value_slot& slot = add_own_slot(system_part::removed, type_of<inbox<entity>>());
     system_.when_accepted.emplace_back(
         [&readers, &slot, &system = system_] { readers.removals.push_back({&slot, &system.backlog}); });
     return slot;
@@ -186,20 +182,12 @@ system_record& add_system(engine& app, phase when, std::string_view name, const 
         &caller == app.own_thread_state(),
         "a plugin and its host must share one copy of Takt: build it as a shared library, or export it from the host");
     app.begin_edit();
-    require(!name.empty(), "a system needs a name");
-    if (app.systems_by_name.contains(name)) fail("the app already has a system named '" + std::string(name) + "'");
-    auto made = std::make_unique<system_record>();
-    system_record& system = *made;
-    system.name = name;
-    system.when = when;
-    system.stage = app.open_stage[static_cast<std::size_t>(when)];
-    system.backlog = app.settings.event_backlog;
-    binder bind(app, system);
-    system.code.reset(make(bind));
+    std::unique_ptr<system_record> made = app.systems.prepare(when, name);
+    made->backlog = app.settings.event_backlog;
+    binder bind(app, *made);
+    made->code.reset(make(bind));
 
-    make_room(app.systems);
-    app.systems_by_name.emplace(system.name, &system);
-    app.systems.push_back(std::move(made));
+    system_record& system = app.systems.add(std::move(made));
     app.read_flags(system);
     accept(system);
     return system;

@@ -1,4 +1,4 @@
-#include "engine.hpp"
+#include "schedule.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -11,12 +11,12 @@ using system_list = std::vector<system_record*>;
 // Puts systems in the order added, except that whatever must precede one is pulled in front of it.
 class ordering {
 public:
-    explicit ordering(const engine& app) : app_(app) {
-        for (const auto& system : app.systems) {
+    explicit ordering(const schedule& all) : all_(all) {
+        for (const auto& system : all.systems()) {
             for (const std::string& name : system->after) constrain(other(*system, name), *system);
             for (const std::string& name : system->before) constrain(*system, other(*system, name));
         }
-        for (const auto& system : app.systems) place(*system);
+        for (const auto& system : all.systems()) place(*system);
     }
 
     [[nodiscard]] const system_list& order() const noexcept { return order_; }
@@ -24,10 +24,10 @@ public:
 
 private:
     [[nodiscard]] system_record& other(const system_record& system, const std::string& name) const {
-        const auto found = app_.systems_by_name.find(name);
-        if (found == app_.systems_by_name.end())
+        system_record* const found = all_.find(name);
+        if (found == nullptr)
             fail("system '" + system.name + "' is ordered against '" + name + "', but no system has that name");
-        return *found->second;
+        return *found;
     }
 
     void constrain(system_record& first, system_record& second) {
@@ -52,7 +52,7 @@ private:
         order_.push_back(&system);
     }
 
-    const engine& app_;
+    const schedule& all_;
     std::unordered_map<const system_record*, system_list> predecessors_;
     std::unordered_map<const system_record*, bool> placed_;
     system_list path_;
@@ -93,13 +93,13 @@ void find_conflicts(const system_list& members) {
 
 } // namespace
 
-void engine::add_to_batch(batch& group, const system_list& members) {
+void schedule::add_to_batch(batch& group, const system_list& members) {
     group.systems = members;
     find_conflicts(members);
     std::unordered_map<const system_record*, task> tasks;
     const system_record* previous = nullptr;
     for (system_record* system : members) {
-        const task added = group.graph.add([this, system] { run_system(*system, false); });
+        const task added = group.graph.add([this, system] { run_(*system); });
         if (system->pinned) group.graph.pin(added);
         bool follows_previous = previous == nullptr;
         for (const system_record::wait& earlier : system->waits) {
@@ -113,20 +113,20 @@ void engine::add_to_batch(batch& group, const system_list& members) {
     }
 }
 
-void engine::plan() {
+void schedule::plan() {
     if (planned_) return;
     ordering ordered(*this);
-    for (auto& stages : plans) stages.clear();
+    for (auto& each : plans_) each.clear();
     for (system_record* system : ordered.order()) {
-        auto& stages = plans[static_cast<std::size_t>(system->when)];
-        while (stages.size() <= system->stage) stages.emplace_back();
-        stages[system->stage].systems.push_back(system);
+        std::deque<stage_plan>& of_phase = stages(system->when);
+        while (of_phase.size() <= system->stage) of_phase.emplace_back();
+        of_phase[system->stage].systems.push_back(system);
         system->waits.clear();
         for (const system_record* earlier : ordered.predecessors(*system))
             add_wait(*system, *earlier, "ordered after it");
     }
     for (const phase which : {phase::tick, phase::frame})
-        for (stage_plan& stage : plans[static_cast<std::size_t>(which)]) {
+        for (stage_plan& stage : stages(which)) {
             system_list members;
             const system_record* alone = nullptr;
             for (system_record* system : stage.systems) {

@@ -1,4 +1,4 @@
-#include "engine.hpp"
+#include "app/engine.hpp"
 #include <takt/app/schedule.hpp>
 
 namespace takt {
@@ -61,10 +61,10 @@ system_info info_of(const detail::system_record& system) {
 std::vector<system_info> list_systems(const app_ref& app) {
     detail::engine& self = app.internals();
     detail::check_change(self.world.storage());
-    self.plan();
+    self.systems.plan();
     std::vector<system_info> all;
-    for (const auto& stages : self.plans)
-        for (const detail::stage_plan& stage : stages)
+    for (const phase when : {phase::start, phase::tick, phase::frame})
+        for (const detail::stage_plan& stage : self.systems.stages(when))
             for (const detail::system_record* system : stage.systems) all.push_back(info_of(*system));
     return all;
 }

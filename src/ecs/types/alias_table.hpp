@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+// A cache for `type_directory`, for programs with plugins.
 namespace takt::detail {
 
 /// Remembers what a search by name found for another shared library's type. Lookups are const and may run on many

@@ -1,6 +1,6 @@
+#include "app/engine.hpp"
+#include "app/zone.hpp"
 #include "ecs/tracking/tracking.hpp"
-#include "engine.hpp"
-#include <takt/app/profiler.hpp>
 
 #include <algorithm>
 
@@ -8,21 +8,6 @@ namespace takt::detail {
 namespace {
 
 using stopwatch = std::chrono::steady_clock;
-
-class zone {
-public:
-    zone(profiler* hooks, std::string_view name) noexcept : hooks_(hooks) {
-        if (hooks_ != nullptr) hooks_->begin_zone(name);
-    }
-    zone(const zone&) = delete;
-    zone& operator=(const zone&) = delete;
-    ~zone() {
-        if (hooks_ != nullptr) hooks_->end_zone();
-    }
-
-private:
-    profiler* hooks_;
-};
 
 class system_watcher final : public path_watcher {
 public:
@@ -74,10 +59,10 @@ void engine::run_system(system_record& system, bool is_small) {
 }
 
 void engine::run_batch(batch& group) {
-    if (probe && ticking()) {
+    if (one_by_one_ && ticking()) {
         for (system_record* system : group.systems) {
             run_system(*system, false);
-            probe(system->name, false);
+            tell_system_ran(*system, false);
         }
         return;
     }
@@ -103,13 +88,18 @@ void engine::apply_commands_of(system_record& system) {
         const zone profiled(zones, "commands");
         if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
         if (system.commands[1] != nullptr) apply_commands(*system.commands[1], &cosmetic_world.storage());
-        compare_tracked(); // a probe's hash compares too, and must not find changes that a plain tick would miss
+        compare_tracked(); // a listener's hash compares too, and must not find changes that a plain tick would miss
     }
-    if (probe && ticking()) probe(system.name, true);
+    tell_system_ran(system, true);
+}
+
+void engine::tell_system_ran(const system_record& system, bool after_commands) const {
+    if (one_by_one_ && ticking())
+        listeners.for_each([&](app_listener& each) { each.system_ran(system.name, after_commands); });
 }
 
 void engine::drop_commands(phase which) noexcept {
-    for (const auto& system : systems)
+    for (const auto& system : systems.systems())
         for (journal* recorded : system->commands)
             if (system->when == which && recorded != nullptr) apply_commands(*recorded, nullptr);
 }
@@ -120,14 +110,11 @@ void engine::run_phase(phase which) {
     const scope_guard idle{[&] { running_.reset(); }};
     scope_guard failed{[&] { drop_commands(which); }};
     compare_tracked();
-    for (stage_plan& stage : plans[static_cast<std::size_t>(which)]) {
+    for (stage_plan& stage : systems.stages(which)) {
         for (batch& group : stage.batches) run_batch(group);
         for (system_record* system : stage.systems) apply_commands_of(*system);
     }
-    if (which == phase::frame && drawing) {
-        const zone showing(zones, "picture");
-        drawing->finish();
-    }
+    if (which == phase::frame) listeners.for_each([](app_listener& each) { each.frame_recorded(); });
     failed.dismiss();
 }
 
@@ -135,15 +122,15 @@ void engine::run_start_systems() {
     running_ = phase::start;
     const scope_guard idle{[&] { running_.reset(); }};
     scope_guard failed{[&] { drop_commands(phase::start); }};
-    for (const stage_plan& stage : plans[static_cast<std::size_t>(phase::start)])
+    for (const stage_plan& stage : systems.stages(phase::start))
         for (system_record* system : stage.systems) {
             if (system->started || !system->enabled) continue;
             std::vector<std::string>& started = flags().started;
             started.insert(std::lower_bound(started.begin(), started.end(), system->name), system->name);
-            flags_->written = system->started = true;
+            flags_->dirty = system->started = true;
             compare_tracked();
             run_system(*system, false);
-            if (probe) probe(system->name, false);
+            tell_system_ran(*system, false);
             apply_commands_of(*system);
         }
     failed.dismiss();
@@ -167,20 +154,24 @@ void engine::step(std::uint64_t ticks) {
         for (const auto& [type, log] : effect_logs) log->drop_unsent();
     }};
     do {
-        plan();
-        if (ticks != 0) tick_begins();
-        if (!plans[static_cast<std::size_t>(phase::start)].empty()) run_start_systems();
+        systems.plan();
+        one_by_one_ = false;
+        listeners.for_each([&](app_listener& each) {
+            one_by_one_ = one_by_one_ || each.follows_each_system();
+            if (ticks != 0) each.tick_begins();
+        });
+        if (!systems.stages(phase::start).empty()) run_start_systems();
         if (ticks == 0) {
             deliver_effects(time().tick, true);
             break;
         }
         run_phase(phase::tick);
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
-        timeline_->written = true;
+        timeline_->dirty = true;
         read_timeline();
-        tick_ended();
+        listeners.for_each([](app_listener& each) { each.tick_ended(); });
         deliver_effects(finished, false);
-        if (tool) tool->after_tick();
+        listeners.for_each([](app_listener& each) { each.after_tick(); });
     } while (--ticks != 0);
     failed.dismiss();
 }
@@ -188,17 +179,15 @@ void engine::step(std::uint64_t ticks) {
 void engine::frame(std::chrono::nanoseconds elapsed, float alpha) {
     require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
     check_change(world.storage());
-    plan();
+    systems.plan();
     run_frame(elapsed, alpha);
-    if (tool) tool->after_frame();
+    listeners.for_each([](app_listener& each) { each.after_frame(); });
 }
 
 void engine::run_frame(std::chrono::nanoseconds elapsed, float alpha) {
     clock.set_frame(elapsed, alpha);
     const scope_guard back_to_ticks{[&] { read_timeline(); }};
-    const scope_guard forget_picture{[&] {
-        if (drawing) drawing->discard();
-    }};
+    const scope_guard ended{[&] { listeners.for_each([](app_listener& each) { each.frame_ended(); }); }};
     run_phase(phase::frame);
 }
 

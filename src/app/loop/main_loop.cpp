@@ -1,6 +1,6 @@
 #include <takt/app/main_loop.hpp>
 
-#include "engine.hpp"
+#include "app/engine.hpp"
 #include <takt/base/detail/scope_guard.hpp>
 #include <takt/time/timer_wheel.hpp>
 

@@ -1,0 +1,32 @@
+#include "app_view.hpp"
+
+#include "engine.hpp"
+
+#include <takt/app/check_floats.hpp>
+
+namespace takt::detail {
+
+const options& app_view::settings() const noexcept { return app_.settings; }
+executor& app_view::pool() const noexcept { return app_.pool; }
+bool app_view::idle() const noexcept { return app_.idle(); }
+bool app_view::ticking() const noexcept { return app_.ticking(); }
+bool app_view::timed() const noexcept { return app_.timed; }
+void app_view::set_timed(bool on) const noexcept { app_.timed = on; }
+zone app_view::open_zone(std::string_view name) const noexcept { return {app_.zones, name}; }
+unsigned app_view::float_faults() const noexcept { return float_faults_of(app_); }
+std::span<const resource_slot* const> app_view::inputs() const noexcept { return app_.inputs; }
+listener_list& app_view::listeners() const noexcept { return app_.listeners; }
+
+void* app_view::find_service(const service_request& request) const {
+    for (const service_entry& entry : app_.services)
+        if (void* found = as_interface(entry, request)) return found;
+    return nullptr;
+}
+
+void app_view::for_each_frame_journal(function_ref<void(const journal&)> visit) const {
+    for (const stage_plan& stage : app_.systems.stages(phase::frame))
+        for (const system_record* system : stage.systems)
+            for (const journal& recorded : system->journals) visit(recorded);
+}
+
+} // namespace takt::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ecs/storage/column.hpp"
+
+#include <takt/app/detail/system.hpp>
+
+#include <array>
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+// All that an app knows of one system. The binder fills it in, the schedule orders it, and the engine runs it.
+namespace takt::detail {
+
+struct system_record {
+    struct access {
+        const void* key;
+        std::string what;
+        bool writes;
+    };
+    struct wait {
+        const system_record* on;
+        std::string reason;
+    };
+
+    std::string name;
+    phase when = phase::tick;
+    std::size_t stage = 0;
+    std::uint64_t period = 1;
+    std::uint64_t offset = 0;
+    std::uint64_t backlog = 0;
+    bool enabled = true;
+    bool started = false;
+    bool pinned = false;
+    bool exclusive = false;
+    bool writes_anything = false;
+    unsigned float_faults = 0; ///< Of the file that added it.
+    std::vector<std::string> after;
+    std::vector<std::string> before;
+    std::vector<access> accesses;
+    std::vector<wait> waits;
+
+    std::deque<journal> journals;
+    std::array<journal*, 2> commands{}; ///< For the simulation's world and the cosmetic one.
+    std::vector<column*> written_columns;
+    std::vector<column*> marks;
+    std::vector<system_part> own_slots; ///< The kinds of its locals and inboxes.
+    std::vector<std::function<void()>> when_accepted;
+    std::unique_ptr<system_base> code;
+    std::vector<std::unique_ptr<system_base>> conditions;
+
+    std::uint64_t runs = 0;
+    std::chrono::nanoseconds total_time{};
+    std::chrono::nanoseconds last_time{};
+};
+
+} // namespace takt::detail

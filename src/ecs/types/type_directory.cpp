@@ -1,0 +1,133 @@
+#include "type_directory.hpp"
+
+#include "ecs/registry.hpp"
+
+namespace takt::detail {
+namespace {
+
+// A type's resource slots need keys of their own, beside that of its column.
+const void* key_of(const type_info& type, slot_kind kind) noexcept {
+    return reinterpret_cast<const char*>(&type) + 1 + static_cast<int>(kind);
+}
+
+bool is_transient(const type_info& type) noexcept { return has_trait(type.traits, trait::transient); }
+
+} // namespace
+
+type_directory::type_directory(registry& world)
+    : keys(world, world.memory()), world_(world), columns_(&world.memory()), resources_(&world.memory()),
+      transient_(&world.memory()), components_by_name_(&world.memory()), marks_by_name_(&world.memory()),
+      slots_by_name_(&world.memory()) {}
+
+type_directory::~type_directory() {
+    for (resource_slot* each : resources_) resource_delete<resource_slot>{&world_.memory()}(each);
+    while (!columns_.empty()) drop_last_column();
+}
+
+column& type_directory::add_column(const type_info& type, column_kind kind, bool state, const system_key& key) {
+    const auto number = static_cast<std::uint32_t>(columns_.size());
+    world_.columns_on.reserve(world_.capacity / page_slots, number + std::size_t{1});
+    make_room(columns_);
+    return *columns_.emplace_back(
+        make_owned<column>(world_.memory(), world_, number, type, kind, state, key).release());
+}
+
+void type_directory::drop_last_column() noexcept {
+    resource_delete<column>{&world_.memory()}(columns_.back());
+    columns_.pop_back();
+}
+
+column* type_directory::find_column(const type_info& type) const noexcept {
+    if (void* known = keys.find(&type, type.id.bucket)) return static_cast<column*>(static_cast<page_table*>(known));
+    // Another shared library may have brought the same type.
+    if (type.id.name == nullptr) return nullptr;
+    if (void* known = aliases_.find(&type, type.id.bucket)) return static_cast<column*>(known);
+    for (const auto& [name, candidate] : components_by_name_)
+        if (same_type(candidate->type, type)) return aliases_.remember(&type, type.id.bucket, candidate);
+    return nullptr;
+}
+
+column& type_directory::column_for(const type_info& type) {
+    if (void* known = keys.find(&type, type.id.bucket)) return *static_cast<column*>(static_cast<page_table*>(known));
+    column* found = nullptr;
+    if (const auto named = components_by_name_.find(type.stable_name()); named != components_by_name_.end()) {
+        found = named->second;
+        if (!same_type(found->type, type)) refuse_same_name(found->type, type);
+    } else {
+        make_room(transient_);
+        found = &add_column(type, column_kind::component, !is_transient(type));
+        scope_guard undo{[&] {
+            components_by_name_.erase(found->name);
+            drop_last_column();
+        }};
+        if (!found->name.empty()) components_by_name_.emplace(found->name, found);
+        attach_role(world_, *found);
+        undo.dismiss();
+        if (!found->state) transient_.push_back(found);
+    }
+    keys.add(&type, type.id.bucket, static_cast<page_table*>(found));
+    return *found;
+}
+
+column* type_directory::find_marks(const system_key& key) const {
+    const auto known = marks_by_name_.find(key.text());
+    return known != marks_by_name_.end() ? known->second : nullptr;
+}
+
+column& type_directory::marks_for(const system_key& key, bool state) {
+    if (column* known = find_marks(key)) return *known;
+    column& made = add_column(type_of<bit_only>(), column_kind::marks, state, key);
+    scope_guard undo{[&] { drop_last_column(); }};
+    marks_by_name_.emplace(made.name, &made);
+    undo.dismiss();
+    return made;
+}
+
+resource_slot& type_directory::add_slot(const type_info& type, slot_kind kind, std::string_view name,
+                                        const system_key& key, bool state) {
+    if (const auto named = slots_by_name_.find({kind, name}); named != slots_by_name_.end()) {
+        if (same_type(named->second->type, type)) return *named->second;
+        if (kind != slot_kind::named) refuse_same_name(named->second->type, type);
+        fail("'" + std::string(name) + "' holds a " + named->second->type.display_name() + ", not a " +
+             type.display_name());
+    }
+    make_room(resources_);
+    auto made = make_owned<resource_slot>(world_.memory(), world_.memory(), type, kind, name, key,
+                                          state && !is_transient(type), static_cast<std::uint32_t>(resources_.size()));
+    if (!name.empty()) slots_by_name_.emplace(std::pair{kind, std::string_view(made->name)}, made.get());
+    return *resources_.emplace_back(made.release());
+}
+
+resource_slot& type_directory::slot_named(std::string_view name, const system_key& key, const type_info& type,
+                                          bool state) {
+    return add_slot(type, slot_kind::named, name, key, state);
+}
+
+resource_slot* type_directory::find_slot(const type_info& type, slot_kind kind) const noexcept {
+    const void* const key = key_of(type, kind);
+    if (void* known = keys.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);
+    if (void* known = aliases_.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);
+    for (resource_slot* candidate : resources_)
+        if (candidate->kind == kind && same_type(candidate->type, type))
+            return aliases_.remember(key, type.id.bucket + 1, candidate);
+    return nullptr;
+}
+
+resource_slot& type_directory::slot_for(const type_info& type, slot_kind kind) {
+    if (void* known = keys.find(key_of(type, kind), type.id.bucket + 1)) return *static_cast<resource_slot*>(known);
+    resource_slot* found = find_slot(type, kind);
+    if (found == nullptr) found = &add_slot(type, kind, type.stable_name(), {}, kind == slot_kind::resource);
+    keys.add(key_of(type, kind), type.id.bucket + 1, found);
+    return *found;
+}
+
+page_table* find_table(const store& world, const type_info& type) noexcept {
+    column* found = registry_of(world).types.find_column(type);
+    return found != nullptr ? found : world.nothing;
+}
+
+value_slot* find_resource(const store& world, const type_info& type) noexcept {
+    return registry_of(world).types.find_slot(type, slot_kind::resource);
+}
+
+} // namespace takt::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "alias_table.hpp"
+#include "ecs/storage/column.hpp"
+#include "ecs/storage/resource_slot.hpp"
+#include "key_index.hpp"
+
+#include <map>
+#include <span>
+
+// The columns and resource slots of a world, and how each is found from a C++ type, a stable name or a system's key.
+// Each is made at its first use, and stays as long as the world.
+namespace takt::detail {
+
+class type_directory {
+public:
+    explicit type_directory(registry& world);
+    type_directory(const type_directory&) = delete;
+    type_directory& operator=(const type_directory&) = delete;
+    ~type_directory();
+
+    /// These make what they do not find. Two types with one name are refused.
+    column& column_for(const type_info& type);
+    column& marks_for(const system_key& key, bool state);
+    resource_slot& slot_for(const type_info& type, slot_kind kind);
+    /// A slot of the kind `named`: a system's if `key` has a part, and otherwise one of the app's own.
+    resource_slot& slot_named(std::string_view name, const system_key& key, const type_info& type, bool state);
+    /// A column that is found by no name or type.
+    column& add_column(const type_info& type, column_kind kind, bool state, const system_key& key = {});
+
+    [[nodiscard]] column* find_column(const type_info& type) const noexcept;
+    [[nodiscard]] column* find_marks(const system_key& key) const;
+    [[nodiscard]] resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
+
+    /// By number.
+    [[nodiscard]] std::span<column* const> columns() const noexcept { return columns_; }
+    [[nodiscard]] std::span<resource_slot* const> resources() const noexcept { return resources_; }
+    /// The component columns that are not state.
+    [[nodiscard]] std::span<column* const> transient() const noexcept { return transient_; }
+
+    key_index keys;
+
+private:
+    void drop_last_column() noexcept;
+    resource_slot& add_slot(const type_info& type, slot_kind kind, std::string_view name, const system_key& key,
+                            bool state);
+
+    registry& world_;
+    std::pmr::vector<column*> columns_;
+    std::pmr::vector<resource_slot*> resources_;
+    std::pmr::vector<column*> transient_;
+    mutable alias_table aliases_;
+    std::pmr::map<std::string_view, column*> components_by_name_;
+    std::pmr::map<std::string_view, column*> marks_by_name_;
+    std::pmr::map<std::pair<slot_kind, std::string_view>, resource_slot*> slots_by_name_;
+};
+
+/// Gives a new column of one of the library's own components its hooks. It changes nothing if it throws.
+void attach_role(registry& world, column& made);
+
+} // namespace takt::detail
