@@ -1,4 +1,4 @@
-takt_add_test(app SOURCES one_result.cpp profiling.cpp services.cpp systems.cpp LIBRARIES takt::state)
+takt_add_test(app SOURCES listeners.cpp one_result.cpp profiling.cpp services.cpp systems.cpp LIBRARIES takt::state)
 
 # What the optimiser makes of a statically bound service, with each compiler that is there.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")

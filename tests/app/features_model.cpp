@@ -1,3 +1,4 @@
+#include "ecs/validate.hpp"
 #include "features.hpp"
 
 #include <takt/math/random.hpp>
@@ -100,8 +101,12 @@ public:
         for (int round = 0; round != rounds && !testing::Test::HasFailure(); ++round) {
             // The model reports each change as it is made, so an entity's points are edited once between ticks.
             edited_.clear();
-            for (int i = 0; i != 12; ++i) edit(pick(), pick());
+            for (int i = 0; i != 12; ++i) {
+                edit(pick(), pick());
+                takt::detail::validate(world_);
+            }
             tick();
+            takt::detail::validate(world_);
             if (random_.below(5) == 0) saved_.push_back({app_.snapshot(), model_, takt::hash(app_)});
             if (random_.below(8) == 0 && !saved_.empty())
                 rewind(saved_[random_.below(static_cast<std::uint32_t>(saved_.size()))]);
@@ -201,10 +206,12 @@ private:
 
     void rewind(const save& to) {
         app_.restore(to.snapshot);
+        takt::detail::validate(world_);
         model_ = to.expected;
         EXPECT_EQ(takt::hash(app_), to.hash);
         takt::world fresh;
         fresh.restore(to.snapshot);
+        takt::detail::validate(fresh);
         EXPECT_EQ(takt::hash(fresh), to.hash);
     }
 

@@ -1,4 +1,5 @@
 #include "components.hpp"
+#include "ecs/validate.hpp"
 
 #include <takt/math/random.hpp>
 
@@ -58,6 +59,7 @@ public:
         default:
             if (random_.chance(0.3F)) large_step(n);
         }
+        takt::detail::validate(world_);
     }
 
 private:

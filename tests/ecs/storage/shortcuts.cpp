@@ -1,3 +1,4 @@
+#include "ecs/validate.hpp"
 // Lookups and loops take shortcuts through summaries of the page masks. These tests compare them with `has`, which
 // reads the masks themselves, and with values that follow from the entity's id.
 
@@ -86,6 +87,7 @@ public:
         case 13: world_.add(world_.query<takt::with<number>>(), triple{}); break;
         default: world_.remove<number>(world_.query<takt::with<flag>>());
         }
+        takt::detail::validate(world_);
         write_marks(world_);
         check(world_, handles_);
     }

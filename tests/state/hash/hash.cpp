@@ -1,3 +1,4 @@
+#include "ecs/validate.hpp"
 #include "state/save_support.hpp"
 
 #include <support/violation.hpp>
@@ -158,6 +159,8 @@ TEST(hash, kept_up_page_by_page_equals_that_of_a_fresh_copy) {
         takt::world copy;
         ASSERT_TRUE(
             takt::load_bytes(copy, *takt::save_bytes(world), takt::save_schema().types<place, worker, samples>()));
+        takt::detail::validate(world);
+        takt::detail::validate(copy);
         ASSERT_EQ(takt::hash(world), takt::hash(copy)) << "in round " << round;
     }
 }
