@@ -1,5 +1,9 @@
 #!/usr/bin/env python3
-"""Checks that each part includes only the parts before it, and that the core includes no other library."""
+"""Checks the layers.
+
+Each part includes only the parts before it, the core includes no other library, and the parts above ecs and app reach
+those two only through their public headers and their inner interface.
+"""
 
 import re
 import sys
@@ -11,6 +15,15 @@ from project import INCLUDE, ROOT
 CORE = ["base", "math", "jobs", "events", "time", "track", "ecs", "app", "gfx", "systems"]
 PARTS = [*CORE, "state", "assets", "ext"]
 LIBRARIES = re.compile(r"nlohmann/|pugi|xxh|yaml-cpp/|SDL|imgui|uv\.h|tbb/|oneapi/|boost/|glm/|entt/|taskflow/")
+ABOVE_APP = PARTS[PARTS.index("app") + 1 :]
+# Of the headers under src/ecs and src/app, the parts above may include these, which include no others from there.
+INNER_INTERFACE = {
+    "ecs/world_view.hpp", "ecs/world_builder.hpp", "ecs/validate.hpp", "ecs/snapshot/packed_column.hpp",
+    *(f"ecs/storage/{name}.hpp" for name in ("bits", "column", "memory", "poison", "resource_slot", "system_key", "values")),
+    "app/app_view.hpp", "app/app_state.hpp", "app/listener.hpp", "app/zone.hpp",
+}
+INSIDES = re.compile(r"\b(registry|registry_of|engine|internals)\b")
+COMMENT_OR_STRING = re.compile(r'"(?:\\.|[^"\\])*"|//.*')
 
 
 def part_of(path: Path, root: Path) -> str | None:
@@ -22,6 +35,39 @@ def part_of(path: Path, root: Path) -> str | None:
     return None
 
 
+def included_file(header: str, line: str, path: Path, root: Path) -> Path | None:
+    """Nothing for another library's header."""
+    if header.startswith("takt/"):
+        return root / "include" / header
+    if f'"{header}"' not in line:
+        return None
+    from_top = "/" in header and header.split("/")[0] in PARTS and not (path.parent / header).exists()
+    return ((root / "src" if from_top else path.parent) / header).resolve()
+
+
+def line_faults(line: str, path: Path, part: str, root: Path) -> Iterator[str]:
+    sources = root / "src"
+    if not path.is_relative_to(sources) and re.match(r"\s*#.*\bTAKT_CHECKED\b", line):
+        yield "a header must be the same with and without TAKT_CHECKED"
+    if part in ABOVE_APP and (word := INSIDES.search(COMMENT_OR_STRING.sub("", line))):
+        yield f"{part} may not use {word[1]}: use world_view, world_builder or app_view"
+    match = INCLUDE.match(line)
+    if not match:
+        return
+    header, file = match[1], included_file(match[1], line, path, root)
+    if file is None:
+        if part in CORE and LIBRARIES.match(header):
+            yield f"the core needs only the standard library, so it may not include {header}"
+        return
+    used = part_of(file, root)
+    sees_little = part in ABOVE_APP or path in (sources / name for name in INNER_INTERFACE)
+    if used in PARTS[PARTS.index(part) + 1 :]:
+        yield f"{part} may not include {header}, as {used} comes after it"
+    elif sees_little and used in ("ecs", "app") and file.is_relative_to(sources):
+        if file.relative_to(sources).as_posix() not in INNER_INTERFACE:
+            yield f"{header} is not part of the inner interface of {used}"
+
+
 def faults(root: Path) -> Iterator[str]:
     for path in sorted([*root.glob("include/takt/**/*.?pp"), *root.glob("src/**/*.?pp")]):
         name, part = path.relative_to(root), part_of(path, root)
@@ -29,20 +75,7 @@ def faults(root: Path) -> Iterator[str]:
             yield f"{name}: {part} is not one of the parts in tools/layers.py"
             continue
         for number, line in enumerate(path.read_text().splitlines(), 1):
-            if name.parts[0] == "include" and re.match(r"\s*#.*\bTAKT_CHECKED\b", line):
-                yield f"{name}:{number}: a header must be the same with and without TAKT_CHECKED"
-            match = INCLUDE.match(line)
-            if not match:
-                continue
-            header, used = match[1], None
-            if header.startswith("takt/"):
-                used = part_of(root / "include" / header, root)
-            elif f'"{header}"' in line:
-                used = part_of((path.parent / header).resolve(), root)
-            if used in PARTS[PARTS.index(part) + 1 :]:
-                yield f"{name}:{number}: {part} may not include {header}, as {used} comes after it"
-            elif part in CORE and used is None and LIBRARIES.match(header):
-                yield f"{name}:{number}: the core needs only the standard library, so it may not include {header}"
+            yield from (f"{name}:{number}: {fault}" for fault in line_faults(line, path, part, root))
 
 
 if __name__ == "__main__":

@@ -38,6 +38,16 @@ class Checks(unittest.TestCase):
         self.write("src/unknown/a.cpp", "")
         self.assertEqual(len(list(layers.faults(self.root))), 6)
 
+    def test_upper_parts_see_only_the_inner_interface(self) -> None:
+        self.write("src/app/a.cpp", '#include "ecs/registry.hpp"\nregistry& all;')
+        self.write("src/state/a.cpp", '#include "ecs/world_view.hpp"\nf("an engine"); // no registry')
+        self.assertEqual(list(layers.faults(self.root)), [])
+        self.write("src/state/b.cpp", '#include "ecs/tracking/tracking.hpp"\n#include "../app/schedule/schedule.hpp"')
+        self.write("src/ext/imgui/a.cpp", "auto& all = registry_of(world);\napp.internals();")
+        self.write("src/ecs/world_view.hpp", '#include "registry.hpp"')
+        self.write("src/ecs/a.cpp", '#include "app/engine.hpp"')
+        self.assertEqual(len(list(layers.faults(self.root))), 6)
+
     def test_a_header_that_leans_on_another_is_found(self) -> None:
         self.assertIn("b.hpp alone", self.header_faults("struct second : first {};"))
 
