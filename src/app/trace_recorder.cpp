@@ -2,7 +2,7 @@
 
 #include <takt/base/detail/config.hpp>
 #include <takt/base/detail/file.hpp>
-#include <takt/base/detail/text.hpp>
+#include <takt/base/detail/json_writer.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -58,24 +58,25 @@ bool trace_attempt(Work work) noexcept {
     return true;
 }
 
-void append_json_string(std::string& out, std::string_view text) {
-    out += '"';
-    for (std::size_t valid = 0; !text.empty(); text.remove_prefix(1)) {
-        if (valid == 0) valid = detail::valid_utf8_length(text);
-        const auto byte = static_cast<unsigned char>(text.front());
-        if (valid == 0 || byte < 0x20 || byte == '"' || byte == '\\') {
-            constexpr const char* digits = "0123456789abcdef";
-            out += {'\\', 'u', '0', '0', digits[byte / 16], digits[byte % 16]};
-        } else {
-            out += text.front();
-        }
-        if (valid != 0) --valid;
-    }
-    out += '"';
+std::string microseconds_text(std::int64_t nanoseconds) {
+    return std::to_string(nanoseconds / 1000) + '.' + std::to_string(1000 + nanoseconds % 1000).substr(1);
 }
 
-void append_microseconds(std::string& out, std::int64_t nanoseconds) {
-    out += std::to_string(nanoseconds / 1000) + '.' + std::to_string(1000 + nanoseconds % 1000).substr(1);
+/// Leaves the event open. Thread 0 stands for the process.
+void open_trace_event(detail::json_writer& json, std::string_view phase, int thread, std::string_view name) {
+    json.item().open_object(detail::json_spacing::tight);
+    json.key("ph").string(phase);
+    json.key("pid").literal("1");
+    if (thread != 0) json.key("tid").literal(std::to_string(thread));
+    json.key("name").string(name);
+}
+
+void write_trace_label(detail::json_writer& json, int thread, std::string_view label) {
+    open_trace_event(json, "M", thread, thread == 0 ? "process_name" : "thread_name");
+    json.key("args").open_object(detail::json_spacing::tight);
+    json.key("name").string(label);
+    json.close();
+    json.close();
 }
 
 } // namespace
@@ -144,26 +145,29 @@ void trace_recorder::end_zone() noexcept {
 }
 
 std::string trace_recorder::json() const {
-    std::string out = R"({"displayTimeUnit":"ns","traceEvents":[)"
-                      "\n"
-                      R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"Takt"}})";
+    std::string out;
+    detail::json_writer json(out, {.short_escapes = "", .indent = 0});
+    json.open_object(detail::json_spacing::tight);
+    json.key("displayTimeUnit").string("ns");
+    json.key("traceEvents").open_array(detail::json_spacing::lines);
+    write_trace_label(json, 0, "Takt");
     int workers = 0;
     for (const trace_lane& lane : state_->lanes) {
         const int number = lane.thread == state_->home ? 0 : ++workers;
-        const std::string thread = R"(,"pid":1,"tid":)" + std::to_string(number + 1);
-        out += ",\n{\"ph\":\"M\"" + thread + R"(,"name":"thread_name","args":{"name":")" +
-               (number == 0 ? "main" : "worker " + std::to_string(number)) + "\"}}";
+        write_trace_label(json, number + 1, number == 0 ? "main" : "worker " + std::to_string(number));
         std::vector<traced_zone> zones(lane.ended.begin(), lane.ended.end());
         // Viewers want a zone before those inside it.
         std::ranges::sort(zones, {}, [](const traced_zone& zone) { return std::pair{zone.begin, -zone.end}; });
         for (const traced_zone& zone : zones) {
-            append_json_string((out += ",\n{\"ph\":\"X\"").append(thread) += R"(,"name":)", *zone.name);
-            append_microseconds(out += R"(,"ts":)", zone.begin);
-            append_microseconds(out += R"(,"dur":)", zone.end - zone.begin);
-            out += '}';
+            open_trace_event(json, "X", number + 1, *zone.name);
+            json.key("ts").literal(microseconds_text(zone.begin));
+            json.key("dur").literal(microseconds_text(zone.end - zone.begin));
+            json.close();
         }
     }
-    return out + "\n]}\n";
+    json.close();
+    json.close();
+    return out + '\n';
 }
 
 result<> trace_recorder::save(std::string_view path) const { return detail::replace_file(path, json()); }

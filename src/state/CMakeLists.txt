@@ -1,13 +1,13 @@
 takt_add_optional_library(state PRIVATE xxhash SOURCES
-    codec/flat_layout.cpp codec/input_codec.cpp codec/saved_number.cpp codec/type_table_read.cpp
-    codec/type_table_write.cpp codec/value_codec.cpp codec/wire.cpp
+    codec/canonical_packer.cpp codec/checksum.cpp codec/flat_layout.cpp codec/input_codec.cpp codec/saved_number.cpp codec/saved_view.cpp codec/type_table_read.cpp
+    codec/type_table_write.cpp codec/value_codec.cpp
     diff/diff.cpp diff/diff_files.cpp diff/self_check.cpp
     hash/hash.cpp
     load/load_checks.cpp load/load_world.cpp load/name_resolver.cpp load/saved_value.cpp
     load/value_loader.cpp load/value_plan.cpp
     replay/replay_file.cpp replay/replay_player.cpp replay/replay_recorder.cpp
     rollback/peer_message.cpp rollback/rollback.cpp rollback/rollback_core.cpp rollback/rollback_exchange.cpp
-    save/save.cpp save/save_json.cpp save/save_read.cpp save/save_schema.cpp save/save_write.cpp save/value_text.cpp)
+    save/save.cpp save/save_json.cpp save/save_read.cpp save/save_schema.cpp save/save_write.cpp)
 # Hashes and saves look for NaNs, whatever flags an enclosing project has.
 if(TARGET takt_state AND NOT MSVC)
     target_compile_options(takt_state PRIVATE -fno-fast-math)

@@ -1,1 +1,2 @@
-takt_add_test(base SOURCES delegate.cpp describe.cpp errors.cpp file.cpp function_ref.cpp inplace_function.cpp slot_map.cpp text.cpp)
+takt_add_test(base SOURCES bytes.cpp delegate.cpp describe.cpp errors.cpp file.cpp function_ref.cpp inplace_function.cpp
+    json_writer.cpp slot_map.cpp text.cpp values.cpp)

@@ -1,5 +1,6 @@
 #include "fuzz.hpp"
-#include "state/codec/wire.hpp"
+#include "state/codec/checksum.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include <state/netcode/duel.hpp>
 
@@ -9,7 +10,7 @@
 // A fuzzer cannot guess a checksum, so each input is also tried with its checksums made right.
 namespace fuzz_netcode {
 
-namespace wire = takt::detail::wire;
+namespace detail = takt::detail;
 using session = takt::rollback_session<duel::buttons>;
 
 void play(std::string bytes) {
@@ -24,17 +25,17 @@ void play(std::string bytes) {
 
 void read_replay(std::string_view bytes) {
     if (const auto raw = takt::replay_player::from_bytes(std::string(bytes)); !raw) fuzz::expect_clear(raw.error());
-    wire::reader in(bytes);
+    detail::byte_reader in(bytes);
     std::string sealed(in.take(12));
     while (!in.rest().empty()) {
         const std::string_view record = in.rest();
         in.fixed(1);
-        in.take(in.number());
+        in.take(in.leb128());
         const std::string_view body = record.substr(0, record.size() - in.rest().size());
-        const std::uint32_t sum = wire::checksum(body, sealed.size());
+        const std::uint32_t sum = detail::short_checksum(body, sealed.size());
         sealed += body;
-        wire::put_fixed(sealed, sum, wire::checksum_size);
-        in.take(wire::checksum_size);
+        detail::put_fixed(sealed, sum, detail::short_checksum_size);
+        in.take(detail::short_checksum_size);
     }
     play(std::move(sealed));
 }
@@ -45,15 +46,15 @@ constexpr takt::rollback_options seat(unsigned player) { return {2, player, 1, 4
 void read_messages(std::string_view bytes) {
     duel::game app;
     session here(app, seat(0));
-    wire::reader in(bytes);
+    detail::byte_reader in(bytes);
     for (int count = 0; count != 12 && !in.rest().empty(); ++count) {
         here.advance(duel::script(0, app.clock().tick()));
-        std::string message(in.take(in.number()));
-        const std::string before(wire::as_text(here.message_for(1)));
-        wire::put_fixed(message, wire::checksum(message, 0), wire::checksum_size);
-        if (const takt::result<> taken = here.receive(1, wire::as_bytes(message)); !taken) {
+        std::string message(in.take(in.leb128()));
+        const std::string before(detail::as_text(here.message_for(1)));
+        detail::put_fixed(message, detail::short_checksum(message, 0), detail::short_checksum_size);
+        if (const takt::result<> taken = here.receive(1, detail::as_bytes(message)); !taken) {
             fuzz::expect_clear(taken.error());
-            fuzz::expect(wire::as_text(here.message_for(1)) == before, "a refused message changes nothing");
+            fuzz::expect(detail::as_text(here.message_for(1)) == before, "a refused message changes nothing");
         }
         here.settle();
         fuzz::expect(app.clock().tick() - here.confirmed_tick() <= 4, "the window holds");
@@ -71,11 +72,11 @@ std::vector<std::string> message_seeds() {
     for (std::uint64_t tick = 0; tick != 8; ++tick) {
         a.advance(duel::script(0, tick));
         b.advance(duel::script(1, tick));
-        const std::string message(wire::as_text(b.message_for(0)));
+        const std::string message(detail::as_text(b.message_for(0)));
         seeds.push_back(seeds.back());
-        wire::put_number(seeds.back(), message.size() - wire::checksum_size);
-        seeds.back().append(message, 0, message.size() - wire::checksum_size);
-        fuzz::expect(a.receive(1, wire::as_bytes(message)) && b.receive(0, a.message_for(1)), "honest peers agree");
+        detail::put_leb128(seeds.back(), message.size() - detail::short_checksum_size);
+        seeds.back().append(message, 0, message.size() - detail::short_checksum_size);
+        fuzz::expect(a.receive(1, detail::as_bytes(message)) && b.receive(0, a.message_for(1)), "honest peers agree");
     }
     return seeds;
 }

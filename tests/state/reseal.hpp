@@ -12,7 +12,7 @@ inline std::string resealed(std::string bytes) {
     if (bytes.size() < 28) return bytes;
     const std::uint64_t length = bytes.size();
     std::memcpy(&bytes[12], &length, 8);
-    const std::uint64_t sum = takt::detail::saves::checksum({bytes.data(), bytes.size() - 8});
+    const std::uint64_t sum = takt::detail::checksum({bytes.data(), bytes.size() - 8});
     std::memcpy(&bytes[bytes.size() - 8], &sum, 8);
     return bytes;
 }

@@ -71,6 +71,11 @@ constexpr type_kind kind_of() noexcept {
     }
 }
 
+constexpr bool has_sequence_info(type_kind kind) noexcept {
+    return kind == type_kind::string || kind == type_kind::array || kind == type_kind::vector ||
+           kind == type_kind::optional;
+}
+
 template <class T, bool Optional = kind_of<T>() == type_kind::optional>
 struct sequence_of {
     static constexpr auto* first(T& run) noexcept {
@@ -208,7 +213,7 @@ constexpr type_info make_type_info() noexcept {
             info.fields = members_of<T>.view();
     } else if constexpr (std::is_arithmetic_v<T> || kind == type_kind::entity) {
         info.id.name = ""; // named by kind and size
-    } else if constexpr (kind >= type_kind::string && kind <= type_kind::optional) {
+    } else if constexpr (has_sequence_info(kind)) {
         info.id.name = "";
         info.sequence = &sequence_of<T>::value;
     } else if constexpr (requires { stored_as<T>::unit(); }) {

@@ -14,9 +14,7 @@ inline constexpr const char* track_format_name = "takt-track";
 inline constexpr int track_format_version = 1;
 
 /// The key of a property's field in an entry, where "at" is the position.
-inline std::string_view entry_key(const field_info& field) {
-    return std::string_view{field.name} == "at" ? "field-at" : field.name;
-}
+inline std::string_view entry_key(std::string_view field) { return field == "at" ? "field-at" : field; }
 
 inline std::string_view trimmed(std::string_view text) {
     constexpr std::string_view space = " \t\r\n";
@@ -29,6 +27,6 @@ result<json_document> parse_track_xml(std::string_view text, std::string_view fi
 result<std::string> print_track_xml(json_value root);
 
 /// Appends `value`. The outer `levels` are written with one child to a line.
-void print_json(json_value value, std::string& out, std::size_t levels = 0, std::size_t indent = 0);
+void print_json(json_value value, std::string& out, std::size_t levels = 0);
 
 } // namespace takt::detail

@@ -29,20 +29,23 @@ void check_header(json_value root) {
     if (root["format"].is(json_kind::missing) || root["format"].string() != track_format_name)
         root.fail("not a track file: expected \"format\": " + in_quotes(track_format_name));
     int version = 0;
-    read_value(root["version"], type_of<int>(), &version);
+    read_value(root["version"], {&type_of<int>(), &version});
     if (version != track_format_version)
         root["version"].fail("version " + std::to_string(version) + " is not known: this program reads version " +
                              std::to_string(track_format_version));
 }
 
 void read_entry(json_value entry, const type_info& position_type, void* position, const type_info& type, void* value) {
-    read_value(entry.object()["at"], position_type, position);
+    read_value(entry.object()["at"], {&position_type, position});
     if (position_type.kind == type_kind::floating)
         with_number_type(position_type, [&](auto number) {
             std::memcpy(&number, position, sizeof number);
             if (std::isnan(static_cast<double>(number))) entry["at"].fail("a position cannot be NaN");
         });
-    for (const field_info& field : type.fields) read_value(entry[entry_key(field)], field.type(), field.of(value));
+    mutable_record{type, value}.for_each([&](const char* name, mutable_value field) {
+        read_value(entry[entry_key(name)], field);
+        return true;
+    });
 }
 
 void read_list(json_value list, const type_info& position_type, const list_reader& reader, direction way) {

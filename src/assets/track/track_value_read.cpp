@@ -103,63 +103,65 @@ void read_number(json_value from, const type_info& type, void* object) {
 /// XML spells an empty text, list and structure alike.
 bool is_blank(json_value value) { return value.is(json_kind::string) && trimmed(value.string()).empty(); }
 
-void read_structure(json_value from, const type_info& type, void* object) {
-    if (!is_blank(from) && !from.is(json_kind::object)) return from.expected("fields");
-    for (const field_info& field : type.fields) {
-        if (!is_blank(from))
-            read_value(from[field.name], field.type(), field.of(object));
-        else if (field.type().kind == type_kind::optional && field.type().sequence->resize != nullptr)
-            field.type().sequence->resize(field.of(object), 0);
-        else
-            from.fail("the field '" + std::string{field.name} + "' is missing");
-    }
+void refuse_type(json_value from, const type_info& type) {
+    from.fail("a track file cannot hold '" + type.display_name() + "'");
 }
 
-void read_sequence(json_value from, const type_info& type, void* object) {
-    const sequence_info& run = *type.sequence;
-    const type_info& element = run.element();
-    if (type.kind != type_kind::array && run.resize == nullptr)
-        return from.fail("'" + element.display_name() + "' cannot be read, since it has no default constructor");
-    if (type.kind == type_kind::optional) {
-        run.resize(object, from ? 1 : 0);
-        if (from) read_value(from, element, run.data(object));
-    } else if (type.kind == type_kind::string) {
-        const std::string_view text = from.string();
-        run.resize(object, text.size());
-        text.copy(static_cast<char*>(run.data(object)), text.size());
-    } else {
-        if (!is_blank(from) && !from.is(json_kind::array)) return from.expected("a list");
-        if (type.kind == type_kind::array && from.size() != run.size(object))
-            return from.fail("needs " + std::to_string(run.size(object)) + " items, not " +
-                             std::to_string(from.size()));
-        if (type.kind == type_kind::vector) run.resize(object, 0);
-        std::size_t count = 0;
-        for (const json_value item : from) { // grows as it goes, so that a short bad file cannot claim much memory
-            if (from.failed()) return;
-            if (type.kind == type_kind::vector) run.resize(object, count + 1);
-            read_value(item, element, static_cast<std::byte*>(run.data(object)) + count++ * element.size);
-        }
-    }
+void read_scalar(json_value from, mutable_scalar to) {
+    if (to.kind() == type_kind::entity) return refuse_type(from, to.type);
+    if (to.kind() != type_kind::boolean) return read_number(from, to.type, to.address);
+    const bool has_text = from && !from.is(json_kind::array) && !from.is(json_kind::object);
+    const std::string text{has_text ? trimmed(from.text()) : ""};
+    if (text != "true" && text != "false" && text != "1" && text != "0") return from.expected("true or false");
+    *static_cast<bool*>(to.address) = text == "true" || text == "1";
+}
+
+/// False for a value that is no optional, and so cannot be left out.
+bool reset_optional(mutable_value value) {
+    return walk(value, cases{[](mutable_list list) {
+                                 if (!list.is_optional() || !list.can_resize()) return false;
+                                 list.truncate(0);
+                                 return true;
+                             },
+                             [](const auto&) { return false; }});
+}
+
+void read_record(json_value from, mutable_record to) {
+    if (!is_blank(from) && !from.is(json_kind::object)) return from.expected("fields");
+    to.for_each([&](const char* name, mutable_value field) {
+        if (!is_blank(from))
+            read_value(from[name], field);
+        else if (!reset_optional(field))
+            from.fail("the field '" + std::string{name} + "' is missing");
+        return !from.failed();
+    });
+}
+
+void read_elements(json_value from, mutable_list to) {
+    if (!to.is_array() && !to.can_resize())
+        return from.fail("'" + to.element_type().display_name() +
+                         "' cannot be read, since it has no default constructor");
+    if (to.is_optional()) return from ? to.put(0, [&](mutable_value only) { read_value(from, only); }) : to.truncate(0);
+    if (!is_blank(from) && !from.is(json_kind::array)) return from.expected("a list");
+    if (to.is_array() && from.size() != to.size())
+        return from.fail("needs " + std::to_string(to.size()) + " items, not " + std::to_string(from.size()));
+    auto item = from.begin();
+    to.assign(from.size(), [&](mutable_value element) {
+        read_value(*item, element);
+        ++item;
+        return !from.failed();
+    });
 }
 
 } // namespace
 
-void read_value(json_value from, const type_info& type, void* object) {
+void read_value(json_value from, mutable_value to) {
     if (from.failed()) return;
-    if (type.sequence != nullptr) return read_sequence(from, type, object);
-    switch (type.kind) {
-    case type_kind::structure: return read_structure(from, type, object);
-    case type_kind::signed_integer:
-    case type_kind::unsigned_integer:
-    case type_kind::floating: return read_number(from, type, object);
-    case type_kind::boolean: {
-        const std::string text{from.kind() < json_kind::array && from ? trimmed(from.text()) : ""};
-        if (text != "true" && text != "false" && text != "1" && text != "0") return from.expected("true or false");
-        *static_cast<bool*>(object) = text == "true" || text == "1";
-        return;
-    }
-    default: return from.fail("a track file cannot hold '" + type.display_name() + "'");
-    }
+    walk(to, cases{[&](mutable_scalar scalar) { read_scalar(from, scalar); },
+                   [&](mutable_text text) { text.assign(from.string()); },
+                   [&](mutable_list list) { read_elements(from, list); },
+                   [&](mutable_record record) { read_record(from, record); },
+                   [&](mutable_opaque part) { refuse_type(from, part.type); }});
 }
 
 } // namespace takt::detail

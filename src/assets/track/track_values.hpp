@@ -1,7 +1,7 @@
 #pragma once
 
 #include <takt/assets/detail/json_builder.hpp>
-#include <takt/base/type_info.hpp>
+#include <takt/base/detail/values/walk.hpp>
 
 #include <string>
 #include <unordered_map>
@@ -10,18 +10,27 @@
 namespace takt::detail {
 
 /// Faults go to the document of `from`.
-void read_value(json_value from, const type_info& type, void* object);
+void read_value(json_value from, mutable_value to);
 
-/// Faults go to the builder.
-class value_writer {
+/// The value printer's style for track files. Faults go to the builder.
+class track_style {
 public:
-    explicit value_writer(json_builder& out) : out_(out) {}
-    void write(const type_info& type, const void* object);
+    explicit track_style(json_builder& out) : out_(out) {}
+
+    [[nodiscard]] bool full() const noexcept { return out_.failed(); }
+    bool unwraps(const const_list& list);
+    void none() { out_.null(); }
+    void opaque(const type_info& type) { out_.fail("a track file cannot hold '" + type.display_name() + "'"); }
+    void scalar(const const_scalar& view);
+    void text(std::string_view letters);
+    void open_list() { out_.open(json_kind::array); }
+    void close_list() { out_.close(); }
+    void open_record() { out_.open(json_kind::object); }
+    void close_record() { out_.close(); }
+    static void item() noexcept {}
+    void key(std::string_view name) { out_.key(name); }
 
 private:
-    void write_number(const type_info& type, const void* object);
-    void write_sequence(const type_info& type, const void* object);
-
     json_builder& out_;
     std::unordered_map<const type_info*, std::string> symbols_;
 };

@@ -3,6 +3,7 @@
 
 #include <takt/assets/detail/track_file.hpp>
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/values/print.hpp>
 
 #include <algorithm>
 #include <map>
@@ -30,15 +31,17 @@ void write_list(json_builder& out, const std::string& name, const type_info& pos
     }
     out.key("entries");
     out.open(json_kind::array);
-    value_writer values(out);
+    track_style style(out);
+    const const_block positions{&position, list.positions, list.size};
+    const const_block values{&type, list.values, list.size};
     for (std::size_t i = 0; i < list.size && !out.failed(); ++i) {
         out.open(json_kind::object);
         out.key("at");
-        values.write(position, static_cast<const std::byte*>(list.positions) + i * position.size);
-        for (const field_info& field : type.fields) {
-            out.key(entry_key(field));
-            values.write(field.type(), field.of(static_cast<const std::byte*>(list.values) + i * type.size));
-        }
+        print_value(positions[i], style);
+        const_record{type, values[i].address}.for_each([&](const char* field_name, const_value field) {
+            out.key(entry_key(field_name));
+            return print_value(field, style);
+        });
         out.close();
     }
     out.close();
@@ -82,24 +85,22 @@ bool has_extension(std::string_view path, std::string_view lower_case) {
                               [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c) == lower; });
 }
 
+void write_tree(json_value value, json_writer& out, std::size_t levels) {
+    const bool object = value.is(json_kind::object);
+    if (value.is(json_kind::string)) return out.string(value.string());
+    if (!object && !value.is(json_kind::array)) return out.literal(value ? value.text() : "null");
+    const json_spacing spacing = levels > 0 ? json_spacing::lines : json_spacing::one_line;
+    object ? out.open_object(spacing) : out.open_array(spacing);
+    for (const json_value child : value)
+        write_tree(child, object ? out.key(child.key()) : out.item(), levels > 0 ? levels - 1 : 0);
+    out.close();
+}
+
 } // namespace
 
-void print_json(json_value value, std::string& out, std::size_t levels, std::size_t indent) {
-    const bool object = value.is(json_kind::object);
-    if (!object && !value.is(json_kind::array)) {
-        out += value.is(json_kind::string) ? json_string(value.string()) : value ? value.text() : "null";
-        return;
-    }
-    out += object ? '{' : '[';
-    std::string_view separator;
-    for (const json_value child : value) {
-        out += std::exchange(separator, levels > 0 ? "," : ", ");
-        if (levels > 0) out.append("\n").append(indent + 2, ' ');
-        if (object) out.append(json_string(child.key())).append(": ");
-        print_json(child, out, levels > 0 ? levels - 1 : 0, indent + 2);
-    }
-    if (levels > 0 && value.size() > 0) out.append("\n").append(indent, ' ');
-    out += object ? '}' : ']';
+void print_json(json_value value, std::string& out, std::size_t levels) {
+    json_writer writer(out);
+    write_tree(value, writer, levels);
 }
 
 result<std::string> format_track(const type_info& position, const property_table& table, track_format format) {

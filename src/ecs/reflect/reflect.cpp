@@ -6,7 +6,6 @@
 #include <takt/ecs/reflect.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace takt {
 namespace detail {
@@ -81,35 +80,22 @@ result<path_root> root_of(const world& in, std::string_view path) {
 
 result<value_view> follow_path(const result<path_root>& root, std::string_view path) {
     if (!root) return root.error();
-    value_view at = root->view;
-    for (std::string_view rest = path.substr(root->name.size()); !rest.empty();) {
-        const type_info& type = *at.type;
-        const std::string_view step = rest.substr(0, rest.find_first_of(".[", 1));
-        rest.remove_prefix(step.size());
-        if (step.front() == '.') {
-            const field_info* field = field_named(type, step.substr(1));
-            if (field == nullptr) return path_error(path, no_such_field(type, step.substr(1)));
-            at = {&field->type(), field->of(at.value), at.writable};
-            continue;
-        }
-        std::size_t index = 0;
-        const auto [end, problem] = std::from_chars(step.data() + 1, step.data() + step.size(), index);
-        if (problem != std::errc{} || std::string_view(end, step.data() + step.size()) != "]")
-            return path_error(path, "expected an index such as [2] at " + in_quotes(step));
-        if (type.sequence == nullptr) return path_error(path, type.display_name() + " is not a list");
-        if (const std::size_t size = type.sequence->size(at.value); index >= size)
-            return path_error(path, std::string(step) + " is past the end of a list of length " + std::to_string(size));
-        const type_info& element = type.sequence->element();
-        at = {&element, static_cast<std::byte*>(type.sequence->data(at.value)) + index * element.size, at.writable};
-    }
-    return at;
+    value_view found = root->view;
+    // This is the one place where a part's address outlives the walk, as `find_field` promises.
+    std::string problem =
+        with_part(const_value{found.type, found.value}, path.substr(root->name.size()), [&](const_value part) {
+            found = {part.type, part.address, found.writable};
+            return std::string();
+        });
+    return problem.empty() ? result<value_view>(found) : path_error(path, std::move(problem));
 }
 
 result<> set_at_path(const result<path_root>& root, std::string_view path, std::string_view text) {
-    const result<value_view> field = follow_path(root, path);
-    if (!field) return field.error();
-    if (!field->writable) return path_error(path, "a relation is changed with link and unlink");
-    std::string problem = set_from_text(*field->type, const_cast<void*>(field->value), text);
+    if (!root) return root.error();
+    const mutable_value whole{root->view.type, const_cast<void*>(root->view.value)};
+    std::string problem = with_part(whole, path.substr(root->name.size()), [&](mutable_value part) {
+        return root->view.writable ? set_from_text(part, text) : "a relation is changed with link and unlink";
+    });
     return problem.empty() ? result<>() : path_error(path, std::move(problem));
 }
 

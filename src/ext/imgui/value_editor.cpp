@@ -42,26 +42,12 @@ public:
 
     std::optional<value_edit> edit;
 
-    void fields(const type_info& type, const void* value) {
-        for (std::size_t i = 0; i != type.fields.size(); ++i)
-            part(i, type.fields[i].name, type.fields[i].type(), type.fields[i].of(value));
+    void fields(const_record record) {
+        for (std::size_t i = 0; i != record.size(); ++i) part(i, record.name(i), record[i]);
     }
 
-    void row(const char* label, const type_info& type, const void* value) {
-        const bool is_color = type.id.name != nullptr && same_type(type, type_of<color>());
-        const bool is_run = type.sequence != nullptr && type.kind != type_kind::string;
-        const std::size_t parts = is_run ? type.sequence->size(value) : is_color ? 0 : type.fields.size();
-        const bool open = begin_row(label, parts != 0, parts <= 4 && path_.size() <= 2);
-        if (type.kind == type_kind::entity) {
-            entity_field(load<entity>(value));
-        } else {
-            ImGui::BeginDisabled(locked_);
-            is_color ? color_field(load<color>(value)) : field(type, value);
-            ImGui::EndDisabled();
-        }
-        if (!open) return;
-        is_run ? elements(*type.sequence, value, 0, parts) : fields(type, value);
-        ImGui::TreePop();
+    void row(const char* label, const_value value) {
+        walk(value, [&](const auto& view) { show(label, view); });
     }
 
 private:
@@ -78,28 +64,71 @@ private:
         return open;
     }
 
-    void part(std::size_t number, const char* label, const type_info& type, const void* value) {
+    /// A row whose cell `show_value` fills. True if the parts follow, and then a `TreePop`.
+    template <class Show>
+    bool value_row(const char* label, std::size_t parts, Show show_value) {
+        const bool open = begin_row(label, parts != 0, parts <= 4 && path_.size() <= 2);
+        ImGui::BeginDisabled(locked_);
+        show_value();
+        ImGui::EndDisabled();
+        return open;
+    }
+
+    void show(const char* label, const_opaque /*value*/) {
+        value_row(label, 0, [] { dim_text("not described"); });
+    }
+
+    void show(const char* label, const_scalar scalar) {
+        if (scalar.kind() != type_kind::entity) {
+            value_row(label, 0, [&] { scalar_field(scalar.type, scalar.address); });
+            return;
+        }
+        begin_row(label, false, false); // Its link works in a locked value too.
+        entity_field(load<entity>(scalar.address));
+    }
+
+    void show(const char* label, const_text value) {
+        value_row(label, 0, [&] { string_field(value.letters()); });
+    }
+
+    void show(const char* label, const_list list) {
+        if (!value_row(label, list.size(), [&] { size_field(list); })) return;
+        elements(list, 0, list.size());
+        ImGui::TreePop();
+    }
+
+    void show(const char* label, const_record record) {
+        if (same_type(record.type, type_of<color>())) {
+            value_row(label, 0, [&] { color_field(load<color>(record.address)); });
+        } else if (value_row(label, record.size(), [&] { dim_text(record.type.display_name()); })) {
+            fields(record);
+            ImGui::TreePop();
+        }
+    }
+
+    void part(std::size_t number, const char* label, const_value value) {
         path_.push_back(number);
         ImGui::PushID(static_cast<int>(number));
-        row(label, type, value);
+        row(label, value);
         ImGui::PopID();
         path_.pop_back();
     }
 
     /// Long runs fold into ranges, so that a frame never shows more than a hundred of anything.
-    void elements(const sequence_info& run, const void* value, std::size_t begin, std::size_t end) {
+    void elements(const_list list, std::size_t begin, std::size_t end) {
         std::size_t step = 1;
         while (end - begin > step * 100) step *= 100;
         for (std::size_t i = begin; i < end; i += step) {
             if (step == 1) {
-                part(i, ('[' + std::to_string(i) + ']').c_str(), run.element(), element_of(run, value, i));
+                list.with_element(
+                    i, [&](const_value element) { part(i, ('[' + std::to_string(i) + ']').c_str(), element); });
                 continue;
             }
             const std::size_t stop = std::min(i + step, end);
             const std::string label = '[' + std::to_string(i) + ".." + std::to_string(stop - 1) + ']';
             ImGui::PushID(label.c_str());
             if (begin_row(label.c_str(), true, false)) {
-                elements(run, value, i, stop);
+                elements(list, i, stop);
                 ImGui::TreePop();
             }
             ImGui::PopID();
@@ -108,29 +137,29 @@ private:
 
     template <class T>
     void write(T bytes, std::size_t size = sizeof(T)) {
-        edit = {path_, [bytes, size](void* to) { std::memcpy(to, &bytes, size); }};
+        edit = {path_, [bytes, size](mutable_value to) {
+                    walk(to, [&](const auto& view) { std::memcpy(view.address, &bytes, size); });
+                }};
     }
 
-    void resize(const sequence_info& run, std::size_t size) {
-        edit = {path_, [&run, size](void* to) { run.resize(to, size); }};
+    /// An edit of a part that has the form of `View`.
+    template <class View, class Change>
+    void change(Change apply) {
+        edit = {path_,
+                [apply](mutable_value to) { walk(to, cases{[&](View view) { apply(view); }, [](const auto&) {}}); }};
     }
 
-    void field(const type_info& type, const void* value) {
+    void resize(std::size_t size) {
+        change<mutable_list>([size](mutable_list list) {
+            list.truncate(size);
+            for (std::size_t i = list.size(); i < size; ++i) list.put(i, [](mutable_value) {});
+        });
+    }
+
+    void scalar_field(const type_info& type, const void* value) {
         if (!type.enumerators.empty()) return enum_field(type, value);
-        switch (type.kind) {
-        case type_kind::boolean:
-            if (bool on = load<bool>(value); ImGui::Checkbox("##value", &on)) write(on);
-            break;
-        case type_kind::signed_integer:
-        case type_kind::unsigned_integer:
-        case type_kind::floating: number_field(type, value); break;
-        case type_kind::string: string_field(*type.sequence, value); break;
-        case type_kind::array:
-        case type_kind::vector:
-        case type_kind::optional: size_field(type, type.sequence->size(value)); break;
-        case type_kind::structure: dim_text(type.display_name()); break;
-        default: dim_text("not described");
-        }
+        if (type.kind != type_kind::boolean) return number_field(type, value);
+        if (bool on = load<bool>(value); ImGui::Checkbox("##value", &on)) write(on);
     }
 
     void number_field(const type_info& type, const void* value) {
@@ -159,28 +188,24 @@ private:
         ImGui::EndCombo();
     }
 
-    void string_field(const sequence_info& run, const void* value) {
-        const std::string_view whole(static_cast<const char*>(run.data(value)), run.size(value));
+    void string_field(std::string_view whole) {
         // ImGui's one line would lose these on the way back.
         if (whole.size() > 4096 || shortened(whole, whole.size()) != whole) return text(shortened(whole));
         if (std::string copy(whole); input_text("##value", "", copy))
-            edit = {path_, [&run, copy](void* to) {
-                        run.resize(to, copy.size());
-                        copy.copy(static_cast<char*>(run.data(to)), copy.size());
-                    }};
+            change<mutable_text>([copy](mutable_text to) { to.assign(copy); });
     }
 
-    void size_field(const type_info& type, std::size_t size) {
-        const sequence_info& run = *type.sequence;
-        if (run.resize != nullptr && type.kind == type_kind::optional) {
-            if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) resize(run, present ? 1 : 0);
+    void size_field(const_list list) {
+        const std::size_t size = list.size();
+        if (list.can_resize() && list.is_optional()) {
+            if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) resize(present ? 1 : 0);
             return;
         }
-        if (run.resize != nullptr) {
+        if (list.can_resize()) {
             const ImVec2 square{ImGui::GetFrameHeight(), ImGui::GetFrameHeight()};
-            if (ImGui::Button("-", square) && size != 0) resize(run, size - 1);
+            if (ImGui::Button("-", square) && size != 0) resize(size - 1);
             ImGui::SameLine(0, 2);
-            if (ImGui::Button("+", square)) resize(run, size + 1);
+            if (ImGui::Button("+", square)) resize(size + 1);
             ImGui::SameLine();
         }
         dim_text(grouped(size) + (size == 1 ? " element" : " elements"));
@@ -217,17 +242,18 @@ private:
     std::vector<std::size_t> path_;
 };
 
+void change_part(mutable_value value, std::span<const std::size_t> path, const value_edit& edit) {
+    if (path.empty()) return edit.change(value);
+    const auto go_on = [&](mutable_value part) { change_part(part, path.subspan(1), edit); };
+    walk(value, cases{[&](mutable_list list) {
+                          if (path.front() < list.size()) list.with_element(path.front(), go_on);
+                      },
+                      [&](mutable_record record) { go_on(record[path.front()]); }, [](const auto&) {}});
+}
+
 } // namespace
 
-void value_edit::apply(const type_info& type, void* value) const {
-    const type_info* at = &type;
-    for (const std::size_t number : path) {
-        if (at->sequence != nullptr && number >= at->sequence->size(value)) return;
-        value = at->sequence != nullptr ? element_of(*at->sequence, value, number) : at->fields[number].of(value);
-        at = at->sequence != nullptr ? &at->sequence->element() : &at->fields[number].type();
-    }
-    change(value);
-}
+void value_edit::apply(const type_info& type, void* value) const { change_part({&type, value}, path, *this); }
 
 std::optional<value_edit> edit_value(panel_context& context, const type_info& type, const void* value, bool writable) {
     if (type.kind == type_kind::opaque) {
@@ -238,10 +264,11 @@ std::optional<value_edit> edit_value(panel_context& context, const type_info& ty
     ImGui::TableSetupColumn("field", ImGuiTableColumnFlags_WidthStretch, 2);
     ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 3);
     editor rows(context, writable);
-    if (type.kind == type_kind::structure && !same_type(type, type_of<color>()))
-        rows.fields(type, value);
-    else
-        rows.row("value", type, value);
+    const const_value whole{&type, value};
+    walk(whole, cases{[&](const_record record) {
+                          same_type(type, type_of<color>()) ? rows.row("value", whole) : rows.fields(record);
+                      },
+                      [&](const auto&) { rows.row("value", whole); }});
     ImGui::EndTable();
     return rows.edit;
 }

@@ -2,6 +2,8 @@
 
 #include "panel.hpp"
 
+#include <takt/base/detail/values/walk.hpp>
+
 #include <optional>
 
 namespace takt::detail::inspector {
@@ -12,7 +14,7 @@ inline constexpr const char* entity_payload = "takt.entity";
 /// A change to one part of a value. It names the part and does not point to it, as it is made later.
 struct value_edit {
     std::vector<std::size_t> path; ///< Numbers of fields and elements.
-    std::function<void(void* part)> change;
+    std::function<void(mutable_value part)> change;
 
     /// No effect if the part has gone.
     void apply(const type_info& type, void* value) const;

@@ -1,6 +1,6 @@
 #include "flat_layout.hpp"
 
-#include "byte_cursor.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,21 +1,19 @@
 #include "saved_number.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
 namespace takt::detail::saves {
 
 saved_number::saved_number(const saved_type& type, const char* bytes) noexcept
-    : is_float_(type.kind == type_kind::floating), is_narrow_(type.size < 8) {
+    : is_float_(type.kind == type_kind::floating) {
     if (is_float_) {
-        real_ = is_narrow_ ? static_cast<double>(number_at<float>(bytes)) : number_at<double>(bytes);
+        real_ = type.size == 4 ? static_cast<double>(number_at<float>(bytes)) : number_at<double>(bytes);
         return;
     }
-    negative_ =
-        type.kind == type_kind::signed_integer && (static_cast<unsigned char>(bytes[type.size - 1]) & 0x80) != 0;
-    bits_ = negative_ ? ~std::uint64_t{0} : 0;
-    std::memcpy(&bits_, bytes, static_cast<std::size_t>(type.size));
+    const std::int64_t value = integer_at(type.kind, static_cast<std::size_t>(type.size), bytes);
+    negative_ = type.kind == type_kind::signed_integer && value < 0;
+    bits_ = static_cast<std::uint64_t>(value);
 }
 
 bool saved_number::store_float(std::size_t size, void* to) const noexcept {
@@ -50,15 +48,6 @@ bool saved_number::store(const type_info& as, void* to) const noexcept {
     if ((negative && !is_signed) || (digits != 64 && (negative ? ~bits : bits) >> digits != 0)) return false;
     std::memcpy(to, &bits, as.size);
     return true;
-}
-
-std::string saved_number::text() const {
-    if (!is_float_) return negative_ ? std::to_string(bits()) : std::to_string(bits_);
-    if (std::isnan(real_)) return "nan";
-    char digits[32];
-    char* const end = digits + sizeof digits;
-    return {digits, is_narrow_ ? std::to_chars(digits, end, static_cast<float>(real_)).ptr
-                               : std::to_chars(digits, end, real_).ptr};
 }
 
 } // namespace takt::detail::saves

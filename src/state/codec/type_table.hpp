@@ -1,8 +1,9 @@
 #pragma once
 
-#include "byte_cursor.hpp"
 #include "value_codec.hpp"
 
+#include <takt/base/detail/bytes.hpp>
+#include <takt/base/detail/values/walk.hpp>
 #include <takt/ecs/entity.hpp>
 
 #include <map>
@@ -15,10 +16,21 @@ inline constexpr std::size_t longest_name = 4096;
 inline constexpr std::size_t most_types = 65'536;
 inline constexpr std::size_t most_fields = 1024;
 
-/// A number or an entity.
-constexpr bool is_leaf(type_kind kind) noexcept { return kind >= type_kind::boolean && kind <= type_kind::entity; }
-/// An array, vector or optional.
-constexpr bool has_elements(type_kind kind) noexcept { return kind >= type_kind::array && kind <= type_kind::optional; }
+static_assert(std::endian::native == std::endian::little, "hashes and saves assume a little-endian machine");
+
+struct kind_code {
+    type_kind kind;
+    std::uint8_t code;
+};
+/// The number of each kind in a file. A code is never changed or used again.
+inline constexpr kind_code kind_codes[] = {
+    {type_kind::boolean, 1},   {type_kind::signed_integer, 2}, {type_kind::unsigned_integer, 3},
+    {type_kind::floating, 4},  {type_kind::entity, 5},         {type_kind::string, 6},
+    {type_kind::array, 7},     {type_kind::vector, 8},         {type_kind::optional, 9},
+    {type_kind::structure, 10}};
+
+constexpr bool is_leaf(type_kind kind) noexcept { return form_of(kind) == value_form::scalar; }
+constexpr bool has_elements(type_kind kind) noexcept { return form_of(kind) == value_form::list; }
 
 /// Not all bytes are a `bool`, and a handle with the dead bit would resolve to an empty slot.
 inline bool is_valid_leaf(type_kind kind, const char* bytes) noexcept {
@@ -27,8 +39,6 @@ inline bool is_valid_leaf(type_kind kind, const char* bytes) noexcept {
     const auto bits = number_at<std::uint64_t>(bytes);
     return entity::from_bits(bits).bits() == bits;
 }
-
-inline std::size_t array_length(const type_info& type) noexcept { return type.size / type.sequence->element().size; }
 
 /// Such as "1/1000 s". Empty for a number without a unit.
 [[nodiscard]] std::string unit_text(const type_info& type);
@@ -67,28 +77,28 @@ struct saved_type {
 class type_table {
 public:
     /// A fault is left in `in`.
-    void read(byte_cursor& in);
+    void read(byte_reader& in);
 
     [[nodiscard]] std::size_t size() const noexcept { return types_.size(); }
     const saved_type& operator[](std::uint32_t index) const noexcept { return types_[index]; }
 
     /// The bytes of the next value. Once this has accepted a value, walking it needs no more checks.
-    std::string_view take(std::uint32_t type, byte_cursor& in) const noexcept;
+    std::string_view take(std::uint32_t type, byte_reader& in) const noexcept;
     /// How many elements follow in an array, vector or optional.
-    std::uint32_t take_count(const saved_type& type, byte_cursor& in) const noexcept;
+    std::uint32_t take_count(const saved_type& type, byte_reader& in) const noexcept;
 
     /// Such as "f32" or "vector<position>", for messages.
     [[nodiscard]] std::string name_of(std::uint32_t type) const;
 
 private:
-    void read_entry(saved_type& type, byte_cursor& in);
-    void measure(saved_type& type, byte_cursor& in, unsigned depth) noexcept;
-    void skip(const saved_type& type, byte_cursor& in, unsigned depth) const noexcept;
+    void read_entry(saved_type& type, byte_reader& in);
+    void measure(saved_type& type, byte_reader& in, unsigned depth) noexcept;
+    void skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept;
 
     std::vector<saved_type> types_;
 };
 
 /// A name of bounded length in valid UTF-8 without control characters, so that it is fit for any message.
-std::string_view take_name(byte_cursor& in) noexcept;
+std::string_view take_name(byte_reader& in) noexcept;
 
 } // namespace takt::detail::saves

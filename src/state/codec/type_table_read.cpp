@@ -13,6 +13,12 @@ static_assert(deepest_value == 200);
 // No value in memory is larger, and the product with any count fits 64 bits.
 constexpr std::uint64_t largest_value = 0xFFFF'FFFF;
 
+type_kind kind_with_code(std::uint8_t code) noexcept {
+    for (const kind_code& each : kind_codes)
+        if (each.code == code) return each.kind;
+    return type_kind::opaque;
+}
+
 bool is_valid_width(type_kind kind, std::uint64_t size) noexcept {
     if (kind == type_kind::boolean) return size == 1;
     if (kind == type_kind::entity) return size == 8;
@@ -21,7 +27,7 @@ bool is_valid_width(type_kind kind, std::uint64_t size) noexcept {
 
 } // namespace
 
-std::string_view take_name(byte_cursor& in) noexcept {
+std::string_view take_name(byte_reader& in) noexcept {
     const std::string_view name = in.text();
     in.expect(name.size() <= longest_name, "a name is longer than 4096 bytes");
     in.expect(in && valid_utf8_length(name) == name.size() &&
@@ -30,25 +36,25 @@ std::string_view take_name(byte_cursor& in) noexcept {
     return name;
 }
 
-void type_table::read_entry(saved_type& type, byte_cursor& in) {
+void type_table::read_entry(saved_type& type, byte_reader& in) {
     const auto take_index = [&] {
-        const auto index = in.number<std::uint32_t>();
+        const auto index = in.fixed<std::uint32_t>();
         in.expect(index < types_.size(), "a type refers to one that is not in the table");
         return index;
     };
-    type.kind = static_cast<type_kind>(in.number<std::uint8_t>());
+    type.kind = kind_with_code(in.fixed<std::uint8_t>());
     if (is_leaf(type.kind)) {
-        type.size = in.number<std::uint8_t>();
+        type.size = in.fixed<std::uint8_t>();
         type.fixed = in.expect(is_valid_width(type.kind, type.size), "a number has an impossible width");
         type.name = take_name(in);
         for (std::uint32_t left = in.count(12); left != 0 && in; --left) {
             const std::string_view name = take_name(in);
-            type.enumerators.emplace(in.number<std::int64_t>(), name);
+            type.enumerators.emplace(in.fixed<std::int64_t>(), name);
         }
     } else if (has_elements(type.kind)) {
         type.element = take_index();
         if (type.kind == type_kind::array)
-            type.length = in.number<std::uint32_t>();
+            type.length = in.fixed<std::uint32_t>();
         else
             type.size = type.kind == type_kind::optional ? 1 : 4;
     } else if (type.kind == type_kind::structure) {
@@ -69,7 +75,7 @@ void type_table::read_entry(saved_type& type, byte_cursor& in) {
 }
 
 // A structure or array that holds itself, with no vector or optional between, ends at the limit on depth.
-void type_table::measure(saved_type& type, byte_cursor& in, unsigned depth) noexcept {
+void type_table::measure(saved_type& type, byte_reader& in, unsigned depth) noexcept {
     if (type.size != 0 || !in.expect(depth != deepest_value, too_deep)) return;
     std::uint64_t size = 0;
     type.fixed = true;
@@ -87,7 +93,7 @@ void type_table::measure(saved_type& type, byte_cursor& in, unsigned depth) noex
     type.size = std::max<std::uint64_t>(size, 1);
 }
 
-void type_table::read(byte_cursor& in) {
+void type_table::read(byte_reader& in) {
     const std::uint32_t count = in.count(1);
     if (!in.expect(count <= most_types, "there are more than 65,536 types")) return;
     types_.resize(count);
@@ -97,17 +103,17 @@ void type_table::read(byte_cursor& in) {
         if (in) measure(type, in, 0);
 }
 
-std::uint32_t type_table::take_count(const saved_type& type, byte_cursor& in) const noexcept {
+std::uint32_t type_table::take_count(const saved_type& type, byte_reader& in) const noexcept {
     if (type.kind == type_kind::vector) return in.count(types_[type.element].size);
     if (type.kind == type_kind::array) {
         if (type.length == 0) in.take(1);
         return type.length;
     }
-    const auto present = in.number<std::uint8_t>();
+    const auto present = in.fixed<std::uint8_t>();
     return in.expect(present <= 1, "an optional is neither empty nor set") ? present : 0;
 }
 
-void type_table::skip(const saved_type& type, byte_cursor& in, unsigned depth) const noexcept {
+void type_table::skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept {
     if (type.kind == type_kind::string) {
         in.text();
     } else if (!in.expect(depth + (type.fixed ? type.height : 1) <= deepest_value, too_deep)) {
@@ -125,7 +131,7 @@ void type_table::skip(const saved_type& type, byte_cursor& in, unsigned depth) c
     }
 }
 
-std::string_view type_table::take(std::uint32_t type, byte_cursor& in) const noexcept {
+std::string_view type_table::take(std::uint32_t type, byte_reader& in) const noexcept {
     const char* start = in.rest().data();
     skip(types_[type], in, 0);
     return {start, static_cast<std::size_t>(in.rest().data() - start)};
@@ -137,20 +143,13 @@ std::string type_table::name_of(std::uint32_t type) const {
     // A vector may be its own element.
     for (int levels = 0; has_elements(types_[type].kind) && levels != 8; ++levels, type = types_[type].element) {
         const saved_type& run = types_[type];
-        front += run.kind == type_kind::array ? "array<" : run.kind == type_kind::vector ? "vector<" : "optional<";
+        front += kind_name(run.kind, 0) + '<';
         back.insert(0, run.kind == type_kind::array ? "," + std::to_string(run.length) + ">" : ">");
     }
     const saved_type& inner = types_[type];
-    const std::string bits = std::to_string(inner.size * 8);
-    switch (inner.kind) {
-    case type_kind::boolean: return front + "bool" + back;
-    case type_kind::signed_integer: return front + "i" + bits + back;
-    case type_kind::unsigned_integer: return front + "u" + bits + back;
-    case type_kind::floating: return front + "f" + bits + back;
-    case type_kind::entity: return front + "entity" + back;
-    case type_kind::string: return front + "string" + back;
-    default: return front + std::string(inner.name.empty() ? "..." : inner.name) + back;
-    }
+    if (is_leaf(inner.kind) || inner.kind == type_kind::string)
+        return front + kind_name(inner.kind, static_cast<std::size_t>(inner.size)) + back;
+    return front + std::string(inner.name.empty() ? "..." : inner.name) + back;
 }
 
 } // namespace takt::detail::saves

@@ -4,9 +4,25 @@
 
 namespace takt::detail::saves {
 
-// These are the format's codes.
-static_assert(static_cast<int>(type_kind::boolean) == 1 && static_cast<int>(type_kind::floating) == 4 &&
-              static_cast<int>(type_kind::string) == 6 && static_cast<int>(type_kind::structure) == 10);
+namespace {
+
+std::uint8_t code_of(type_kind kind) noexcept {
+    for (const kind_code& each : kind_codes)
+        if (each.kind == kind) return each.code;
+    return 0;
+}
+
+void put_scalar_entry(std::string& entry, const type_info& type) {
+    put(entry, static_cast<std::uint8_t>(type.size));
+    put_text(entry, unit_text(type));
+    put_count(entry, type.enumerators.size());
+    for (const enumerator_info& each : type.enumerators) {
+        put_text(entry, each.name);
+        put(entry, each.value);
+    }
+}
+
+} // namespace
 
 std::string unit_text(const type_info& type) {
     if (type.unit == nullptr) return {};
@@ -27,37 +43,39 @@ std::string unit_text(const type_info& type) {
 
 std::uint32_t type_table_writer::add(const type_info& type) {
     if (const auto known = by_type_.find(&type); known != by_type_.end()) return known->second;
-    std::string entry(1, static_cast<char>(type.kind));
-    if (type.kind == type_kind::structure) {
+    std::string entry;
+    put(entry, code_of(type.kind));
+    const auto share_entry = [&] {
+        const auto [at, fresh] = by_entry_.emplace(entry, static_cast<std::uint32_t>(entries_.size()));
+        if (fresh) entries_.push_back(std::move(entry));
+        by_type_.emplace(&type, at->second);
+        return at->second;
+    };
+    const auto scalar_entry = [&](const_scalar scalar) {
+        put_scalar_entry(entry, scalar.type);
+        return share_entry();
+    };
+    const auto list_entry = [&](const_list list) {
+        put(entry, add(list.element_type()));
+        if (list.is_array()) put_count(entry, list.array_length());
+        return share_entry();
+    };
+    const auto record_entry = [&](const_record record) {
         // Numbered before its fields, which may lead back to it.
         const auto index = static_cast<std::uint32_t>(entries_.size());
         entries_.emplace_back();
         by_type_.emplace(&type, index);
         put_text(entry, type.stable_name());
-        put_count(entry, type.fields.size());
-        for (const field_info& field : type.fields) {
-            put_text(entry, field.name);
-            put(entry, add(field.type()));
+        put_count(entry, record.size());
+        for (std::size_t i = 0; i != record.size(); ++i) {
+            put_text(entry, record.name(i));
+            put(entry, add(record.field_type(i)));
         }
         entries_[index] = std::move(entry);
         return index;
-    }
-    if (is_leaf(type.kind)) {
-        put(entry, static_cast<std::uint8_t>(type.size));
-        put_text(entry, unit_text(type));
-        put_count(entry, type.enumerators.size());
-        for (const enumerator_info& each : type.enumerators) {
-            put_text(entry, each.name);
-            put(entry, each.value);
-        }
-    } else if (has_elements(type.kind)) {
-        put(entry, add(type.sequence->element()));
-        if (type.kind == type_kind::array) put_count(entry, array_length(type));
-    }
-    const auto [at, fresh] = by_entry_.emplace(entry, static_cast<std::uint32_t>(entries_.size()));
-    if (fresh) entries_.push_back(std::move(entry));
-    by_type_.emplace(&type, at->second);
-    return at->second;
+    };
+    return walk_type(type, cases{scalar_entry, list_entry, record_entry, [&](const_text) { return share_entry(); },
+                                 [&](const_opaque) { return share_entry(); }});
 }
 
 void type_table_writer::write(std::string& out) const {

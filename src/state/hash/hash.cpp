@@ -165,8 +165,6 @@ private:
 
 } // namespace
 
-std::uint64_t saves::checksum(std::string_view bytes) noexcept { return hash_text(bytes); }
-
 } // namespace detail
 
 std::uint64_t hash(const world& of) {

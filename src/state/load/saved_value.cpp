@@ -14,11 +14,13 @@ bool saved_value::has(std::string_view field) const {
 saved_value saved_value::operator[](std::string_view field) const {
     if (loader_->failed()) return *this;
     const auto& types = loader_->types();
-    detail::saves::byte_cursor in(bytes_);
-    for (const auto& each : types[type_].fields) {
-        const std::string_view bytes = types.take(each.type, in);
-        if (each.name == field) return {*loader_, each.type, bytes, depth_};
-    }
+    saved_value found = *this;
+    const bool missing = detail::saves::saved_record{{&types, type_, bytes_}}.for_each(
+        [&](std::string_view name, const detail::saves::saved_view& part) {
+            if (name == field) found = {*loader_, part.type, part.bytes, depth_};
+            return name != field;
+        });
+    if (!missing) return found;
     refuse("a migration reads the field '" + std::string(field) + "', which the saved " + types.name_of(type_) +
            " does not have");
     return *this;
@@ -30,12 +32,11 @@ std::vector<saved_value> saved_value::elements() const {
     if (!detail::saves::has_elements(type.kind))
         refuse("a migration reads the elements of a saved " + types.name_of(type_) + ", which has none");
     if (loader_->failed()) return {};
-    detail::saves::byte_cursor in(bytes_);
-    const std::uint32_t count = types.take_count(type, in);
-    if (!loader_->charge(count, sizeof(saved_value))) return {};
+    detail::saves::saved_cursor rest({&types, type_, bytes_});
+    if (!loader_->charge(rest.left(), sizeof(saved_value))) return {};
     std::vector<saved_value> all;
-    all.reserve(count);
-    while (all.size() != count) all.push_back({*loader_, type.element, types.take(type.element, in), depth_});
+    all.reserve(rest.left());
+    while (rest.left() != 0) all.push_back({*loader_, type.element, rest.next().bytes, depth_});
     return all;
 }
 

@@ -3,6 +3,7 @@
 #include "state/codec/saved_number.hpp"
 
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/values/print.hpp>
 
 namespace takt::detail::saves {
 
@@ -30,83 +31,82 @@ bool value_loader::charge(std::uint64_t count, std::uint64_t size) {
     return true;
 }
 
-bool value_loader::convert_leaf(const conversion& how, std::string_view bytes, void* value) {
+bool value_loader::convert_leaf(const conversion& how, std::string_view bytes, mutable_scalar to) {
     const saved_type& from = types_[how.from];
     if (!is_valid_leaf(from.kind, &bytes.front()))
         return refuse(from.kind == type_kind::entity ? "is not an entity handle" : "is neither true nor false");
     if (!how.same_unit)
         return misfit("was saved in units of " + std::string(from.name) + " and is now in " + unit_text(how.to) +
                       ": convert it with save_schema::migrate");
-    if (from.kind == how.to.kind && from.size == how.to.size) {
-        std::memcpy(value, bytes.data(), how.to.size);
+    if (from.kind == to.kind() && from.size == to.size()) {
+        std::memcpy(to.address, bytes.data(), to.size());
         return true;
     }
-    const saved_number number(from, &bytes.front());
-    return number.store(how.to, value) || misfit("the saved value " + number.text() + " does not fit " +
-                                                 how.to.display_name() + ": convert it with save_schema::migrate");
+    return saved_number(from, &bytes.front()).store(to.type, to.address) ||
+           misfit("the saved value " + scalar_text(from.kind, static_cast<std::size_t>(from.size), &bytes.front()) +
+                  " does not fit " + how.to.display_name() + ": convert it with save_schema::migrate");
 }
 
-bool value_loader::convert_fields(conversion& how, std::string_view bytes, void* value, unsigned depth) {
-    const std::vector<saved_field>& saved = types_[how.from].fields;
-    byte_cursor in(bytes);
-    for (std::size_t i = 0; i != saved.size(); ++i) {
-        const std::string_view part = i + 1 == saved.size() ? in.rest() : types_.take(saved[i].type, in);
-        const auto [field, inner] = how.fields[i];
-        if (field == nullptr || read(*inner, part, field->of(value), depth + 1)) continue;
-        if (how.migration != nullptr && forgive()) continue;
-        path_.insert(0, std::string(".") + field->name);
+bool value_loader::convert_fields(conversion& how, saved_record from, mutable_record to, unsigned depth) {
+    std::size_t number = 0;
+    return from.for_each([&](std::string_view, const saved_view& part) {
+        const auto [field, inner] = how.fields[number++];
+        if (inner == nullptr || read(*inner, part.bytes, to.address_of(field), depth + 1)) return true;
+        if (how.migration != nullptr && forgive()) return true;
+        path_.insert(0, std::string(".") + to.name(field));
         return false;
-    }
-    return true;
+    });
 }
 
-bool value_loader::convert_elements(conversion& how, std::string_view bytes, void* value, unsigned depth) {
-    const saved_type& from = types_[how.from];
-    const sequence_info& run = *how.to.sequence;
+bool value_loader::convert_elements(conversion& how, saved_cursor from, mutable_list to, unsigned depth) {
     conversion& element = *how.element;
-    byte_cursor in(bytes);
-    const std::size_t count = has_elements(from.kind) ? types_.take_count(from, in) : 1;
-    const std::size_t room = how.to.kind == type_kind::array      ? run.size(value)
-                             : how.to.kind == type_kind::optional ? 1
-                                                                  : count;
-    if (count > room)
+    const std::size_t count = from.left();
+    if (count > (to.is_array() ? to.size() : to.is_optional() ? 1 : count))
         return misfit(std::to_string(count) + " saved elements do not fit " + how.to.display_name() +
                       ": convert it with save_schema::migrate");
-    if (how.to.kind != type_kind::array) {
-        if (run.resize == nullptr) return refuse(codec_obstacle(how.to));
+    if (!to.is_array()) {
+        if (!to.can_resize()) return refuse(codec_obstacle(how.to));
         if (!charge(count, element.to.size)) return false;
-        run.resize(value, 0);
-        run.resize(value, count);
     }
-    if (count == 0) return true;
-    auto* first = static_cast<std::byte*>(run.data(value));
-    if (plan_for(element, first) != nullptr && copy_values(element, &in.rest().front(), first, count)) return true;
-    for (std::size_t i = 0; i != count; ++i) {
-        const std::string_view part = i + 1 == count ? in.rest() : types_.take(element.from, in);
-        if (read(element, part, first + i * element.to.size, depth + 1)) continue;
-        if (how.to.kind != type_kind::optional) path_.insert(0, "[" + std::to_string(i) + "]");
+    const auto copy_all = [&](const mutable_block& block) {
+        return plan_for(element, block.first) != nullptr &&
+               copy_values(element, &from.bytes().front(), block.first, count);
+    };
+    return to.assign_in_bulk(count, copy_all, [&](mutable_value next) {
+        const std::size_t index = count - from.left();
+        if (read(element, from.next().bytes, next.address, depth + 1)) return true;
+        if (!to.is_optional()) path_.insert(0, "[" + std::to_string(index) + "]");
         return false;
-    }
-    return true;
+    });
 }
 
 bool value_loader::convert(conversion& how, std::string_view bytes, void* value, unsigned depth) {
-    const type_kind from = types_[how.from].kind;
-    const type_kind to = how.to.kind;
-    if (is_leaf(from) && is_leaf(to) && (from == type_kind::entity) == (to == type_kind::entity))
-        return convert_leaf(how, bytes, value);
-    if (from == type_kind::structure && to == from) return convert_fields(how, bytes, value, depth);
-    if (has_elements(from) ? has_elements(to) : to == type_kind::optional)
-        return convert_elements(how, bytes, value, depth);
-    if (from == type_kind::string && to == from) {
-        bytes.remove_prefix(sizeof(std::uint32_t));
-        if (!charge(bytes.size(), 1)) return false;
-        how.to.sequence->resize(value, bytes.size());
-        if (!bytes.empty()) std::memcpy(how.to.sequence->data(value), bytes.data(), bytes.size());
+    const saved_view from{&types_, how.from, bytes};
+    const type_kind kind = from.layout().kind;
+    const auto mismatch = [&] {
+        return misfit("was saved as " + types_.name_of(how.from) + " and is now " + how.to.display_name() +
+                      ": convert it with save_schema::migrate");
+    };
+    const auto to_scalar = [&](mutable_scalar to) {
+        const bool fits = is_leaf(kind) && (kind == type_kind::entity) == (to.kind() == type_kind::entity);
+        return fits ? convert_leaf(how, bytes, to) : mismatch();
+    };
+    const auto to_text = [&](mutable_text to) {
+        if (form_of(kind) != value_form::text) return mismatch();
+        const std::string_view letters = saved_text{from}.letters();
+        if (!charge(letters.size(), 1)) return false;
+        to.assign(letters);
         return true;
-    }
-    return misfit("was saved as " + types_.name_of(how.from) + " and is now " + how.to.display_name() +
-                  ": convert it with save_schema::migrate");
+    };
+    const auto to_list = [&](mutable_list to) {
+        if (has_elements(kind)) return convert_elements(how, saved_cursor(from), to, depth);
+        return to.is_optional() ? convert_elements(how, saved_cursor(from, 1), to, depth) : mismatch();
+    };
+    const auto to_record = [&](mutable_record to) {
+        return form_of(kind) == value_form::record ? convert_fields(how, {from}, to, depth) : mismatch();
+    };
+    return walk(mutable_value{&how.to, value},
+                cases{to_scalar, to_text, to_list, to_record, [&](mutable_opaque) { return mismatch(); }});
 }
 
 bool value_loader::read(conversion& how, std::string_view bytes, void* value, unsigned depth) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/codec/type_table.hpp"
+#include "state/codec/saved_view.hpp"
 
 #include <takt/state/detail/schema_rules.hpp>
 
@@ -28,8 +28,8 @@ struct copy_plan {
 /// How one saved type becomes one of today's. Types may hold themselves, so each is worked out at its first use.
 struct conversion {
     struct field_step {
-        const field_info* to; ///< Null for a field that is gone.
-        conversion* how;
+        std::size_t to;  ///< Its number among today's fields.
+        conversion* how; ///< Null for a field that is gone.
     };
 
     conversion(std::uint32_t saved, const type_info& today) noexcept : from(saved), to(today) {}
@@ -75,13 +75,13 @@ public:
 
 private:
     void prepare(conversion& how);
-    void match_fields(conversion& how);
+    void match_fields(conversion& how, const_record today);
     bool add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan);
 
     bool convert(conversion& how, std::string_view bytes, void* value, unsigned depth);
-    bool convert_leaf(const conversion& how, std::string_view bytes, void* value);
-    bool convert_fields(conversion& how, std::string_view bytes, void* value, unsigned depth);
-    bool convert_elements(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool convert_leaf(const conversion& how, std::string_view bytes, mutable_scalar to);
+    bool convert_fields(conversion& how, saved_record from, mutable_record to, unsigned depth);
+    bool convert_elements(conversion& how, saved_cursor from, mutable_list to, unsigned depth);
     /// A fault that a migration of the enclosing value may deal with. Always false.
     bool misfit(std::string cause);
     bool forgive() noexcept;

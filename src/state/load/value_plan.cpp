@@ -1,5 +1,7 @@
 #include "value_loader.hpp"
 
+#include <takt/base/detail/values/packed_layout.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -10,7 +12,7 @@ conversion& value_loader::conversion_for(std::uint32_t from, const type_info& to
     return conversions_.try_emplace({from, &to}, from, to).first->second;
 }
 
-void value_loader::match_fields(conversion& how) {
+void value_loader::match_fields(conversion& how, const_record today) {
     const std::vector<saved_field>& saved = types_[how.from].fields;
     std::vector<std::string_view> names(saved.size());
     std::transform(saved.begin(), saved.end(), names.begin(), [](const saved_field& field) { return field.name; });
@@ -24,12 +26,9 @@ void value_loader::match_fields(conversion& how) {
         *old = rule.to;
     }
     for (std::size_t i = 0; i != saved.size(); ++i) {
-        const auto today = std::find_if(how.to.fields.begin(), how.to.fields.end(),
-                                        [&](const field_info& field) { return field.name == names[i]; });
-        if (today == how.to.fields.end())
-            how.fields.push_back({nullptr, nullptr});
-        else
-            how.fields.push_back({&*today, &conversion_for(saved[i].type, today->type())});
+        const std::optional<std::size_t> field = today.find(names[i]);
+        how.fields.push_back(
+            {field.value_or(0), field ? &conversion_for(saved[i].type, today.field_type(*field)) : nullptr});
     }
 }
 
@@ -42,9 +41,14 @@ void value_loader::prepare(conversion& how) {
     if (first != migrations.end()) how.migration = &*first;
     if (is_leaf(from.kind) && !from.name.empty() && how.to.unit != nullptr)
         how.same_unit = from.name == unit_text(how.to);
-    if (from.kind == type_kind::structure && how.to.kind == type_kind::structure) match_fields(how);
-    if (has_elements(how.to.kind))
-        how.element = &conversion_for(has_elements(from.kind) ? from.element : how.from, how.to.sequence->element());
+    walk_type(how.to, cases{[&](const_record today) {
+                                if (form_of(from.kind) == value_form::record) match_fields(how, today);
+                            },
+                            [&](const_list today) {
+                                how.element = &conversion_for(has_elements(from.kind) ? from.element : how.from,
+                                                              today.element_type());
+                            },
+                            [](const_scalar) {}, [](const_text) {}, [](const_opaque) {}});
     how.prepared = true;
     charge(1, sizeof how + how.fields.size() * sizeof(conversion::field_step));
 }
@@ -53,31 +57,37 @@ bool value_loader::add_copies(conversion& how, std::size_t from, const std::byte
     if (!how.prepared) prepare(how);
     const saved_type& saved = types_[how.from];
     if (how.migration != nullptr || saved.kind != how.to.kind) return false;
-    if (saved.kind == type_kind::structure) {
+    const auto add_fields = [&](mutable_record record) {
         for (std::size_t i = 0; i != saved.fields.size(); ++i) {
             const auto [field, inner] = how.fields[i];
-            if (field != nullptr && !add_copies(*inner, from, base, field->of(value), plan)) return false;
+            if (inner != nullptr && !add_copies(*inner, from, base, record.address_of(field), plan)) return false;
             from += static_cast<std::size_t>(types_[saved.fields[i].type].size);
         }
         return true;
-    }
-    if (saved.kind == type_kind::array) {
-        if (saved.length != how.to.sequence->size(value) || how.to.sequence->data(value) != value) return false;
-        for (std::size_t i = 0; i != saved.length; ++i)
-            if (!add_copies(*how.element, from + i * static_cast<std::size_t>(types_[saved.element].size), base,
-                            static_cast<std::byte*>(value) + i * how.element->to.size, plan))
-                return false;
+    };
+    const auto add_elements = [&](mutable_list list) {
+        const std::optional<mutable_block> all = list.inline_block();
+        if (!all || all->count != saved.length) return false;
+        const auto stride = static_cast<std::size_t>(types_[saved.element].size);
+        for (std::size_t i = 0; i != all->count; ++i)
+            if (!add_copies(*how.element, from + i * stride, base, (*all)[i].address, plan)) return false;
         return true;
-    }
-    if (saved.size != how.to.size || !how.same_unit) return false;
-    if (saved.kind == type_kind::boolean || saved.kind == type_kind::entity) plan.checks.push_back({from, saved.kind});
-    const auto to = static_cast<std::size_t>(static_cast<std::byte*>(value) - base);
-    copy_plan::copy* last = plan.copies.empty() ? nullptr : &plan.copies.back();
-    if (last != nullptr && last->from + last->size == from && last->to + last->size == to)
-        last->size += how.to.size;
-    else
-        plan.copies.push_back({from, to, how.to.size});
-    return true;
+    };
+    const auto add_scalar = [&](mutable_scalar scalar) {
+        if (saved.size != scalar.size() || !how.same_unit) return false;
+        if (saved.kind == type_kind::boolean || saved.kind == type_kind::entity)
+            plan.checks.push_back({from, saved.kind});
+        const auto to = static_cast<std::size_t>(static_cast<std::byte*>(scalar.address) - base);
+        copy_plan::copy* last = plan.copies.empty() ? nullptr : &plan.copies.back();
+        if (last != nullptr && last->from + last->size == from && last->to + last->size == to)
+            last->size += scalar.size();
+        else
+            plan.copies.push_back({from, to, scalar.size()});
+        return true;
+    };
+    return walk(mutable_value{&how.to, value},
+                cases{add_fields, add_elements, add_scalar, [](mutable_text) { return false; },
+                      [](mutable_opaque) { return false; }});
 }
 
 const copy_plan* value_loader::plan_for(conversion& how, void* sample) {
@@ -108,9 +118,12 @@ bool value_loader::copy_values(const conversion& how, const char* from, void* to
         std::memcpy(to, from, count * stride);
         return true;
     }
-    for (std::size_t i = 0; i != count; ++i)
+    const std::size_t size = how.to.size;
+    const std::size_t chunk = values_per_chunk(size);
+    for (std::size_t done = 0; done < count; done += chunk)
         for (const copy_plan::copy& run : how.plan->copies)
-            std::memcpy(static_cast<std::byte*>(to) + i * how.to.size + run.to, from + i * stride + run.from, run.size);
+            copy_strided(static_cast<std::byte*>(to) + done * size + run.to, size, from + done * stride + run.from,
+                         stride, run.size, std::min(chunk, count - done));
     return true;
 }
 

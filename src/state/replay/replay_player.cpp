@@ -1,10 +1,10 @@
 #include "replay_file.hpp"
 #include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
-#include "state/codec/wire.hpp"
 
 #include "app/app_view.hpp"
 #include <takt/app/check_floats.hpp>
+#include <takt/base/detail/bytes.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/replay.hpp>
@@ -76,15 +76,15 @@ private:
 
     std::optional<std::uint64_t> take_hash() noexcept {
         if (next_ == content.steps.size() || content.steps[next_].kind != replay_record::hash) return std::nullopt;
-        return wire::reader(content.steps[next_++].payload).fixed(8);
+        return byte_reader(content.steps[next_++].payload).fixed(8);
     }
 
     // Takes in the states and inputs before the next tick.
     result<> prepare(app_ref app) {
         while (next_ != content.steps.size() && content.steps[next_].kind != replay_record::tick) {
-            wire::reader in(content.steps[next_].payload);
+            byte_reader in(content.steps[next_].payload);
             if (content.steps[next_].kind == replay_record::input) {
-                input_target& target = inputs_[static_cast<std::size_t>(in.number())];
+                input_target& target = inputs_[static_cast<std::size_t>(in.leb128())];
                 target.values = in.rest();
                 ++next_;
                 continue;
@@ -106,9 +106,9 @@ private:
             players->type.sequence->resize(app.edit_inputs(players->type), 0);
         for (const auto& [codec, values] : inputs_) {
             void* players = app.edit_inputs(codec.vector_type());
-            wire::reader in(values);
+            byte_reader in(values);
             for (std::size_t i = 0; !in.rest().empty(); ++i) {
-                const std::string_view value = in.take(in.number());
+                const std::string_view value = in.take(in.leb128());
                 codec.vector_type().sequence->resize(players, i + 1);
                 if (!codec.decode(value, codec.element(players, i)))
                     return fault_at(value, "an input is not a valid '" + codec.type().display_name() + "'");

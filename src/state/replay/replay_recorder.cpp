@@ -1,7 +1,7 @@
 #include "replay_file.hpp"
 #include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
-#include "state/codec/wire.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include "app/app_view.hpp"
 #include <takt/app/check_floats.hpp>
@@ -117,7 +117,7 @@ private:
             values_.clear();
             for (std::size_t i = 0; i != codec.size(players->value); ++i) {
                 codec.encode(codec.element(players->value, i), value_);
-                wire::put_number(values_, value_.size());
+                put_leb128(values_, value_.size());
                 values_ += value_;
             }
             if (written == values_) continue;

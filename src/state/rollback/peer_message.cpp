@@ -1,6 +1,7 @@
 #include "peer_message.hpp"
 
-#include "state/codec/wire.hpp"
+#include "state/codec/checksum.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include <takt/app/check_floats.hpp>
 #include <takt/state/rollback.hpp>
@@ -30,54 +31,54 @@ error bad_message(std::string cause) { return {{}, {}, std::move(cause)}; }
 
 void write_peer_message(const peer_message& message, std::string& out) {
     out = peer_magic;
-    wire::put_fixed(out, peer_format, 1);
+    put_fixed(out, peer_format, 1);
     for_each_header_field(message, [&](std::uint64_t value, unsigned size) {
-        size != 0 ? wire::put_fixed(out, value, size) : wire::put_number(out, value);
+        size != 0 ? put_fixed(out, value, size) : put_leb128(out, value);
     });
-    wire::put_number(out, message.hashes.size());
-    for (const std::uint64_t hash : message.hashes) wire::put_fixed(out, hash, 8);
+    put_leb128(out, message.hashes.size());
+    for (const std::uint64_t hash : message.hashes) put_fixed(out, hash, 8);
     for (std::size_t i = 0; i != message.inputs.size(); ++i) {
         const std::size_t before = out.size();
         const bool repeats = i != 0 && message.inputs[i] == message.inputs[i - 1];
-        wire::put_number(out, repeats ? 0 : message.inputs[i].size() + 1);
+        put_leb128(out, repeats ? 0 : message.inputs[i].size() + 1);
         if (!repeats) out += message.inputs[i];
-        if (out.size() + wire::checksum_size > max_peer_message_size) {
+        if (out.size() + short_checksum_size > max_peer_message_size) {
             out.resize(before);
             break;
         }
     }
-    wire::put_fixed(out, wire::checksum(out, 0), wire::checksum_size);
+    put_fixed(out, short_checksum(out, 0), short_checksum_size);
 }
 
 result<> read_peer_message(std::string_view bytes, peer_message& into) {
     if (bytes.size() > max_peer_message_size)
         return bad_message("is longer than " + std::to_string(max_peer_message_size) + " bytes");
-    if (!bytes.starts_with(peer_magic) || bytes.size() <= peer_magic.size() + wire::checksum_size)
+    if (!bytes.starts_with(peer_magic) || bytes.size() <= peer_magic.size() + short_checksum_size)
         return bad_message("is not a Takt peer message");
-    const std::string_view body = bytes.substr(0, bytes.size() - wire::checksum_size);
-    if (wire::reader(bytes.substr(body.size())).fixed(wire::checksum_size) != wire::checksum(body, 0))
+    const std::string_view body = bytes.substr(0, bytes.size() - short_checksum_size);
+    if (byte_reader(bytes.substr(body.size())).fixed(short_checksum_size) != short_checksum(body, 0))
         return bad_message("is damaged: its checksum does not match");
 
-    wire::reader in(body.substr(peer_magic.size()));
+    byte_reader in(body.substr(peer_magic.size()));
     if (const std::uint64_t format = in.fixed(1); format != peer_format)
         return bad_message("has format version " + std::to_string(format) + ", and this program reads version " +
                            std::to_string(peer_format));
     for_each_header_field(
-        into, [&](std::uint64_t& value, unsigned size) { value = size != 0 ? in.fixed(size) : in.number(); });
-    const std::uint64_t hash_count = in.number();
+        into, [&](std::uint64_t& value, unsigned size) { value = size != 0 ? in.fixed(size) : in.leb128(); });
+    const std::uint64_t hash_count = in.leb128();
     if (hash_count > peer_message::max_hashes) return bad_message("holds too many hashes");
     into.hashes.resize(static_cast<std::size_t>(hash_count));
     for (std::uint64_t& hash : into.hashes) hash = in.fixed(8);
 
     into.inputs.clear();
     while (!in.rest().empty()) {
-        const std::uint64_t size = in.number();
+        const std::uint64_t size = in.leb128();
         if (into.inputs.size() == peer_message::max_inputs) return bad_message("holds too many inputs");
         if (size > peer_message::max_input_size + 1) return bad_message("holds an input that is too large");
         if (size == 0 && into.inputs.empty()) return bad_message("repeats an input before it has given one");
         into.inputs.push_back(size != 0 ? in.take(size - 1) : into.inputs.back());
     }
-    if (in.failed()) return bad_message("ends in the middle of a field");
+    if (!in) return bad_message("ends in the middle of a field");
     return {};
 }
 

@@ -1,5 +1,5 @@
 #include "rollback_core.hpp"
-#include "state/codec/wire.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include <takt/state/rollback.hpp>
 
@@ -23,11 +23,11 @@ void rollback_peer::settle() { core().settle(); }
 void rollback_peer::set_predictor(std::function<void(void*)> change) { core().set_predictor(std::move(change)); }
 
 std::span<const std::byte> rollback_peer::message_for(unsigned player) {
-    return detail::wire::as_bytes(core().message_for(player));
+    return detail::as_bytes(core().message_for(player));
 }
 
 result<> rollback_peer::receive(unsigned player, std::span<const std::byte> message) {
-    return core().receive(player, detail::wire::as_text(message));
+    return core().receive(player, detail::as_text(message));
 }
 
 std::uint64_t rollback_peer::confirmed_tick() const { return core().start + core().confirmed; }

@@ -59,7 +59,7 @@ struct save_file {
     /// Calls `visit(index, bytes)` for each value of a page.
     template <class Visit>
     void for_each_value(const saved_part& part, const saved_page& page, Visit&& visit) const {
-        byte_cursor in(page.values);
+        byte_reader in(page.values);
         for_each_bit(page.mask, [&](unsigned slot) {
             visit(page.page * page_slots + slot, part.has_values ? types.take(part.type, in) : std::string_view{});
         });

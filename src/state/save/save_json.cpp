@@ -17,14 +17,16 @@ public:
     json_dump(const save_file& file, std::size_t limit) noexcept : file_(file), limit_(limit) {}
 
     result<std::string> run() {
-        out_ = "{\n  \"format_version\": " + std::to_string(format_version) +
-               ",\n  \"simulation_version\": " + std::to_string(file_.simulation_version) +
-               ",\n  \"schema_version\": " + std::to_string(file_.schema_version);
+        json_.open_object(json_spacing::lines);
+        json_.key("format_version").literal(std::to_string(format_version));
+        json_.key("simulation_version").literal(std::to_string(file_.simulation_version));
+        json_.key("schema_version").literal(std::to_string(file_.schema_version));
         write_section("resources", part_kind::resource);
         write_section("app", part_kind::named);
         write_section("marks", part_kind::marks);
         write_entities();
-        out_ += "\n}\n";
+        json_.close();
+        out_ += '\n';
         if (full()) return error{{}, {}, "its JSON " + too_large(limit_)};
         return std::move(out_);
     }
@@ -32,40 +34,27 @@ public:
 private:
     [[nodiscard]] bool full() const noexcept { return out_.size() > limit_; }
 
-    void open(std::string_view key, std::size_t indent) {
-        if (out_.back() != '{') out_ += ',';
-        out_ += '\n';
-        out_.append(indent, ' ');
-        append_json_string(key, out_);
-        out_ += ": ";
-    }
+    void open(std::string_view key) { json_.key(key).open_object(json_spacing::lines); }
 
-    void close(std::size_t indent) {
-        if (out_.back() != '{') out_.append(1, '\n').append(indent, ' ');
-        out_ += '}';
+    void write_value(const saved_part& part, std::string_view bytes) {
+        write_json({&file_.types, part.type, bytes}, json_.key(part.name), limit_);
     }
 
     void write_marks(const saved_part& part) {
-        out_ += '[';
+        json_.key(part.name).open_array(json_spacing::one_line);
         for (const saved_page& page : part.pages)
             file_.for_each_value(part, page, [&](std::uint32_t index, std::string_view) {
-                if (!full()) out_ += (out_.back() == '[' ? "\"" : ", \"") + entity_text(file_.entity_at(index)) + '"';
+                if (!full()) json_.item().string(entity_text(file_.entity_at(index)));
             });
-        out_ += ']';
+        json_.close();
     }
 
     void write_section(std::string_view title, part_kind kind) {
-        open(title, 2);
-        out_ += '{';
-        for (const saved_part& part : file_.parts) {
-            if (part.kind != kind || full()) continue;
-            open(part.name, 4);
-            if (kind == part_kind::marks)
-                write_marks(part);
-            else
-                append_json(file_.types, part.type, part.value, out_, limit_);
-        }
-        close(2);
+        open(title);
+        for (const saved_part& part : file_.parts)
+            if (part.kind == kind && !full())
+                kind == part_kind::marks ? write_marks(part) : write_value(part, part.value);
+        json_.close();
     }
 
     // A save goes column by column, and people read entity by entity: the values are regrouped a page at a time.
@@ -78,8 +67,7 @@ private:
             return std::pair(a.second->page, a.first) < std::pair(b.second->page, b.first);
         });
 
-        open("entities", 2);
-        out_ += '{';
+        open("entities");
         std::array<std::vector<std::pair<const saved_part*, std::string_view>>, page_slots> by_slot;
         auto next = pages.begin();
         for (std::uint32_t page = 0; page != file_.ids.size() && !full(); ++page) {
@@ -88,23 +76,20 @@ private:
                     by_slot[index % page_slots].emplace_back(next->first, bytes);
                 });
             for_each_bit(file_.ids[page].living, [&](unsigned slot) {
-                open(entity_text(file_.entity_at(page * page_slots + slot)), 4);
-                out_ += '{';
-                for (const auto& [part, bytes] : by_slot[slot]) {
-                    if (full()) break;
-                    open(part->name, 6);
-                    append_json(file_.types, part->type, bytes, out_, limit_);
-                }
+                open(entity_text(file_.entity_at(page * page_slots + slot)));
+                for (const auto& [part, bytes] : by_slot[slot])
+                    if (!full()) write_value(*part, bytes);
                 by_slot[slot].clear();
-                close(4);
+                json_.close();
             });
         }
-        close(2);
+        json_.close();
     }
 
     const save_file& file_;
     std::size_t limit_;
     std::string out_;
+    json_writer json_{out_, save_dialect};
 };
 
 } // namespace

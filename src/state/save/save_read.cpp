@@ -30,7 +30,7 @@ std::string envelope_fault(std::string_view bytes, std::size_t memory_limit) {
     return {};
 }
 
-void read_shapes(save_file& file, byte_cursor& in) {
+void read_shapes(save_file& file, byte_reader& in) {
     for (std::uint32_t shapes = in.count(4); shapes != 0 && in; --shapes) {
         std::vector<std::string_view>& names = file.shapes.emplace_back();
         for (std::uint32_t left = in.count(4); left != 0 && in; --left) {
@@ -41,14 +41,14 @@ void read_shapes(save_file& file, byte_cursor& in) {
     }
 }
 
-void read_ids(save_file& file, byte_cursor& in) {
+void read_ids(save_file& file, byte_reader& in) {
     const std::uint32_t count = in.count(9);
     if (!in.expect(count <= most_pages, "there are more pages than entity ids")) return;
     file.ids.reserve(count);
     std::uint32_t shapes_met = 0;
     while (file.ids.size() != count) {
-        saved_ids page{in.number<std::uint32_t>(), 0, {}};
-        const auto stored = in.number<std::uint8_t>();
+        saved_ids page{in.fixed<std::uint32_t>(), 0, {}};
+        const auto stored = in.fixed<std::uint8_t>();
         in.expect(stored == 1 || stored == page_slots, "a page has neither 1 nor 64 generations");
         page.generations = in.take(std::uint64_t{stored} * 4);
         if (!in) return;
@@ -67,11 +67,11 @@ void read_ids(save_file& file, byte_cursor& in) {
     in.expect(shapes_met == file.shapes.size(), "the pages do not use exactly the shapes that are listed");
 }
 
-void read_pages(const save_file& file, saved_part& part, byte_cursor& in) {
+void read_pages(const save_file& file, saved_part& part, byte_reader& in) {
     const std::uint32_t count = in.count(12);
     part.pages.reserve(count);
     while (part.pages.size() != count) {
-        saved_page next{in.number<std::uint32_t>(), in.number<std::uint64_t>(), {}};
+        saved_page next{in.fixed<std::uint32_t>(), in.fixed<std::uint64_t>(), {}};
         in.expect(part.pages.empty() || part.pages.back().page < next.page, "a column's pages are not in order");
         in.expect(next.mask != 0, "a column lists an empty page");
         in.expect(next.page < file.ids.size() && (next.mask & ~file.ids[next.page].living) == 0,
@@ -89,19 +89,19 @@ void read_pages(const save_file& file, saved_part& part, byte_cursor& in) {
     }
 }
 
-void read_parts(save_file& file, byte_cursor& in) {
+void read_parts(save_file& file, byte_reader& in) {
     const std::uint32_t count = in.count(9);
     in.expect(count <= most_parts, "there are more than 65,536 components and resources");
     while (file.parts.size() != count && in) {
         saved_part part;
-        part.kind = static_cast<part_kind>(in.number<std::uint8_t>());
+        part.kind = static_cast<part_kind>(in.fixed<std::uint8_t>());
         in.expect(part.kind <= part_kind::named, "a part is of an unknown kind");
         part.name = take_name(in);
         in.expect(file.parts.empty() ||
                       std::pair(file.parts.back().kind, file.parts.back().name) < std::pair(part.kind, part.name),
                   "the parts are not in order");
         if (part.kind != part_kind::marks) {
-            part.type = in.number<std::uint32_t>();
+            part.type = in.fixed<std::uint32_t>();
             if (!in.expect(part.type < file.types.size(), "a part has a type that is not in the table")) return;
             const saved_type& type = file.types[part.type];
             part.has_values = !part.is_column() || type.kind != type_kind::structure || !type.fields.empty();
@@ -118,11 +118,11 @@ void read_parts(save_file& file, byte_cursor& in) {
 
 result<save_file> save_file::read(std::string_view bytes, std::size_t memory_limit) {
     if (std::string fault = envelope_fault(bytes, memory_limit); !fault.empty()) return error{{}, {}, std::move(fault)};
-    byte_cursor in(bytes.substr(0, bytes.size() - checksum_size));
+    byte_reader in(bytes.substr(0, bytes.size() - checksum_size));
     in.take(length_offset + sizeof(std::uint64_t));
     save_file file;
-    file.simulation_version = in.number<std::uint32_t>();
-    file.schema_version = in.number<std::uint32_t>();
+    file.simulation_version = in.fixed<std::uint32_t>();
+    file.schema_version = in.fixed<std::uint32_t>();
     const std::string_view table = in.rest();
     file.types.read(in);
     file.type_bytes = table.substr(0, table.size() - in.rest().size());

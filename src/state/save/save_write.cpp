@@ -11,7 +11,8 @@ namespace {
 
 // The hash packs such a part as nothing, and a save as one byte. Only for types that cannot hold themselves.
 bool holds_empty_part(const type_info& type) noexcept {
-    if (type.kind == type_kind::array) return array_length(type) == 0 || holds_empty_part(type.sequence->element());
+    if (type.kind == type_kind::array)
+        return const_list{type, nullptr}.array_length() == 0 || holds_empty_part(type.sequence->element());
     return type.kind == type_kind::structure &&
            (type.fields.empty() || std::any_of(type.fields.begin(), type.fields.end(),
                                                [](const field_info& field) { return holds_empty_part(field.type()); }));
@@ -20,7 +21,7 @@ bool holds_empty_part(const type_info& type) noexcept {
 bool is_fit_name(std::string_view name) {
     std::string bytes;
     put_text(bytes, name);
-    byte_cursor in(bytes);
+    byte_reader in(bytes);
     take_name(in);
     return static_cast<bool>(in);
 }

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "state/codec/type_table.hpp"
+// How saved values are spelled as JSON, in dumps and in diffs.
 
-#include <span>
+#include "state/codec/saved_view.hpp"
 
-// Saved values as JSON. It is written as a stream, since a tree would take many times the memory of a large world.
+#include <takt/base/detail/values/print.hpp>
+
 namespace takt::detail::saves {
 
-/// The index, "v" and the generation: "12v1".
-[[nodiscard]] std::string entity_text(entity e);
+inline constexpr json_dialect save_dialect{.short_escapes = "\"\\\n"};
 
-/// A byte that is no part of valid UTF-8 is written as the character with its number.
-void append_json_string(std::string_view text, std::string& out);
-void append_json_strings(std::span<const std::string_view> texts, std::string& out);
+inline std::string entity_text(entity e) { return detail::entity_text(e.bits()); }
 
-/// On one line. It stops soon after `out` has grown past `limit` bytes.
-void append_json(const type_table& types, std::uint32_t type, std::string_view bytes, std::string& out,
-                 std::size_t limit);
+/// On one line. It stops soon after the output has grown past `limit` bytes.
+inline void write_json(const saved_view& value, json_writer& out, std::size_t limit) {
+    json_style style(out, limit);
+    print_value(value, style);
+}
 
 } // namespace takt::detail::saves

@@ -1,6 +1,7 @@
-#include "state/codec/wire.hpp"
+#include "state/codec/checksum.hpp"
 #include "state/duel.hpp"
 #include "state/rollback/peer_message.hpp"
+#include <takt/base/detail/bytes.hpp>
 
 #include <support/violation.hpp>
 
@@ -12,7 +13,7 @@
 
 namespace messages_test {
 
-namespace wire = takt::detail::wire;
+namespace detail = takt::detail;
 using takt::detail::peer_message;
 using duel_session = takt::rollback_session<duel::buttons>;
 
@@ -21,10 +22,10 @@ struct chat {
 };
 TAKT_DESCRIBE(chat, text);
 
-std::string text_of(std::span<const std::byte> bytes) { return std::string(wire::as_text(bytes)); }
+std::string text_of(std::span<const std::byte> bytes) { return std::string(detail::as_text(bytes)); }
 
 std::string refusal(takt::rollback_peer& to, std::string_view bytes) {
-    const takt::result<> taken = to.receive(1, wire::as_bytes(bytes));
+    const takt::result<> taken = to.receive(1, detail::as_bytes(bytes));
     return taken ? "" : taken.error().cause;
 }
 
@@ -173,8 +174,8 @@ TEST(peer_format, version_1_has_these_bytes) {
     std::string bytes;
     write_peer_message(message, bytes);
     EXPECT_EQ(bytes.substr(0, bytes.size() - 4), body);
-    EXPECT_EQ(wire::checksum("", 0), 0x38D394C2U) << "the low half of XXH3's published hash of nothing";
-    EXPECT_EQ(wire::reader(bytes.substr(body.size())).fixed(4), wire::checksum(body, 0));
+    EXPECT_EQ(detail::short_checksum("", 0), 0x38D394C2U) << "the low half of XXH3's published hash of nothing";
+    EXPECT_EQ(detail::byte_reader(bytes.substr(body.size())).fixed(4), detail::short_checksum(body, 0));
 }
 
 } // namespace messages_test
