@@ -2,7 +2,7 @@
 #include "state/codec/checksum.hpp"
 #include <takt/base/detail/bytes.hpp>
 
-#include <state/netcode/duel.hpp>
+#include <state/duel.hpp>
 
 #include <takt/state/replay.hpp>
 #include <takt/state/rollback.hpp>
