@@ -2,8 +2,8 @@
 """Runs clang-tidy over every source once.
 
 Most of clang-tidy's time goes into the standard headers, so the sources under each top folder are joined into one
-translation unit. That also finds two private types of one name. Sources that do not compile together are split until
-they do, which is slow: rename what clashes, or list the file in APART.
+translation unit. That also finds two private types of one name. If they do not compile together, those with errors
+are linted apart and the rest again, which is slow: rename what clashes, or list the file in APART.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from project import ROOT, compile_flags, complaints, plain_includes
+from project import NOT_LINTED, ROOT, compile_flags, complaints, plain_includes
 
 FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
 # These clash with others on purpose, or must stand in the global namespace.
@@ -41,8 +41,9 @@ def lint(sources: list[Path], flags: tuple[str, ...]) -> str:
     if not clashes or len(sources) == 1:
         return findings
     print(f"splitting {len(sources)} sources, because of: {clashes[0]}", flush=True)
-    half = len(sources) // 2
-    return lint(sources[:half], flags) + lint(sources[half:], flags)
+    blamed = [source for source in sources if any(line.startswith(f"{source}:") for line in clashes)]
+    apart = blamed if 0 < len(blamed) < len(sources) else sources[len(sources) // 2 :]
+    return lint([source for source in sources if source not in apart], flags) + lint(apart, flags)
 
 
 def main() -> int:
@@ -56,7 +57,7 @@ def main() -> int:
     groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(source for folder in FOLDERS for source in (ROOT / folder).rglob("*.cpp")):
         name = source.relative_to(ROOT)
-        if str(name).startswith(tuple(arguments.prefixes)) and {"compile_fail", "released"}.isdisjoint(name.parts):
+        if str(name).startswith(tuple(arguments.prefixes)) and NOT_LINTED.isdisjoint(name.parts):
             groups[str(name) if str(name).startswith(APART) else name.parts[0]].append(source)
     if not groups:
         parser.error("no source starts with " + " or ".join(arguments.prefixes))

@@ -22,7 +22,7 @@ def changed_files(root: Path, commit: str) -> set[Path]:
 
 
 def paths_in(root: Path, text: str) -> frozenset[Path]:
-    return frozenset(map(Path, re.findall(re.escape(str(root)) + r'/[^";\\\n]*', text)))
+    return frozenset(map(Path, re.findall(re.escape(str(root)) + r'(?:/[^";\\\n]*|(?="))', text)))
 
 
 def read_targets(root: Path, build: Path) -> dict[str, Target]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from project import INCLUDE
+from project import INCLUDE, NOT_LINTED
 
 CODE = (".cpp", ".hpp")
 # Where an include is looked for, after the folder of the file that has it.
@@ -69,8 +69,7 @@ def to_lint(root: Path, changed: set[Path], users: dict[Path, set[Path]]) -> set
         nearest: dict[str, Path] = {}
         for source in reach([file], users):
             top, *rest = source.relative_to(root).parts
-            linted = top != "build" and {"compile_fail", "released"}.isdisjoint(rest)
-            if source.suffix == ".cpp" and source.is_file() and linted:
+            if source.suffix == ".cpp" and source.is_file() and NOT_LINTED.isdisjoint([top, *rest]):
                 nearest.setdefault(top, source)
         chosen.update(nearest.values())
     return chosen
@@ -83,7 +82,7 @@ def select(root: Path, changed: set[Path], targets: dict[str, Target], tests: di
     in_tree = {path for folder in (*INCLUDE_FOLDERS, "examples") for path in (root / folder).rglob("*.?pp")}
     users = includers(root, {path for path in in_tree | named | changed if path.suffix in CODE})
     code = {path for path in changed if path.suffix in CODE}
-    touched = changed | set(reach(code, users))
+    touched = {root, *changed, *reach(code, users)}  # What is given the root may read any file.
 
     # A file that is not code affects what is declared in the nearest folder above it, unless something names it.
     folders: set[Path] = set()

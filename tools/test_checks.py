@@ -3,6 +3,7 @@
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import headers
 import layers
@@ -62,3 +63,11 @@ class Checks(unittest.TestCase):
         findings = lint.lint(sources, ("-std=c++20",))
         self.assertIn("variable 'BadOne'", findings)
         self.assertIn("variable 'BadTwo'", findings)
+
+    def test_a_source_that_does_not_compile_costs_only_two_more_runs(self) -> None:
+        sources = [self.write(f"{i}.cpp", "#error broken" if i == 5 else f"int Bad{i};") for i in range(16)]
+        with mock.patch.object(lint, "joined", wraps=lint.joined) as runs:
+            findings = lint.lint(sources, ("-std=c++20",))
+        self.assertEqual(runs.call_count, 3)
+        self.assertIn("broken", findings)
+        self.assertEqual(findings.count("invalid case style"), 15)

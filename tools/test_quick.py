@@ -19,6 +19,7 @@ FILES = {
         file(WRITE ${CMAKE_BINARY_DIR}/doc.cpp "#include <takt/outer.hpp>")
         add_executable(doc_track_files_1 ${CMAKE_BINARY_DIR}/doc.cpp)
         add_test(NAME doc_track_files_1 COMMAND doc_track_files_1)
+        add_test(NAME any_file COMMAND cmake -DROOT=${PROJECT_SOURCE_DIR})
         add_subdirectory(tests/a)
         add_subdirectory(tests/b)
         add_custom_target(takt_tests)
@@ -64,7 +65,7 @@ class Selecting(SmallProject):
     def expect(self, changed: str, targets: str, tests: str, lint: str = "") -> None:
         root, build = self.root, self.root / "build"
         chosen = select(root, {root / changed}, quick.read_targets(root, build), quick.read_tests(root, build))
-        wanted = Selection(set(targets.split()), set(tests.split()), {root / name for name in lint.split()})
+        wanted = Selection(set(targets.split()), {"any_file", *tests.split()}, {root / name for name in lint.split()})
         self.assertEqual(chosen, wanted)
 
     def test_a_test_source_selects_only_what_runs_its_program(self) -> None:
