@@ -1,6 +1,10 @@
 #include "loop_state.hpp"
 
 #include <sys/stat.h>
+#ifndef _WIN32
+#include <poll.h>
+#include <sys/socket.h>
+#endif
 
 #include <optional>
 #include <utility>
@@ -18,6 +22,38 @@ file_identity identity_of(int descriptor) noexcept {
     if (fstat(descriptor, &facts) != 0) return std::nullopt;
     return std::pair{facts.st_dev, facts.st_ino};
 }
+
+#ifdef _WIN32
+// There libuv has no POLLERR, and stops only when polling itself has failed.
+bool survives_its_error(int /*descriptor*/) noexcept { return false; }
+void discard_errors(int /*descriptor*/) noexcept {}
+#else
+/// libuv has one code for every error. That of a socket which has not hung up is about one message, such as "port
+/// unreachable", and the socket goes on working.
+bool survives_its_error(int descriptor) noexcept {
+    struct stat facts{};
+    pollfd state{descriptor, 0, 0};
+    return fstat(descriptor, &facts) == 0 && S_ISSOCK(facts.st_mode) && ::poll(&state, 1, 0) >= 0 &&
+           (state.revents & (POLLHUP | POLLNVAL)) == 0;
+}
+
+/// An error that stays pending would end every wait at once.
+void discard_errors(int descriptor) noexcept {
+#ifdef MSG_ERRQUEUE
+    // The queue holds the reports of IP_RECVERR, and time stamps. Only IP has one: others would give their data.
+    sockaddr_storage address{};
+    socklen_t length = sizeof address;
+    if (getsockname(descriptor, reinterpret_cast<sockaddr*>(&address), &length) == 0 &&
+        (address.ss_family == AF_INET || address.ss_family == AF_INET6 || address.ss_family == AF_PACKET)) {
+        msghdr report{};
+        while (recvmsg(descriptor, &report, MSG_ERRQUEUE | MSG_DONTWAIT) >= 0) {}
+    }
+#endif
+    int code = 0;
+    socklen_t size = sizeof code;
+    getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &code, &size);
+}
+#endif
 
 } // namespace
 
@@ -41,7 +77,7 @@ public:
         if (!active() || broken_ || wanted_ == static_cast<unsigned>(wanted)) return;
         wanted_ = static_cast<unsigned>(wanted) & static_cast<unsigned>(interest::read_write);
         found_ &= wanted_;
-        if (!std::exchange(changed_, true)) state_->to_prepare.push_back(weak_from_this());
+        poll_anew();
     }
 
     // libuv aborts the program if it is told to poll a descriptor that has been closed, so that is ruled out first.
@@ -50,7 +86,9 @@ public:
         if (!active() || broken_) return;
         const auto on_event = [](uv_poll_t* handle, int status, int events) {
             auto& self = *static_cast<descriptor_source*>(handle->data);
-            self.note(status < 0 ? self.wanted_ : static_cast<unsigned>(events), status < 0);
+            if (status >= 0) return self.note(static_cast<unsigned>(events), false);
+            self.interrupted_ = survives_its_error(self.descriptor_);
+            self.note(self.wanted_, !self.interrupted_);
         };
         if (identity_of(descriptor_) != identity_ || uv_poll_start(handle_, static_cast<int>(wanted_), on_event) != 0)
             note(0, true);
@@ -59,6 +97,10 @@ public:
     void deliver() override {
         if (take(interest::read)) readable(descriptor_);
         if (take(interest::write)) writable(descriptor_);
+        if (active() && std::exchange(interrupted_, false)) {
+            if (identity_of(descriptor_) == identity_ && survives_its_error(descriptor_)) discard_errors(descriptor_);
+            poll_anew();
+        }
         if (!broken_ || !active()) return;
         detach();
         failed(descriptor_);
@@ -79,6 +121,10 @@ public:
     signal<void(int)> failed;
 
 private:
+    void poll_anew() noexcept {
+        if (!std::exchange(changed_, true)) state_->to_prepare.push_back(weak_from_this());
+    }
+
     void note(unsigned events, bool broken) noexcept {
         found_ = events & wanted_;
         broken_ = broken;
@@ -106,6 +152,7 @@ private:
     unsigned found_ = 0;
     bool changed_ = false;
     bool broken_ = false;
+    bool interrupted_ = false; ///< libuv has stopped polling, for an error that the socket survives.
 };
 
 } // namespace detail

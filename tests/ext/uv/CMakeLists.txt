@@ -1,3 +1,3 @@
 if(UNIX)
-    takt_add_test(uv SOURCES descriptors.cpp event_loop.cpp with_app.cpp LIBRARIES takt::uv)
+    takt_add_test(uv SOURCES descriptors.cpp event_loop.cpp socket_errors.cpp with_app.cpp LIBRARIES takt::uv)
 endif()

@@ -27,7 +27,7 @@ public:
     ~descriptor_watch() { stop(); }
 
     /// Called with the descriptor in every turn in which a read would not block, so also at the end of the stream.
-    /// A read may still give `EAGAIN`.
+    /// A read may still give `EAGAIN`, or an error that a socket survives, such as UDP's "port unreachable".
     [[nodiscard]] signal<void(int)>& readable() const;
     /// Called in every turn in which a write would not block.
     [[nodiscard]] signal<void(int)>& writable() const;
