@@ -27,6 +27,8 @@ engine::engine(const options& chosen, std::span<const service_entry> implementat
       flags_(&registry_of(world).types.slot_named(schedule_slot, {}, type_of<schedule_state>(), true)) {
     services.insert(services.end(), implementations.begin(), implementations.end());
     flags_->needed = true;
+    flags_->set_default();
+    name_systems_in_violations([]() noexcept { return this_thread.system; });
     engine::restored(true);
     registry_of(world).owner = this;
     registry_of(cosmetic_world).owner = &cosmetic_owner_;
@@ -43,25 +45,17 @@ void engine::check_idle() const {
     require(!ticking(), "a world cannot be snapshot, saved, restored or shrunk in the middle of a tick");
 }
 
-void engine::restored(bool own) {
+void engine::restored(bool own) noexcept {
     if (timeline_->value == nullptr) {
         timeline first{0, settings.seed, settings.tick_rate};
         timeline_->set(&first);
     }
     read_timeline();
-    for (resource_slot* value : registry_of(world).types.resources()) {
-        if (!value->needed || value->type.life.construct == nullptr) continue;
-        const guard_scope user_code({access_guard::kind::lifetime, &registry_of(world)});
-        if (value->kind == slot_kind::scratch)
-            value->blank();
-        else if (value->value == nullptr)
-            value->set_default();
-    }
     for (const auto& system : systems.systems()) {
         read_flags(*system);
-        if (system->when == phase::frame) system->code->restored(time().tick);
+        if (system->when == phase::frame) system->code->restored(now());
     }
-    for (const auto& [type, log] : effect_logs) {
+    for (const auto& log : effect_logs) {
         if (!own) log->forget();
         if (!delivering_) log->drop_unsent();
     }
@@ -119,16 +113,15 @@ bool first_install(engine& app, const type_info& bundle) {
     return true;
 }
 
-effect_log_base& effect_log_for(engine& app, const type_info& type, effect_log_base* (*make)()) {
-    for (const auto& [known, log] : app.effect_logs) {
-        if (same_type(*known, type)) return *log;
-        refuse_same_name(*known, type);
+effect_log& effect_log_for(engine& app, const type_info& type) {
+    for (const auto& log : app.effect_logs) {
+        if (same_type(log->type, type)) return *log;
+        refuse_same_name(log->type, type);
     }
     require(!app.ticking(), "the first handler for a type of effect is connected between ticks");
     if (const std::string part = undescribed_part(type); !part.empty())
         fail("effects are matched across reruns by their described fields, but " + part);
-    make_room(app.effect_logs);
-    return *app.effect_logs.emplace_back(&type, make()).second;
+    return *app.effect_logs.emplace_back(std::make_unique<effect_log>(type));
 }
 
 } // namespace detail

@@ -2,7 +2,9 @@
 
 #include "app_state.hpp"
 #include "ecs/registry.hpp"
+#include "ecs/tracking/tracking.hpp"
 #include "listener.hpp"
+#include "parameters/effect_log.hpp"
 #include "schedule/schedule.hpp"
 
 #include <takt/app/app.hpp>
@@ -39,6 +41,10 @@ public:
     void read_flags(system_record& system) const;
 
     [[nodiscard]] const timeline& time() const noexcept { return *static_cast<timeline*>(timeline_->value); }
+    [[nodiscard]] send_time now() const noexcept {
+        return {time().tick, static_cast<std::uint32_t>(flags().started.size())};
+    }
+    [[nodiscard]] bool starting() const noexcept { return running_ == phase::start; }
     [[nodiscard]] bool idle() const noexcept { return !running_ && !delivering_; }
     [[nodiscard]] bool ticking() const noexcept { return running_ && *running_ != phase::frame; }
 
@@ -51,7 +57,7 @@ public:
     main_loop loop;
     std::vector<service_entry> services; ///< The clock is first.
     std::deque<event_channel_record> channels;
-    std::vector<std::pair<const type_info*, std::unique_ptr<effect_log_base>>> effect_logs;
+    std::vector<std::unique_ptr<effect_log>> effect_logs;
     std::vector<const type_info*> bundles;
     std::vector<resource_slot*> inputs; ///< Those that start-up and tick systems read.
     listener_list listeners;            ///< Before the systems, since their parameters may know a listener.
@@ -64,10 +70,11 @@ public:
 
 private:
     void check_idle() const override;
-    void restored(bool own) override;
+    void restored(bool own) noexcept override;
 
     void run_start_systems();
-    void deliver_effects(std::uint64_t tick, bool only_start);
+    /// Returns the first exception of a handler.
+    [[nodiscard]] std::exception_ptr deliver_effects(std::uint64_t tick, bool only_start);
     void run_frame(std::chrono::nanoseconds elapsed, float alpha);
     void run_phase(phase which);
     void run_batch(batch& group);
@@ -75,14 +82,15 @@ private:
     void apply_commands_of(system_record& system);
     void tell_system_ran(const system_record& system, bool after_commands) const;
     void drop_commands(phase which) noexcept;
-    void compare_tracked();
+    void compare_tracked() const;
+    [[nodiscard]] comparison kind_of_comparison() const noexcept;
     void read_timeline();
     [[nodiscard]] schedule_state& flags() const noexcept { return *static_cast<schedule_state*>(flags_->value); }
 
     /// The cosmetic world is tied to its systems too, but holds none of the app's state.
     struct passive_owner final : world_owner {
         void check_idle() const override {}
-        void restored(bool) override {}
+        void restored(bool) noexcept override {}
     };
 
     passive_owner cosmetic_owner_;

@@ -3,11 +3,13 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 namespace takt {
 namespace {
 
 std::atomic<violation_handler> installed_handler{nullptr};
+std::atomic<const char* (*)() noexcept> running_system{nullptr};
 
 } // namespace
 
@@ -15,7 +17,12 @@ violation_handler set_violation_handler(violation_handler handler) noexcept {
     return installed_handler.exchange(handler);
 }
 
+void detail::name_systems_in_violations(const char* (*running)() noexcept) noexcept { running_system = running; }
+
 void detail::fail(std::string_view rule, std::source_location where) {
+    std::string in_system;
+    if (const auto running = running_system.load(); running != nullptr && running() != nullptr)
+        rule = in_system.append("in system '").append(running()).append("': ").append(rule);
     if (const violation_handler handler = installed_handler.load()) handler(violation{rule, where});
     std::fprintf(stderr, "%s:%u: takt: broken precondition: %.*s\n", where.file_name(),
                  static_cast<unsigned>(where.line()), static_cast<int>(rule.size()), rule.data());

@@ -4,10 +4,12 @@ target_sources(takt_takt PRIVATE
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
     query/context.cpp query/parents_first.cpp query/query.cpp
-    reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp reflect/value_print.cpp
-    relations/relation_check.cpp relations/relation_table.cpp
-    snapshot/capture.cpp snapshot/restore.cpp snapshot/snapshot_store.cpp
+    reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
+    reflect/value_print.cpp
+    relations/relation_check.cpp relations/relation_table.cpp relations/source_range.cpp
+    snapshot/capture.cpp snapshot/restore.cpp snapshot/restore_commit.cpp snapshot/restore_stage.cpp
+    snapshot/snapshot_store.cpp
     storage/column.cpp storage/column_blocks.cpp storage/column_memory.cpp storage/group.cpp storage/id_allocator.cpp
     storage/memory.cpp storage/resource_slot.cpp storage/system_key.cpp
-    tracking/tracking.cpp
+    tracking/compare.cpp tracking/removals.cpp tracking/tracking.cpp
     types/key_index.cpp types/roles.cpp types/type_directory.cpp)

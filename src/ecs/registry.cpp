@@ -1,6 +1,7 @@
 #include "registry.hpp"
 
 #include "edit/name_index.hpp"
+#include "snapshot/snapshot_store.hpp"
 #include "tracking/tracking.hpp"
 
 #include <takt/jobs/executor.hpp>
@@ -8,10 +9,15 @@
 #include <algorithm>
 
 namespace takt::detail {
+namespace {
+
+std::atomic<std::uint64_t> worlds_made{0};
+
+} // namespace
 
 registry::registry(const world_options& options, world& handle)
-    : shared_memory(world_memory::make(options.memory)), front(&handle), ids(*this, options.id_limit),
-      chunks(memory(), options.pool != nullptr ? options.pool->thread_count() : 1) {
+    : shared_memory(world_memory::make(options.memory)), front(&handle), lineage(++worlds_made),
+      ids(*this, options.id_limit), chunks(memory(), options.pool != nullptr ? options.pool->thread_count() : 1) {
     pool = options.pool;
     living = &types.add_column(type_of<bit_only>(), column_kind::living, true);
     nothing = &types.add_column(type_of<bit_only>(), column_kind::shadow, false);
@@ -26,6 +32,7 @@ registry::~registry() {
     for (column* each : types.columns())
         if (!each->type.life.trivial) each->clear();
     for (std::size_t i = types.resources().size(); i != 0; --i) types.resources()[i - 1]->reset();
+    if (snapshots) snapshots->end_world();
     snapshots.reset();
 }
 
@@ -61,10 +68,11 @@ void registry::check_uniformity() const noexcept {
     });
 }
 
-void registry::flush_writes() {
-    for (column* values : tracked) compare_written(*values);
-    for (column* each : types.columns()) each->flush_dirty();
-    note_change(); // a loop that is under way marks its pages dirty again
+void registry::flush_writes(open_writes mode) {
+    for (column* values : tracked) compare_written(*values, comparison::tentative, mode);
+    for (column* each : types.columns()) each->flush_dirty(mode);
+    for (resource_slot* each : types.resources()) each->flush_dirty(mode);
+    if (mode == open_writes::end) note_flush();
 }
 
 void registry::require_at_rest(const char* done) const {

@@ -10,6 +10,8 @@
 
 #include <takt/ecs/world.hpp>
 
+#include <mutex>
+
 // The whole of a world: it holds the parts together, and each of them has one job.
 // Only ecs and app see it. The parts above them use `world_view` and `world_builder`.
 namespace takt::detail {
@@ -26,7 +28,7 @@ public:
     /// Refuses a snapshot or restore in the middle of a tick.
     virtual void check_idle() const = 0;
     /// `own` is false for a snapshot of another world, such as a loaded save.
-    virtual void restored(bool own) = 0;
+    virtual void restored(bool own) noexcept = 0;
 
 protected:
     ~world_owner() = default;
@@ -52,8 +54,8 @@ public:
     /// Finds the columns that are no longer uniform, after pages were filled by other means than spawning.
     void check_uniformity() const noexcept;
 
-    /// Ends all writing: brings change marks up to date and passes every dirty bit on.
-    void flush_writes();
+    /// Brings change marks up to date, tentatively, and passes every dirty bit on. No later result depends on it.
+    void flush_writes(open_writes mode);
 
     /// Refuses, as "a world cannot be <done>", what needs a world that is in the middle of nothing.
     void require_at_rest(const char* done) const;
@@ -66,6 +68,10 @@ public:
     world* front;
     world_owner* owner = nullptr;
     std::uint64_t tick = 0; ///< The app's, for dating removals and snapshots.
+    /// Worlds and snapshots with the same number have one past, so a handle names the same thing in them.
+    std::uint64_t lineage;
+    /// Held by all that takes a const world and yet updates it inside: snapshots, hashes, saves and diffs.
+    std::recursive_mutex read_mutex;
 
     page_columns columns_on{memory()};
     type_directory types{*this};

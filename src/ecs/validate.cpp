@@ -63,7 +63,14 @@ void validate_tracking(const column& values) {
         });
     };
     within_values(shadow);
-    for (const column* marks : values.tracking->readers) within_values(*marks);
+    for (const column* marks : values.tracking->readers) {
+        within_values(*marks);
+        if (const column* baseline = marks->reader.baseline)
+            baseline->for_each_page([&](std::uint32_t page) {
+                if (!values.tracking->has_baselines || (baseline->mask(page) & ~marks->mask(page)) != 0)
+                    expect("a baseline goes with a tentative mark", marks);
+            });
+    }
     values.for_each_page([&](std::uint32_t page) {
         const group& pages = values.group_of(page);
         if (((pages.dirty() | pages.pending(follower::tracking)) & bit_at(page)) == 0 &&

@@ -38,17 +38,17 @@ world::~world() { detail::registry::destroy(&detail::registry_of(*this)); }
 
 void world::defer(function_ref<void(commands)> record) {
     detail::check_change(*store_);
-    const char root = 0;
-    detail::journal recorded(*store_, &root);
+    detail::journal_set root;
+    detail::journal recorded(*store_, root);
     const detail::scope_guard drop{[&] { detail::apply_commands(recorded, nullptr); }};
     {
-        const detail::root_scope path(&root, false, false);
+        const detail::root_scope path(root, false, false);
         record(commands(recorded));
     }
     detail::apply_commands(recorded, store_);
 }
 
-snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest(*this))); }
+snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest(*this), detail::open_writes::end)); }
 
 void world::restore(const takt::snapshot& to) {
     detail::require(static_cast<bool>(to), "an empty snapshot cannot be restored");
@@ -58,7 +58,7 @@ void world::restore(const takt::snapshot& to) {
 
 void world::shrink_to_fit() {
     detail::registry& self = at_rest(*this);
-    self.flush_writes();
+    self.flush_writes(detail::open_writes::end);
     if (self.snapshots.use_count() == 1) self.snapshots.reset();
     self.chunks.shrink();
     for (auto* values : self.types.columns())

@@ -26,7 +26,8 @@ std::size_t world_view::bytes_of(const column& values) const noexcept {
     if (&values == &living())
         bytes += store_.capacity * sizeof(*store_.generations) + store_.capacity / page_slots * sizeof(page_state);
     if (!values.tracking) return bytes;
-    for (const column* marks : values.tracking->readers) bytes += marks->bytes();
+    for (const column* marks : values.tracking->readers)
+        bytes += marks->bytes() + (marks->reader.baseline != nullptr ? marks->reader.baseline->bytes() : 0);
     return bytes + values.tracking->shadow.bytes();
 }
 
@@ -44,13 +45,19 @@ std::span<const std::uint32_t> world_view::shape_columns(std::uint32_t shape) co
 
 bool world_view::has_it_alone() const noexcept { return rule_against_change(store_) == nullptr; }
 void world_view::require_at_rest(const char* done) const { registry_of(store_).require_at_rest(done); }
-void world_view::flush_writes() const { registry_of(store_).flush_writes(); }
+
+std::unique_lock<std::recursive_mutex> world_view::flush_writes(open_writes mode) const {
+    std::unique_lock lock(registry_of(store_).read_mutex);
+    registry_of(store_).flush_writes(mode);
+    return lock;
+}
+
 std::shared_ptr<void>& world_view::hash_cache() const noexcept { return registry_of(store_).hash_cache; }
 std::pmr::memory_resource& world_view::memory() const noexcept { return registry_of(store_).memory(); }
 
 snapshot world_view::checkpoint() const {
     check_change(store_);
-    return snapshot(capture(registry_of(store_)));
+    return snapshot(capture(registry_of(store_), open_writes::keep));
 }
 
 void edit_component(world& in, entity e, const column& values, function_ref<bool(void*)> change) {

@@ -7,6 +7,7 @@
 #include <takt/ecs/world.hpp>
 
 #include <memory>
+#include <mutex>
 #include <span>
 
 // What the parts above ecs and app see of a world's insides: hashes, saves, diffs and inspectors.
@@ -52,8 +53,9 @@ public:
     /// Refuses, as "a world cannot be <done>", a world that is in a tick, a loop or an observer.
     void require_at_rest(const char* done) const;
 
-    /// Ends all writing: brings change marks up to date, and passes the dirty bits on.
-    void flush_writes() const;
+    /// Brings change marks up to date and passes the dirty bits on. Until the lock goes, other threads' snapshots,
+    /// hashes and saves of this world wait.
+    [[nodiscard]] std::unique_lock<std::recursive_mutex> flush_writes(open_writes mode) const;
     /// The pages of a group that were written between the last `mark_hashed` and the last `flush_writes`.
     [[nodiscard]] static std::uint64_t unhashed(const column& values, std::uint32_t group_index) noexcept {
         return values.groups[group_index]->pending(follower::hash);
@@ -61,11 +63,16 @@ public:
     static void mark_hashed(const column& values, std::uint32_t group_index) noexcept {
         values.groups[group_index]->drop_pending(follower::hash, all_bits);
     }
+    [[nodiscard]] static bool unhashed(const resource_slot& slot) noexcept { return slot.pending(follower::hash); }
+    static void mark_hashed(const resource_slot& slot) noexcept {
+        const_cast<resource_slot&>(slot).drop_pending(follower::hash);
+    }
     /// Where the hash keeps what it has worked out about this world.
     [[nodiscard]] std::shared_ptr<void>& hash_cache() const noexcept;
     [[nodiscard]] std::pmr::memory_resource& memory() const noexcept;
 
-    /// A snapshot that may be taken between two systems. An app cannot go on from it, so it is only for comparing.
+    /// A snapshot that leaves writable references valid, and may be taken between two systems. An app cannot go on from
+    /// one that was.
     [[nodiscard]] snapshot checkpoint() const;
 
 private:

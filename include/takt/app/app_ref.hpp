@@ -133,15 +133,16 @@ public:
     }
 
     /// Calls `handler(const T&, std::uint64_t tick)`, or with just the first, for each effect after its tick.
+    /// If handlers throw, all others still run, and then the first exception reaches the caller of `step`.
     template <class T, class F>
     connection on_effect(F handler) {
-        return detail::effect_log<T>::of(*engine_).delivered.connect(std::move(handler));
+        return detail::connect_to_effects<T>(*engine_, false, std::move(handler));
     }
 
     /// Likewise for an effect that was delivered and that a rerun of its tick did not send.
     template <class T, class F>
     connection on_effect_withdrawn(F handler) {
-        return detail::effect_log<T>::of(*engine_).withdrawn.connect(std::move(handler));
+        return detail::connect_to_effects<T>(*engine_, true, std::move(handler));
     }
 
     /// Whether each system's time is measured, for `list_systems`.

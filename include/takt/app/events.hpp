@@ -58,6 +58,7 @@ public:
 namespace detail {
 
 std::span<const subscription> readers_of(const event_channel_record& channel) noexcept;
+send_time time_of_sending(const engine& app, const subscription& reader) noexcept;
 
 template <class Event>
 constexpr void check_event() noexcept {
@@ -71,7 +72,7 @@ struct parameter<event_writer<Event>, Runtime> {
     static constexpr unsigned use = changes_state;
 
     explicit parameter(binder& bind)
-        : channel(bind.write_events(type_of<Event>())), sent(bind.open_journal()), time(bind.clock()) {
+        : channel(bind.write_events(type_of<Event>())), sent(bind.open_journal()), app(bind.app()) {
         check_event<Event>();
     }
     [[nodiscard]] event_writer<Event> get() const noexcept { return event_writer<Event>(sent); }
@@ -80,14 +81,15 @@ struct parameter<event_writer<Event>, Runtime> {
         for (const subscription& reader : readers_of(channel))
             sent.for_each_run<Event>([&](std::span<const Event> run) {
                 reader.slot->dirty = true;
-                static_cast<inbox<Event>*>(reader.slot->value)->append(run, time.tick(), *reader.backlog);
+                static_cast<inbox<Event>*>(reader.slot->value)
+                    ->append(run, time_of_sending(app, reader), *reader.backlog);
             });
     }
     void discard() noexcept { sent.clear_values<Event>(); }
 
     const event_channel_record& channel;
     journal& sent;
-    const clock& time;
+    const engine& app;
 };
 
 template <class Event, class Runtime>
@@ -106,7 +108,7 @@ struct parameter<event_reader<Event>, Runtime> {
         slot.dirty = true;
     }
     /// Called for frame systems only: what the abandoned ticks sent and was not yet seen never happened.
-    void restored(std::uint64_t tick) noexcept { unseen().drop_from(tick); }
+    void restored(const send_time& now) noexcept { unseen().drop_after(now); }
 
     value_slot& slot;
 };

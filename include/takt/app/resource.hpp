@@ -19,7 +19,7 @@ public:
     /// For a non-const `T` these count as a write, which a `par_each` body may not do.
     T& operator*() const {
         if constexpr (!std::is_const_v<T>) {
-            check_write(*world_);
+            check_write(*world_, type_of<T>());
             slot_->dirty = true;
         }
         return *static_cast<T*>(slot_->value);

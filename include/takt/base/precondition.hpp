@@ -22,6 +22,9 @@ violation_handler set_violation_handler(violation_handler handler) noexcept;
 
 namespace detail {
 
+/// From now on, a broken rule names the system that `running` gives for the calling thread, unless that is null.
+void name_systems_in_violations(const char* (*running)() noexcept) noexcept;
+
 /// Reports a broken precondition. Call it before changing anything: the handler may throw.
 [[noreturn]] TAKT_DETAIL_COLD void fail(std::string_view rule,
                                         std::source_location where = std::source_location::current());

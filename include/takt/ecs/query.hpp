@@ -121,7 +121,7 @@ public:
 
     /// The tuple of the only match. Any other number of matches is a broken precondition.
     [[nodiscard]] auto single(std::source_location where = std::source_location::current()) const {
-        detail::require(count() == 1, "query::single needs exactly one matching entity", where);
+        if (count() != 1) detail::refuse_single(selection(), where);
         return *begin();
     }
 
@@ -142,7 +142,7 @@ public:
             T* value = detail::read<component>(*world_, e);
             return value != nullptr && passes_all<component>(e) ? value : nullptr;
         } else {
-            detail::check_write(*world_);
+            detail::check_write(*world_, type_of<component>());
             const detail::page_table& table = *detail::table_of<component>(*world_);
             return world_->alive(e) && passes_all<component>(e) ? detail::lookup<T>(table, e.index()) : nullptr;
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/ecs/detail/operations.hpp>
+#include <takt/ecs/detail/shared.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -85,8 +86,8 @@ bool unlink(store& in, relation_types types, entity source);
 
 } // namespace detail
 
-/// The sources of one target, in order. The loop may destroy or unlink the entity that it stands on. If it takes away
-/// both that one and the next, it ends early. It never takes more than `size()` steps, so it may also add sources.
+/// The sources of one target, in order. The loop may destroy, unlink or move the entity that it stands on. If it takes
+/// away both that one and the next, it ends early. It never takes more than `size()` steps, so it may also add sources.
 class source_range {
 public:
     /// \cond
@@ -102,12 +103,15 @@ public:
             move_to(at);
         }
         entity operator*() const noexcept { return at_; }
-        iterator& operator++() noexcept {
+        iterator& operator++() {
             const detail::link_node* here = node_of(at_);
-            move_to(here != nullptr && (here->next || !next_) ? here->next : next_);
+            if (rest_.get() == nullptr && (here == nullptr || here->next == next_)) [[likely]]
+                move_to(next_);
+            else
+                step_after_a_change(here);
             return *this;
         }
-        void operator++(int) noexcept { ++*this; }
+        void operator++(int) { ++*this; }
         friend bool operator==(const iterator& it, sentinel) noexcept { return !it.at_; }
 
     private:
@@ -119,13 +123,17 @@ public:
             const detail::link_node* node = left_ != 0 ? node_of(e) : nullptr;
             left_ = node != nullptr ? left_ - 1 : 0;
             at_ = node != nullptr ? e : entity{};
+            previous_ = node != nullptr ? node->previous : entity{};
             next_ = node != nullptr ? node->next : entity{};
         }
+        void step_after_a_change(const detail::link_node* here);
 
         const detail::store* world_;
         const detail::page_table* nodes_;
-        entity target_, at_, next_;
+        entity target_, at_, previous_, next_;
         std::uint64_t left_;
+        detail::shared<detail::entity_list>
+            rest_; ///< Once the loop has moved a source: those still to visit, last first.
     };
 
     source_range(const detail::store& world, const detail::page_table& nodes, const detail::page_table& lists,

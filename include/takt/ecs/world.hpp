@@ -41,7 +41,7 @@ observer_signal& observers_of(store& target, const type_info* type, moment when)
 /// Components never move: a reference is valid until its component is removed, or the world is restored or shrunk.
 /// It may be written through until its system returns or, outside systems, until the next step, frame, snapshot or
 /// hash. If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many
-/// read it; a snapshot or hash counts as a change.
+/// read it, which includes taking snapshots, hashes, saves and diffs.
 class world : public entities {
 public:
     explicit world(const world_options& options = {});
@@ -124,7 +124,7 @@ public:
             return std::as_const(*this).template get<C>(e);
         } else {
             detail::check_writable<C>();
-            detail::check_world_write(*store_);
+            detail::check_world_write(*store_, &type_of<C>());
             return alive(e) ? detail::lookup<C>(*detail::table_of<C>(*store_), e.index()) : nullptr;
         }
     }
@@ -136,7 +136,9 @@ public:
 
     template <class... Terms>
     [[nodiscard]] takt::query<Terms...> query() {
-        if constexpr ((detail::term_of<Terms>::info.writes || ...)) detail::check_world_write(*store_);
+        ((detail::term_of<Terms>::info.writes ? detail::check_world_write(*store_, detail::term_of<Terms>::info.type)
+                                              : void()),
+         ...);
         return make_query<Terms...>();
     }
 
@@ -176,7 +178,7 @@ public:
         if constexpr (std::is_const_v<T>) {
             return std::as_const(*this).template resource<T>();
         } else {
-            detail::check_world_write(*store_);
+            detail::check_world_write(*store_, &type_of<T>());
             detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
             if (slot == nullptr) return nullptr;
             slot->dirty = true;

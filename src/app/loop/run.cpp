@@ -1,6 +1,5 @@
 #include "app/engine.hpp"
 #include "app/zone.hpp"
-#include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
 
@@ -22,6 +21,24 @@ private:
     const std::string& system_;
 };
 
+// Names a system in the messages of the rules that are broken meanwhile.
+class blame_scope {
+public:
+    explicit blame_scope(const system_record& system) noexcept
+        : outer_(std::exchange(this_thread.system, system.name.c_str())) {}
+    blame_scope(const blame_scope&) = delete;
+    blame_scope& operator=(const blame_scope&) = delete;
+    ~blame_scope() { this_thread.system = outer_; }
+
+private:
+    const char* outer_;
+};
+
+void set_running(const system_record& system, bool running) noexcept {
+    if (system.writes_anything)
+        for (column* marks : system.marks) marks->reader.running = running;
+}
+
 bool has_commands(const system_record& system) noexcept {
     return std::any_of(system.commands.begin(), system.commands.end(),
                        [](const journal* j) { return j != nullptr && !j->empty(); });
@@ -33,9 +50,14 @@ void engine::run_system(system_record& system, bool is_small) {
     if (!system.enabled || (system.period != 1 && clock.tick() % system.period != system.offset)) return;
     const zone profiled(zones, system.name);
     const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
-    const scope_guard discard{[&] { system.code->discard(); }};
+    const blame_scope blamed(system);
+    set_running(system, true);
+    const scope_guard discard{[&] {
+        set_running(system, false);
+        system.code->discard();
+    }};
     {
-        const root_scope path(&system, is_small, true);
+        const root_scope path(system.recording, is_small, true);
         const system_watcher watcher(zones, system.name);
         if (zones != nullptr) this_thread.current->watcher = &watcher;
         std::optional<guard_scope> declared_only;
@@ -49,7 +71,7 @@ void engine::run_system(system_record& system, bool is_small) {
     system.code->finish();
     if (system.writes_anything) compare_tracked();
     for (column* values : system.written_columns)
-        if (values->tracking) compare_written(*values);
+        if (values->tracking) compare_written(*values, kind_of_comparison());
     for (column* marks : system.marks) marks->clear();
     if (timed) {
         system.last_time = stopwatch::now() - start;
@@ -78,17 +100,21 @@ void engine::run_batch(batch& group) {
     });
 }
 
-void engine::compare_tracked() {
+// A frame only looks at state.
+comparison engine::kind_of_comparison() const noexcept { return ticking() ? comparison::firm : comparison::tentative; }
+
+void engine::compare_tracked() const {
     for (const takt::world* each : {&world, &cosmetic_world})
-        for (column* values : registry_of(*each).tracked) compare_written(*values);
+        for (column* values : registry_of(*each).tracked) compare_written(*values, kind_of_comparison());
 }
 
 void engine::apply_commands_of(system_record& system) {
     if (has_commands(system)) {
         const zone profiled(zones, "commands");
+        const blame_scope blamed(system);
         if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
         if (system.commands[1] != nullptr) apply_commands(*system.commands[1], &cosmetic_world.storage());
-        compare_tracked(); // a listener's hash compares too, and must not find changes that a plain tick would miss
+        compare_tracked();
     }
     tell_system_ran(system, true);
 }
@@ -134,24 +160,27 @@ void engine::run_start_systems() {
             apply_commands_of(*system);
         }
     failed.dismiss();
-    for (const auto& [type, log] : effect_logs) log->end_start();
+    for (const auto& log : effect_logs) log->end_start();
 }
 
-void engine::deliver_effects(std::uint64_t tick, bool only_start) {
+std::exception_ptr engine::deliver_effects(std::uint64_t tick, bool only_start) {
     delivering_ = true;
     const scope_guard delivered{[&] { delivering_ = false; }};
+    std::exception_ptr first;
     // By index, since a handler may connect to another type of effect.
     for (std::size_t i = 0; i != effect_logs.size(); ++i) { // NOLINT(modernize-loop-convert)
-        effect_logs[i].second->deliver(tick, only_start, settings.effect_memory);
-        effect_logs[i].second->drop_unsent();
+        effect_log& log = *effect_logs[i];
+        log.deliver(tick, only_start, settings.effect_memory);
+        if (std::exception_ptr thrown = std::exchange(log.failure, nullptr); !first) first = std::move(thrown);
     }
+    return first;
 }
 
 void engine::step(std::uint64_t ticks) {
     require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
     check_change(world.storage());
     scope_guard failed{[&] {
-        for (const auto& [type, log] : effect_logs) log->drop_unsent();
+        for (const auto& log : effect_logs) log->drop_unsent();
     }};
     do {
         systems.plan();
@@ -162,7 +191,7 @@ void engine::step(std::uint64_t ticks) {
         });
         if (!systems.stages(phase::start).empty()) run_start_systems();
         if (ticks == 0) {
-            deliver_effects(time().tick, true);
+            if (const std::exception_ptr thrown = deliver_effects(time().tick, true)) std::rethrow_exception(thrown);
             break;
         }
         run_phase(phase::tick);
@@ -170,8 +199,9 @@ void engine::step(std::uint64_t ticks) {
         timeline_->dirty = true;
         read_timeline();
         listeners.for_each([](app_listener& each) { each.tick_ended(); });
-        deliver_effects(finished, false);
+        const std::exception_ptr thrown = deliver_effects(finished, false);
         listeners.for_each([](app_listener& each) { each.after_tick(); });
+        if (thrown) std::rethrow_exception(thrown);
     } while (--ticks != 0);
     failed.dismiss();
 }

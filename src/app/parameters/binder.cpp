@@ -37,8 +37,6 @@ void* as_interface(const service_entry& entry, const service_request& request) {
 
 store& binder::world() const noexcept { return (cosmetic_ ? engine_.cosmetic_world : engine_.world).storage(); }
 
-const takt::clock& binder::clock() const noexcept { return engine_.clock; }
-
 std::uint64_t binder::stream() const noexcept {
     rng mixed;
     for (const char letter : system_.name) mixed = mixed.fork(static_cast<unsigned char>(letter));
@@ -102,7 +100,7 @@ value_slot& binder::add_own_slot(system_part part, const type_info& type) {
 
 value_slot& binder::add_local(const type_info& type) { return add_own_slot(system_part::local, type); }
 
-journal& binder::open_journal() { return system_.journals.emplace_back(world(), &system_); }
+journal& binder::open_journal() { return system_.journals.emplace_back(world(), system_.recording); }
 
 const journal& binder::use_commands() {
     journal*& recorded = system_.commands[cosmetic_ ? 1 : 0];
@@ -132,8 +130,9 @@ value_slot& binder::read_events(const type_info& event, const type_info& inbox_t
     event_channel_record& channel = channel_for(engine_, event);
     declare(&channel, "events " + event.display_name(), false);
     value_slot& slot = add_own_slot(system_part::events, inbox_type);
-    system_.when_accepted.emplace_back(
-        [&channel, &slot, &system = system_] { channel.readers.push_back({&slot, &system.backlog}); });
+    system_.when_accepted.emplace_back([&channel, &slot, &system = system_] {
+        channel.readers.push_back({&slot, &system.backlog, system.when == phase::frame});
+    });
     return slot;
 }
 
@@ -171,9 +170,13 @@ void* binder::use_service(const service_request& request) {
 
 std::span<const subscription> readers_of(const event_channel_record& channel) noexcept { return channel.readers; }
 
+send_time time_of_sending(const engine& app, const subscription& reader) noexcept {
+    return reader.for_frames && app.starting() ? app.now() : send_time{app.time().tick};
+}
+
 void fail_absent(const value_slot& slot) {
-    fail("a system uses the resource '" + static_cast<const resource_slot&>(slot).type.display_name() +
-         "', which has no value: set it with world.set_resource");
+    fail("the resource '" + static_cast<const resource_slot&>(slot).type.display_name() +
+         "' has no value: set it with world.set_resource");
 }
 
 system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,

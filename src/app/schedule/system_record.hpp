@@ -43,6 +43,7 @@ struct system_record {
     std::vector<access> accesses;
     std::vector<wait> waits;
 
+    journal_set recording;
     std::deque<journal> journals;
     std::array<journal*, 2> commands{}; ///< For the simulation's world and the cosmetic one.
     std::vector<column*> written_columns;

@@ -22,7 +22,12 @@ std::size_t number_of_this_thread() noexcept {
     return number;
 }
 
+std::atomic<std::uint64_t> pools_made{0};
+
 } // namespace
+
+chunk_pool::chunk_pool(std::pmr::memory_resource& memory, unsigned threads) noexcept
+    : memory_(&memory), threads_(threads), epoch_(pools_made++ << 40U) {}
 
 void chunk_pool::free_list::push(chunk* from, chunk* to) noexcept {
     to->next = first.load();

@@ -17,11 +17,11 @@ namespace takt::detail {
 /// behind.
 class chunk_pool {
 public:
-    chunk_pool(std::pmr::memory_resource& memory, unsigned threads) noexcept : memory_(&memory), threads_(threads) {}
+    chunk_pool(std::pmr::memory_resource& memory, unsigned threads) noexcept;
 
     /// An empty chunk with room for `size` bytes.
     [[nodiscard]] chunk* take(std::size_t size);
-    /// Takes back a list of chunks, and returns a number that it has not returned before.
+    /// Takes back a list of chunks, and returns a number that no pool has returned before.
     std::uint64_t give_back(chunk* first) noexcept;
     /// Frees everything, if no chunk is in use.
     void shrink() noexcept;
@@ -48,7 +48,7 @@ private:
     std::mutex mutex_;
     std::array<owned<block_pool>, 32> by_size_{};
     std::size_t in_use_ = 0; ///< Counts those on the free lists.
-    std::atomic<std::uint64_t> epoch_{0};
+    std::atomic<std::uint64_t> epoch_;
 };
 
 } // namespace takt::detail

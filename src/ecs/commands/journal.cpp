@@ -3,24 +3,31 @@
 
 namespace takt::detail {
 
-journal::journal(store& world, const void* root) noexcept
-    : pool_(&registry_of(world).chunks), root_(root), epoch_(pool_->give_back(nullptr)) {}
+journal::journal(store& world, journal_set& root) noexcept
+    : pool_(&registry_of(world).chunks), earlier_(std::exchange(root.last, this)), epoch_(pool_->give_back(nullptr)) {}
 
 void journal::clear() noexcept {
     if (first_ != nullptr) epoch_ = pool_->give_back(std::exchange(first_, nullptr));
 }
 
-chunk* journal::make_room(std::size_t size) const {
-    path* here = this_thread.current;
-    require(here != nullptr && here->root == root_,
+void require_recording(const journal* into) {
+    const path* here = this_thread.current;
+    const journal* open = here != nullptr && here->root != nullptr ? here->root->last : nullptr;
+    while (open != nullptr && open != into) open = open->earlier_;
+    require(open != nullptr,
             "commands, events, effects and draw lists record only while their system runs, on its thread or in its "
-            "parallel loops");
+            "parallel loops: take them as a parameter and do not keep them");
+}
+
+chunk* room_in(const journal* into, std::size_t size) {
+    require_recording(into);
+    path* here = this_thread.current;
     chunk** lane = &here->lanes;
-    while (*lane != nullptr && (*lane)->owner != this) lane = &(*lane)->next_lane;
+    while (*lane != nullptr && (*lane)->owner != into) lane = &(*lane)->next_lane;
     chunk* last = *lane;
     if (last == nullptr || static_cast<std::size_t>(last->end - last->cursor) < size) {
-        chunk* fresh = pool_->take(size);
-        fresh->owner = this;
+        chunk* fresh = into->pool_->take(size);
+        fresh->owner = into;
         fresh->head = last != nullptr ? last->head : fresh;
         if (last != nullptr) {
             fresh->next_lane = last->next_lane;

@@ -7,7 +7,6 @@ namespace {
 
 // Lists the matches page by page, before anything changes, and returns how many there are.
 std::size_t list_matches(registry& world, const selection& what, const column* only_with = nullptr) {
-    check_change(world);
     require(what.world == &world, "a query can be used only with the world that it came from");
     const tables found(what);
     std::size_t count = 0;
@@ -25,6 +24,7 @@ std::size_t list_matches(registry& world, const selection& what, const column* o
 } // namespace
 
 std::size_t add_to_all(store& target, const selection& what, const type_info& type, const void* value) {
+    check_change(target, &type);
     registry& world = registry_of(target);
     const work_scope pages(world.work.pages);
     const std::size_t count = list_matches(world, what);
@@ -65,6 +65,7 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
 }
 
 std::size_t remove_from_all(store& target, const selection& what, const type_info& type) {
+    check_change(target, &type);
     registry& world = registry_of(target);
     column* values = world.types.find_column(type);
     const work_scope pages(world.work.pages);
@@ -74,11 +75,15 @@ std::size_t remove_from_all(store& target, const selection& what, const type_inf
     if (values->observed) {
         const work_scope affected(world.work.entities);
         for (const page_slots_ref& where : pages.items()) push_entities(world, where);
+        const std::uint64_t before = values->tracking ? values->tracking->removal_count : 0;
         for (std::size_t i = 0; i != affected.size(); ++i) remove_value(world, affected[i], type);
+        // Observers go in index order. Unless they removed others, `removed<T>` is as it would be without them.
+        if (values->tracking && values->tracking->removal_count - before == count)
+            order_as_bulk_removal(*values->tracking, count);
         return count;
     }
     if (values->tracking) prepare_removals(*values->tracking, count);
-    // Last first, so that the blocks are handed out again in ascending order.
+    // Last first, so that the blocks are handed out again in ascending order. `removed<T>` shows this order.
     for (std::size_t i = pages.size(); i != 0; --i) erase_components(world, *values, pages[i - 1]);
     return count;
 }

@@ -32,7 +32,7 @@ void push_entities(registry& world, page_slots_ref where) {
 }
 
 bool add_value(store& target, entity e, const type_info& type, void* value) {
-    check_change(target);
+    check_change(target, &type);
     registry& world = registry_of(target);
     if (!world.alive(e)) return false;
     column& values = world.types.column_for(type);
@@ -47,7 +47,7 @@ bool add_value(store& target, entity e, const type_info& type, void* value) {
 }
 
 bool remove_value(store& target, entity e, const type_info& type) {
-    check_change(target);
+    check_change(target, &type);
     registry& world = registry_of(target);
     column* values = world.types.find_column(type);
     if (values == nullptr || !world.alive(e) || !holds(*values, e.index())) return false;
@@ -62,7 +62,7 @@ bool remove_value(store& target, entity e, const type_info& type) {
 }
 
 void* set_resource(store& world, const type_info& type, void* value) {
-    check_change(world);
+    check_change(world, &type);
     resource_slot& target = registry_of(world).types.slot_for(type, slot_kind::resource);
     const guard_scope user_code({access_guard::kind::lifetime, &world});
     target.set(value);

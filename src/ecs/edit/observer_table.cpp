@@ -47,7 +47,7 @@ void observer_table::removed_all(entity e, const removal_scope& scope) noexcept 
 }
 
 observer_signal& observers_of(store& target, const type_info* type, moment when) {
-    check_change(target);
+    check_change(target, type);
     return registry_of(target).observers.signal_for(type, when);
 }
 

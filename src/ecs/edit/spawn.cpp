@@ -7,18 +7,20 @@ namespace {
 
 column& column_in(const spawn_plan& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
 
-void undo_components(registry& world, const spawn_plan& how, page_slots_ref where) noexcept {
+void undo_spawn(registry& world, const spawn_plan& how, page_slots_ref where) noexcept {
     for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where, cause::lifecycle);
+    world.ids.undo_claim(where);
 }
 
+// The ids come first, so that a query in a component's constructor meets only entities that live.
 template <class Source>
 void fill_slots(registry& world, const spawn_plan& how, page_slots_ref where, Source source_for) {
-    scope_guard undo{[&] { undo_components(world, how, where); }};
+    world.note_change();
+    world.ids.claim(where, how.shape);
+    scope_guard undo{[&] { undo_spawn(world, how, where); }};
     for (std::uint32_t i = 0; i != how.count; ++i)
         insert_components(world, column_in(how, i), where, source_for(i), cause::lifecycle);
     undo.dismiss();
-    world.note_change();
-    world.ids.claim(where, how.shape);
 }
 
 void prime(registry& world, spawn_plan& how, std::uint32_t page) noexcept {
@@ -39,7 +41,7 @@ void announce(registry& world, const spawn_plan& how, entity e) {
 } // namespace
 
 spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> types, std::uint32_t bucket) {
-    check_change(target);
+    check_change(target, types.empty() ? nullptr : types.front());
     registry& world = registry_of(target);
     if (void* known = world.types.keys.find(static_cast<const void*>(types.data()), bucket))
         return *static_cast<spawn_plan*>(known);
@@ -81,10 +83,7 @@ void spawn_copies(store& target, const spawn_plan& how, void* const* values, std
     {
         const work_scope filled(world.work.pages);
         scope_guard undo{[&] {
-            for (std::size_t i = filled.size(); i != 0; --i) {
-                undo_components(world, how, filled[i - 1]);
-                world.ids.undo_claim(filled[i - 1]);
-            }
+            for (std::size_t i = filled.size(); i != 0; --i) undo_spawn(world, how, filled[i - 1]);
         }};
         std::uint32_t full_page = no_page;
         while (count != 0) {

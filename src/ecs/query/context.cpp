@@ -53,7 +53,7 @@ private:
 
 } // namespace
 
-constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0};
+constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0, nullptr};
 
 guard_scope::guard_scope(const access_guard& what) noexcept
     : guard_(what), outer_signature_(this_thread.loop_signature) {
@@ -69,10 +69,11 @@ guard_scope::~guard_scope() {
     this_thread.loop_signature = outer_signature_;
 }
 
-root_scope::root_scope(const void* root, bool is_small, bool fresh) noexcept
-    : path_{root, nullptr, is_small}, outer_(this_thread) {
+root_scope::root_scope(const journal_set& root, bool is_small, bool fresh) noexcept
+    : path_{&root, nullptr, is_small}, outer_(this_thread) {
     if (!fresh && outer_.current != nullptr) path_.watcher = outer_.current->watcher;
-    this_thread = {&no_chunk, &path_, fresh ? nullptr : outer_.innermost, fresh ? 0 : outer_.loop_signature};
+    this_thread = {&no_chunk, &path_, fresh ? nullptr : outer_.innermost, fresh ? 0 : outer_.loop_signature,
+                   outer_.system};
 }
 
 root_scope::~root_scope() {
@@ -82,6 +83,10 @@ root_scope::~root_scope() {
         to.last_ = last;
     }
     this_thread = outer_;
+}
+
+void refuse(const char* rule, const type_info* type) {
+    fail(type != nullptr ? "'" + type->display_name() + "': " + rule : std::string(rule));
 }
 
 const char* rule_against_change(const store& world) noexcept {
@@ -109,7 +114,8 @@ const char* rule_against_write(const store& world) noexcept {
     for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer) {
         in_loop = in_loop || around->what == access_guard::kind::loop;
         if (in_loop && covers(*around, world))
-            return "a par_each body writes only its arguments: no mutable lookup, query, resource or local";
+            return "a par_each body writes only its arguments: no mutable lookup, query, resource or local. Read with "
+                   "get<const T> or read(); to write, send an event or a command, or use each";
     }
     return nullptr;
 }
@@ -117,7 +123,8 @@ const char* rule_against_write(const store& world) noexcept {
 const char* rule_against_read(const page_table& table) noexcept {
     for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
         if (std::find(around->written.begin(), around->written.end(), &table) != around->written.end())
-            return "a par_each body cannot look up a component that the loop writes";
+            return "a par_each body cannot look up a component that the loop writes: take it as const and write "
+                   "another component, or use each";
     return nullptr;
 }
 
@@ -140,7 +147,7 @@ void run_ordered(executor* pool, const store& world, std::span<page_table* const
         const bool helping = here.watcher != nullptr && this_thread.current != parent.current;
         if (helping) here.watcher->begin(nullptr);
         const thread_state outer =
-            std::exchange(this_thread, {&no_chunk, &here, parent.innermost, parent.loop_signature});
+            std::exchange(this_thread, {&no_chunk, &here, parent.innermost, parent.loop_signature, parent.system});
         const scope_guard leave{[&] {
             this_thread = outer;
             finished.add(here.lanes, begin);

@@ -62,8 +62,8 @@ void tables::mark_dirty(std::uint32_t group_index, std::uint64_t pages) const no
 void tables::check_access() const {
     if (this_thread.loop_signature == 0) return;
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
-        if (source->terms[i].writes) check_write(*source->world);
-        if (source->terms[i].yields) check_read(*of[i]);
+        if (source->terms[i].writes) check_write(*source->world, *source->terms[i].type);
+        if (source->terms[i].yields) check_read(*of[i], *source->terms[i].type);
     }
 }
 
@@ -76,7 +76,9 @@ const void* find_value(const store& world, const type_info& type, entity e) noex
     return world.alive(e) && holds(values, e.index()) ? values.at(e.index()) : nullptr;
 }
 
-void refuse_read(const store& world, const type_info& type) { fail(rule_against_read(*find_table(world, type))); }
+void refuse_read(const store& world, const type_info& type) {
+    refuse(rule_against_read(*find_table(world, type)), &type);
+}
 
 std::size_t count_matches(const selection& what) noexcept {
     const tables found(what);
@@ -86,6 +88,14 @@ std::size_t count_matches(const selection& what) noexcept {
             count += static_cast<std::size_t>(std::popcount(found.match(g * group_pages + page)));
         });
     return count;
+}
+
+void refuse_single(const selection& what, std::source_location where) {
+    std::string types;
+    for (const term& each : what.terms) types += (types.empty() ? "" : ", ") + each.type->display_name();
+    fail("query::single needs exactly one matching entity, and the query of (" + types + ") has " +
+             std::to_string(count_matches(what)) + ": test count() first, or use each",
+         where);
 }
 
 std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_t end_page, std::uint32_t& page,

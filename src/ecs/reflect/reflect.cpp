@@ -47,7 +47,7 @@ path_roots resource_roots(const world& in) {
 std::vector<value_view> views_of(const path_roots& roots) {
     std::vector<value_view> views;
     for (const path_root& root : roots) {
-        if (root.in_column != nullptr) check_read(*root.in_column);
+        if (root.in_column != nullptr) check_read(*root.in_column, root.in_column->type);
         views.push_back(root.view);
     }
     return views;
@@ -70,7 +70,7 @@ result<path_root> root_of(const path_roots& roots, std::string_view path, const 
 result<path_root> root_of(const world& in, entity e, std::string_view path) {
     if (!in.alive(e)) return path_error(path, "the entity is not alive");
     result<path_root> root = root_of(component_roots(in, e), path, "the entity has no such described component");
-    if (root) check_read(*root->in_column);
+    if (root) check_read(*root->in_column, root->in_column->type);
     return root;
 }
 
@@ -129,7 +129,7 @@ result<std::string> read_field(const world& in, std::string_view path) {
 }
 
 result<> write_field(world& in, entity e, std::string_view path, std::string_view text) {
-    detail::check_world_write(in.storage());
+    detail::check_world_write(in.storage(), nullptr);
     result<detail::path_root> root = detail::root_of(in, e, path);
     if (!root) return root.error();
     result<> done;
@@ -142,7 +142,7 @@ result<> write_field(world& in, entity e, std::string_view path, std::string_vie
 }
 
 result<> write_field(world& in, std::string_view path, std::string_view text) {
-    detail::check_world_write(in.storage());
+    detail::check_world_write(in.storage(), nullptr);
     const result<detail::path_root> root = detail::root_of(in, path);
     if (root) root->in_slot->dirty = true;
     return detail::set_at_path(root, path, text);

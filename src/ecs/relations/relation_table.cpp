@@ -119,12 +119,12 @@ entity relation_table::first_dependant(entity e, function_ref<bool(entity)> skip
 }
 
 bool link(store& in, relation_types types, entity source, entity target, entity before) {
-    check_change(in);
+    check_change(in, types.node);
     return registry_of(in).relations.link(types, source, target, before);
 }
 
 bool unlink(store& in, relation_types types, entity source) {
-    check_change(in);
+    check_change(in, types.node);
     return registry_of(in).relations.unlink(types, source);
 }
 

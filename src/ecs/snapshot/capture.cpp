@@ -86,9 +86,9 @@ void refresh(const registry& world, const column& values, snapshot_store& home, 
 
 void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
     const type_info& type = value.type;
-    if (value.value == nullptr) return snapshot_store::drop(kept, std::exchange(kept.latest_value, nullptr));
+    if (value.value == nullptr) return home.drop(kept, std::exchange(kept.latest_value, nullptr));
     check_unwritten(value, kept);
-    if (kept.latest_value != nullptr && !value.dirty) return;
+    if (kept.latest_value != nullptr && !value.pending(follower::snapshot)) return;
     require_copyable(type);
     value_image* image = kept.spares;
     if (image != nullptr) {
@@ -101,8 +101,8 @@ void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
         copy_construct(type, image->values, value.value);
         undo.dismiss();
     }
-    snapshot_store::drop(kept, std::exchange(kept.latest_value, image));
-    value.dirty = false;
+    home.drop(kept, std::exchange(kept.latest_value, image));
+    value.drop_pending(follower::snapshot);
 }
 
 #if TAKT_CHECKED
@@ -131,14 +131,15 @@ void check_unwritten([[maybe_unused]] const column& values, [[maybe_unused]] con
 
 void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused]] const image_set& kept) {
 #if TAKT_CHECKED
-    if (value.value != nullptr && !value.dirty && kept.latest_value != nullptr && !value.type.life.empty &&
-        !same_value(value.type, kept.latest_value->values, value.value))
+    if (value.value != nullptr && !value.pending(follower::snapshot) && kept.latest_value != nullptr &&
+        !value.type.life.empty && !same_value(value.type, kept.latest_value->values, value.value))
         fail_stale_write(value.type);
 #endif
 }
 
-snapshot_data* capture(registry& world) {
-    world.flush_writes();
+snapshot_data* capture(registry& world, open_writes mode) {
+    const std::lock_guard alone(world.read_mutex);
+    world.flush_writes(mode);
 #if TAKT_CHECKED
     validate(world);
 #endif
@@ -153,6 +154,7 @@ snapshot_data* capture(registry& world) {
     data->column_ends.reserve(world.types.columns().size());
     for (auto* values : world.types.columns()) {
         image_set& kept = home.columns[values->number];
+        if (!values->reader.present) data->absent_marks.push_back(values->number);
         data->column_ends.push_back(data->entries.size());
         for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
             refresh(world, *values, home, kept, index, copier);
@@ -172,6 +174,7 @@ snapshot_data* capture(registry& world) {
     undo.dismiss();
     data->home = world.snapshots;
     data->tick = world.tick;
+    data->lineage = world.lineage;
     return data;
 }
 

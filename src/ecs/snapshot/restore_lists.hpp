@@ -3,7 +3,7 @@
 #include "ecs/storage/column.hpp"
 #include "ecs/storage/resource_slot.hpp"
 
-// What a restore has prepared and is about to commit. Only restore.cpp uses it.
+// What a restore has prepared and is about to commit. Only `restorer` uses it.
 namespace takt::detail {
 
 struct group_image;

@@ -9,12 +9,18 @@ snapshot_store::snapshot_store(std::shared_ptr<world_memory> source)
       pools_(memory.get()), groups_(*memory, sizeof(group_image), alignof(group_image)) {}
 
 snapshot_store::~snapshot_store() {
-    forget_latest(true);
-    for (image_set& each : resources)
-        for (; each.spares != nullptr; each.spares = each.spares->next_spare)
-            destroy_value(each.type, each.spares->values);
+    end_world();
     while (spare_snapshots_ != nullptr)
         resource_delete<snapshot_data>{memory.get()}(std::exchange(spare_snapshots_, spare_snapshots_->next_spare));
+}
+
+void snapshot_store::end_world() noexcept {
+    const std::lock_guard lock(mutex);
+    world_ended_ = true;
+    forget_latest(true);
+    for (image_set& each : resources)
+        while (each.spares != nullptr)
+            destroy_value(each.type, std::exchange(each.spares, each.spares->next_spare)->values);
 }
 
 snapshot_store& snapshot_store::of(registry& world) {
@@ -29,21 +35,20 @@ void snapshot_store::catch_up(const registry& world) {
         const column& source = *world.types.columns()[columns.size()];
         image_set& made = columns.emplace_back(*memory, source.type, source.name, source.key);
         made.of_column = source.kind;
-        made.state = source.state;
+        made.in_snapshots = source.in_snapshots();
         made.boxed = source.boxed;
     }
     while (resources.size() != world.types.resources().size()) {
         const resource_slot& source = *world.types.resources()[resources.size()];
         image_set& made = resources.emplace_back(*memory, source.type, source.name, source.key);
         made.of_slot = source.kind;
-        made.state = source.state;
         made.plain_data = source.plain_data;
     }
     while (shapes.size() != world.ids.shape_count())
         shapes.emplace_back(world.ids.shape_at(static_cast<std::uint32_t>(shapes.size())).columns);
     const std::size_t groups = world.group_count();
     for (image_set& each : columns)
-        if (each.state && each.latest.size() < groups) each.latest.resize(groups);
+        if (each.in_snapshots && each.latest.size() < groups) each.latest.resize(groups);
 }
 
 image_pool& snapshot_store::pool_for(image_set& of, std::size_t bytes) {
@@ -94,9 +99,9 @@ void snapshot_store::drop(const image_set& of, group_image* image) noexcept {
     groups_.give_back(image);
 }
 
-void snapshot_store::drop(image_set& of, value_image* slot_image) noexcept {
+void snapshot_store::drop(image_set& of, value_image* slot_image) const noexcept {
     if (slot_image == nullptr || --slot_image->references != 0) return;
-    if (of.plain_data && of.type.life.assign != nullptr) {
+    if (of.plain_data && of.type.life.assign != nullptr && !world_ended_) {
         slot_image->next_spare = std::exchange(of.spares, slot_image);
     } else {
         destroy_value(of.type, slot_image->values);
@@ -104,7 +109,15 @@ void snapshot_store::drop(image_set& of, value_image* slot_image) noexcept {
     }
 }
 
+// State may hold the snapshot before, and so on back to the first. They go one after another, without recursion.
 void snapshot_store::drop(snapshot_data& data) noexcept {
+    data.next_spare = std::exchange(to_drop_, &data);
+    if (std::exchange(dropping_, true)) return;
+    while (to_drop_ != nullptr) drop_images(*std::exchange(to_drop_, to_drop_->next_spare));
+    dropping_ = false;
+}
+
+void snapshot_store::drop_images(snapshot_data& data) noexcept {
     for (std::size_t number = data.column_ends.size(); number != 0; --number) {
         const auto entries = data.entries_of(number - 1);
         for (std::size_t i = entries.size(); i != 0; --i) drop(columns[number - 1], entries[i - 1].image);
@@ -113,6 +126,7 @@ void snapshot_store::drop(snapshot_data& data) noexcept {
         drop(resources[number], data.resources[number]);
     data.entries.clear();
     data.column_ends.clear();
+    data.absent_marks.clear();
     data.resources.clear();
     data.next_spare = std::exchange(spare_snapshots_, &data);
     if (--live_snapshots_ == 0) forget_latest(false);

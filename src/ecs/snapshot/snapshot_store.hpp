@@ -39,7 +39,7 @@ struct image_set {
     system_key key;
     column_kind of_column{};
     slot_kind of_slot{};
-    bool state = false;
+    bool in_snapshots = false;
     bool boxed = false;
     bool plain_data = false;
     image_pool* page_pool = nullptr;
@@ -56,7 +56,7 @@ struct snapshot_data {
     };
 
     explicit snapshot_data(std::pmr::memory_resource& memory)
-        : entries(&memory), column_ends(&memory), resources(&memory) {}
+        : entries(&memory), column_ends(&memory), absent_marks(&memory), resources(&memory) {}
 
     [[nodiscard]] std::span<const entry> entries_of(std::size_t column_number) const noexcept {
         const std::size_t first = column_number == 0 ? 0 : column_ends[column_number - 1];
@@ -67,9 +67,11 @@ struct snapshot_data {
     std::shared_ptr<snapshot_store> home;
     snapshot_data* next_spare = nullptr;
     std::uint64_t tick = 0;
+    std::uint64_t lineage = 0;
     std::pmr::vector<entry> entries;
     std::pmr::vector<std::size_t> column_ends;
-    std::pmr::vector<value_image*> resources; ///< Null where absent or not state.
+    std::pmr::vector<std::size_t> absent_marks; ///< Ascending: columns that are left from an earlier state.
+    std::pmr::vector<value_image*> resources;   ///< Null where absent or not state.
 };
 
 /// The memory of one world's snapshots. It is reused, and freed when the world and all of them are gone.
@@ -94,10 +96,12 @@ public:
     group_image* new_group();
     snapshot_data* new_snapshot();
     void drop(const image_set& of, group_image* image) noexcept;
-    static void drop(image_set& of, value_image* slot_image) noexcept;
+    void drop(image_set& of, value_image* slot_image) const noexcept;
     void drop(snapshot_data& data) noexcept;
     /// Stops sharing with the world: for every type, or only for those whose copies could be noticed living on.
     void forget_latest(bool all) noexcept;
+    /// Lets go of all that was kept for the world's sake. It may hold a snapshot, which would keep this store for ever.
+    void end_world() noexcept;
 
     std::shared_ptr<world_memory> memory;
     std::recursive_mutex mutex;
@@ -107,15 +111,19 @@ public:
     restore_lists work;
 
 private:
+    void drop_images(snapshot_data& data) noexcept;
     image_pool& pool_for(image_set& of, std::size_t bytes);
 
     std::pmr::map<std::pair<const image_set*, std::size_t>, image_pool> pools_;
     block_pool groups_;
     snapshot_data* spare_snapshots_ = nullptr;
+    snapshot_data* to_drop_ = nullptr;
     std::size_t live_snapshots_ = 0;
+    bool dropping_ = false;
+    bool world_ended_ = false;
 };
 
-snapshot_data* capture(registry& world);
+snapshot_data* capture(registry& world, open_writes mode);
 /// All or nothing. The `packed` columns take the place of what the snapshot has of their types.
 void restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed = {});
 

@@ -259,19 +259,19 @@ void column::drop_page(const cell& page) noexcept {
     free_data(page.data);
 }
 
-void column::swap_in(std::uint32_t page, const cell& next) noexcept {
+cell column::swap_in(std::uint32_t page, const cell& next) noexcept {
     const cell old = cell_of(page);
     if (hooks.index != nullptr) hooks.index->before_erase({page, old.mask});
     set_cell(page, next, cause::lifecycle);
     if (hooks.index != nullptr) hooks.index->after_insert({page, next.mask});
-    if (old.data != next.data) drop_page(old);
+    return old.data != next.data ? old : cell{};
 }
 
-void column::flush_dirty() noexcept {
+void column::flush_dirty(open_writes mode) noexcept {
     // Only these can be in a primed spawn plan. The others are flushed by systems that run side by side.
     if (!watched_ && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
     if (open_groups_ == 0) return;
-    for (group* pages : directory_) pages->flush_dirty();
+    for (group* pages : directory_) pages->flush_dirty(mode);
 }
 
 } // namespace takt::detail

@@ -14,6 +14,7 @@
 // Parts above ecs and app get columns from `world_view`, as const.
 namespace takt::detail {
 
+class column;
 class registry;
 struct column_observers;
 struct tracker;
@@ -27,9 +28,10 @@ struct value_source {
 
 enum class column_kind : std::uint8_t {
     component,
-    living, ///< A bit for each entity.
-    marks,  ///< A bit for each entity that one system has yet to see as added or changed.
-    shadow, ///< The values that a tracked column had when it was last compared.
+    living,   ///< A bit for each entity.
+    marks,    ///< A bit for each entity that one system has yet to see as added or changed.
+    shadow,   ///< The values that a tracked column had when it was last compared.
+    baseline, ///< For each mark that is only tentative, the value that would take it back. See `comparison`.
 };
 
 /// Why slots gain or lose their values.
@@ -55,6 +57,14 @@ struct column_hooks {
     bool kept_by_world = false; ///< The world alone adds, changes and copies these values.
 };
 
+/// What a column of marks knows of its reader.
+struct mark_reader {
+    bool attached = false; ///< Its system is in this world's app.
+    bool present = true;   ///< It is attached, or the state that was last restored had these marks.
+    bool running = false;  ///< Its system is writing through the whole world, and must not see that.
+    column* baseline = nullptr;
+};
+
 /// The values of one type, by page. It knows nothing of entities, observers or relations.
 class column : public page_table {
 public:
@@ -74,9 +84,11 @@ public:
     const std::pmr::string name; ///< Stable; empty for an undescribed type.
     const system_key key;        ///< Of marks.
     column_hooks hooks;
+    mark_reader reader;
     owned<column_observers> observed;
     owned<tracker> tracking;
 
+    [[nodiscard]] bool in_snapshots() const noexcept { return state || kind == column_kind::baseline; }
     [[nodiscard]] std::uint64_t mask(std::uint32_t page) const noexcept { return cell_of(page).mask; }
     [[nodiscard]] std::uint32_t group_count() const noexcept { return static_cast<std::uint32_t>(directory_.size()); }
     [[nodiscard]] bool uses_group(std::uint32_t index) const noexcept;
@@ -117,9 +129,9 @@ public:
     [[nodiscard]] cell copy_page(const cell& from);
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
-    /// Puts a page in place, and drops the old one unless they share a block. Its group must be open. Pages that this
-    /// column never had in that form need `check_uniformity` afterwards.
-    void swap_in(std::uint32_t page, const cell& next) noexcept;
+    /// Puts a page in place, whose group must be open, and runs no user code. Returns what is left to drop of the old
+    /// one. Pages that this column never had in that form need `check_uniformity` afterwards.
+    cell swap_in(std::uint32_t page, const cell& next) noexcept;
     /// `spawned_with` are the slots of the page whose entities were spawned with this component.
     void check_uniformity(std::uint32_t page, std::uint64_t spawned_with) noexcept;
 
@@ -130,7 +142,7 @@ public:
     [[nodiscard]] bool erases_by_mask() const noexcept { return !slow_edits; }
 
     /// Passes the dirty bits on to snapshots, hashes and change detection.
-    void flush_dirty() noexcept;
+    void flush_dirty(open_writes mode = open_writes::end) noexcept;
     void reserve_groups(std::uint32_t count);
     void shrink();
     [[nodiscard]] std::size_t bytes() const noexcept;

@@ -14,10 +14,10 @@ void group::set_cell(std::size_t page, cell to, std::size_t block_size) noexcept
     if (at != group_pages - 1 && address(at + 1) - address(at) == block_size) adjoining_ |= bit_at(at + 1);
 }
 
-void group::flush_dirty() noexcept {
+void group::flush_dirty(open_writes mode) noexcept {
     if (dirty_ == 0) return; // the group that all columns share is never written
     for (std::uint64_t& pages : pending_) pages |= dirty_;
-    dirty_ = 0;
+    if (mode == open_writes::end) dirty_ = 0;
 }
 
 } // namespace takt::detail

@@ -1,24 +1,23 @@
 #include "resource_slot.hpp"
+
 #include "values.hpp"
-#include <takt/base/detail/scope_guard.hpp>
+
+#include <takt/base/detail/without_throwing.hpp>
 
 namespace takt::detail {
 namespace {
 
-// The default value of any other type may point into itself, and a copy of it would dangle.
-bool blanks_by_assignment(const resource_slot& value) noexcept {
-    return value.kind == slot_kind::scratch && value.type.life.assign != nullptr &&
-           (value.plain_data || value.type.kind == type_kind::vector);
+// Assigning keeps the capacity of vectors and strings. The default value of any other type may point into itself, and a
+// copy of it would dangle.
+bool resets_by_assignment(const resource_slot& slot) noexcept {
+    return slot.kind == slot_kind::scratch && slot.value != nullptr && slot.type.life.assign != nullptr &&
+           (slot.plain_data || slot.type.kind == type_kind::vector);
 }
 
-std::size_t places_of(const resource_slot& value) noexcept {
-    if (value.state) return 3;
-    return blanks_by_assignment(value) ? 2 : 1;
-}
-
-void relocate(const type_info& type, void* to, void* from) {
+void* relocate(const type_info& type, void* to, void* from) noexcept {
     move_construct(type, to, from);
     destroy_value(type, from);
+    return to;
 }
 
 } // namespace
@@ -27,12 +26,12 @@ resource_slot::resource_slot(std::pmr::memory_resource& memory, const type_info&
                              std::string_view called, const system_key& owner, bool is_state, std::uint32_t position)
     : type(of), kind(purpose), state(is_state), plain_data(undescribed_part(of).empty()), number(position),
       name(called, &memory), key(owner.within(name)), memory_(&memory),
-      storage_(static_cast<std::byte*>(memory.allocate(places_of(*this) * of.size, of.alignment))) {}
+      storage_(static_cast<std::byte*>(memory.allocate(storage_size(), of.alignment))) {}
 
 resource_slot::~resource_slot() {
     reset();
-    if (staged_) destroy_value(type, place(1));
-    memory_->deallocate(storage_, places_of(*this) * type.size, type.alignment);
+    clear_aside();
+    memory_->deallocate(storage_, storage_size(), type.alignment);
 }
 
 void resource_slot::reset() noexcept {
@@ -40,56 +39,69 @@ void resource_slot::reset() noexcept {
     dirty = true;
 }
 
+void* resource_slot::clear_aside() noexcept {
+    if (aside_ != nullptr) destroy_value(type, std::exchange(aside_, nullptr));
+    return value == place(0) ? place(1) : place(0);
+}
+
 void resource_slot::set(void* moved_from) {
     dirty = true;
     if (value != nullptr && type.life.move_assign != nullptr) return type.life.move_assign(value, moved_from);
-    reset();
-    move_construct(type, place(0), moved_from);
-    value = place(0);
+    void* const room = clear_aside();
+    move_construct(type, room, moved_from);
+    aside_ = room;
+    commit();
 }
 
 void resource_slot::set_copy(const void* from) {
-    reset();
-    copy_construct(type, place(0), from);
-    value = place(0);
+    stage_copy(from);
+    commit();
 }
 
 void resource_slot::set_default() {
-    reset();
-    type.life.construct(place(0));
-    value = place(0);
+    stage_default();
+    commit();
 }
 
-void resource_slot::blank() {
-    if (value == nullptr || !blanks_by_assignment(*this)) return set_default();
-    type.life.construct(place(1));
-    const scope_guard drop{[&] { destroy_value(type, place(1)); }};
-    dirty = true;
-    type.life.assign(value, place(1));
+void resource_slot::stage_copy(const void* from) {
+    if (aside_ != nullptr && type.life.assign != nullptr) return type.life.assign(aside_, from);
+    void* const room = clear_aside();
+    copy_construct(type, room, from);
+    aside_ = room;
 }
 
-void resource_slot::stage(const void* from) {
-    if (staged_ && type.life.assign != nullptr) return type.life.assign(place(1), from);
-    if (std::exchange(staged_, false)) destroy_value(type, place(1));
-    copy_construct(type, place(1), from);
-    staged_ = true;
+void resource_slot::stage_default() {
+    void* const room = clear_aside();
+    type.life.construct(room);
+    aside_ = room;
 }
 
 void resource_slot::commit() noexcept {
-    // The old value becomes the next restore's staging place, so its vectors and strings keep their capacity.
-    const bool keep_old = value != nullptr && plain_data && !type.life.trivial;
-    if (keep_old)
-        relocate(type, place(2), value);
-    else
+    dirty = true;
+    if (resets_by_assignment(*this) && without_throwing([&] { type.life.assign(value, aside_); })) return unstage();
+    // A scratch value is never moved: it may point into itself, and its type need not be movable. An input has no need.
+    if (value == nullptr || !moves_safely() || kind == slot_kind::scratch || kind == slot_kind::input) {
+        std::swap(value, aside_);
+    } else if (keeps_spare()) {
+        void* const old = relocate(type, place(2), std::exchange(value, nullptr));
+        value = relocate(type, aside_ == place(0) ? place(1) : place(0), aside_);
+        relocate(type, aside_, old);
+    } else {
+        void* const home = value;
         reset();
-    relocate(type, place(0), place(1));
-    if (keep_old) relocate(type, place(1), place(2));
-    staged_ = keep_old;
-    value = place(0);
+        value = relocate(type, home, std::exchange(aside_, nullptr));
+    }
+    unstage();
 }
 
 void resource_slot::unstage() noexcept {
-    if (!plain_data && std::exchange(staged_, false)) destroy_value(type, place(1));
+    if (!keeps_spare()) clear_aside();
+}
+
+void resource_slot::flush_dirty(open_writes mode) noexcept {
+    if (!dirty) return;
+    pending_ = all_bits;
+    dirty = mode == open_writes::keep;
 }
 
 } // namespace takt::detail

@@ -2,6 +2,7 @@
 
 #include "memory.hpp"
 #include "system_key.hpp"
+
 #include <takt/ecs/detail/store.hpp>
 
 #include <string>
@@ -11,7 +12,8 @@
 // Parts above ecs and app get slots from `world_view`, as const.
 namespace takt::detail {
 
-/// One value that belongs to no entity. Its address never changes.
+/// One value that belongs to no entity. A new value is first made aside, which may fail, and then takes the old one's
+/// place, which cannot. A resource or local keeps that one's address too, unless moving it might throw.
 class resource_slot : public value_slot {
 public:
     resource_slot(std::pmr::memory_resource& memory, const type_info& of, slot_kind purpose, std::string_view called,
@@ -35,22 +37,35 @@ public:
     void set(void* moved_from);
     void set_copy(const void* from);
     void set_default();
-    /// The same for a scratch value, by assignment where that is safe: its vectors and strings then keep their
-    /// capacity.
-    void blank();
     void reset() noexcept;
 
-    /// The two halves of a restore: the first copies aside and may fail, the second swaps the copy in.
-    void stage(const void* from);
+    // The two halves, for a restore.
+    void stage_copy(const void* from);
+    void stage_default();
     void commit() noexcept;
     void unstage() noexcept;
 
+    /// As for a `group`.
+    void flush_dirty(open_writes mode) noexcept;
+    [[nodiscard]] bool pending(follower who) const noexcept {
+        return (pending_ & bit_at(static_cast<unsigned>(who))) != 0;
+    }
+    void drop_pending(follower who) noexcept { pending_ &= ~bit_at(static_cast<unsigned>(who)); }
+
 private:
     [[nodiscard]] void* place(std::size_t which) const noexcept { return storage_ + which * type.size; }
+    [[nodiscard]] bool moves_safely() const noexcept { return type.life.trivial || type.life.moves_without_throwing; }
+    [[nodiscard]] bool keeps_spare() const noexcept { return state && plain_data && !type.life.trivial; }
+    [[nodiscard]] std::size_t storage_size() const noexcept {
+        return (keeps_spare() ? 3U : 2U) * std::size_t{type.size};
+    }
+    /// Ends what is aside, and returns room for a value there.
+    void* clear_aside() noexcept;
 
     std::pmr::memory_resource* memory_;
-    std::byte* storage_; ///< The value, the staged copy, and room to swap them.
-    bool staged_ = false;
+    std::byte* storage_;    ///< Room for the value, for the one aside, and to swap them.
+    void* aside_ = nullptr; ///< What is staged. Between restores: an old value, kept for its capacity.
+    std::uint64_t pending_ = all_bits;
 };
 
 } // namespace takt::detail

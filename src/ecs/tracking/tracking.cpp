@@ -1,97 +1,74 @@
 #include "tracking.hpp"
-#include <takt/base/detail/number_at.hpp>
+
+#include "compare.hpp"
 #include <takt/base/detail/prefetch.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace takt::detail {
 namespace {
-
-inbox<entity>& inbox_of(const subscription& reader) noexcept {
-    return *static_cast<inbox<entity>*>(reader.slot->value);
-}
 
 void set_marks(column& marks, std::uint32_t page, std::uint64_t slot_bits) {
     if ((slot_bits & ~marks.mask(page)) != 0) marks.insert(page, slot_bits, {nullptr});
 }
 
-template <class Word>
-Word difference_at(const void* a, const void* b, std::size_t offset) noexcept {
-    return number_at<Word>(static_cast<const std::byte*>(a) + offset) ^
-           number_at<Word>(static_cast<const std::byte*>(b) + offset);
+bool hears(const column& marks, comparison how) noexcept {
+    return !marks.reader.running && (how != comparison::after_restore || !marks.state);
 }
 
-// Most components are a few words long, and shorter to compare than a call to memcmp is to make.
-bool same_bytes(const void* a, const void* b, std::size_t size) noexcept {
-    if (size % 4 != 0 || size > 32) return std::memcmp(a, b, size) == 0;
-    for (std::size_t offset = 0; offset != size; offset += 4)
-        if (difference_at<std::uint32_t>(a, b, offset) != 0) return false;
-    return true;
-}
-
-// The slots of two full blocks that touch a cache line in which the blocks differ.
-std::uint64_t slots_on_differing_lines(const void* a, const void* b, std::uint32_t size) noexcept {
-    constexpr std::size_t line = 64;
-    std::uint64_t slot_bits = 0;
-    for (std::size_t start = 0; start != std::size_t{size} * page_slots; start += line) {
-        std::uint64_t difference = 0;
-        for (std::size_t word = 0; word != line; word += 8)
-            difference |= difference_at<std::uint64_t>(a, b, start + word);
-        if (difference != 0) slot_bits |= all_bits << (start / size) & all_bits >> (63 - (start + line - 1) / size);
+// The value at `index` differs from its shadow.
+void mark_altered(const column& values, column& marks, std::uint32_t index, comparison how) {
+    const std::uint32_t page = index / page_slots;
+    column* const baseline = marks.reader.baseline;
+    if (baseline != nullptr && holds(*baseline, index)) {
+        if (!same_tracked_value(values, values.at(index), baseline->at(index))) return;
+        marks.erase(page, bit_at(index));
+        baseline->erase(page, bit_at(index));
+    } else if (!holds(marks, index)) {
+        marks.open_group(page / group_pages);
+        if (baseline != nullptr && how == comparison::tentative) {
+            values.tracking->has_baselines = true;
+            baseline->insert(page, bit_at(index), {values.tracking->shadow.at(index)});
+        }
+        marks.insert(page, bit_at(index), {nullptr});
     }
-    return slot_bits;
-}
-
-bool same_tracked_value(const column& values, const void* a, const void* b) noexcept {
-    if (values.hooks.same_value != nullptr) return values.hooks.same_value(a, b);
-    return (values.type.life.trivial && same_bytes(a, b, values.type.size)) || equal_values(values.type, a, b);
-}
-
-std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept {
-    if (values.tag) return 0;
-    std::uint64_t suspects = now.mask & before.mask;
-    if (values.bits_suffice && suspects == all_bits)
-        suspects = slots_on_differing_lines(now.data, before.data, values.type.size);
-    std::uint64_t found = 0;
-    for_each_bit(suspects, [&](unsigned slot) {
-        if (!same_tracked_value(values, values.at(now, slot), values.at(before, slot))) found |= bit_at(slot);
-    });
-    return found;
 }
 
 struct page_changes {
-    std::uint64_t gone;
     std::uint64_t fresh;
     std::uint64_t altered;
 };
 
-page_changes mark_changes(const column& values, std::uint32_t page, bool after_restore) {
-    const column& shadow = values.tracking->shadow;
+page_changes mark_changes(const column& values, std::uint32_t page, comparison how) {
+    const tracker& readers = *values.tracking;
     const cell now = values.cell_of(page);
-    const std::uint64_t gone = shadow.mask(page) & ~now.mask;
-    const std::uint64_t fresh = now.mask & ~shadow.mask(page);
-    const std::uint64_t altered = differing(values, now, shadow.cell_of(page));
-    for (column* marks : values.tracking->readers) {
-        if (after_restore && marks->state) continue;
-        marks->erase(page, gone);
-        set_marks(*marks, page, marks->key.part == system_part::changed ? fresh | altered : fresh);
+    const std::uint64_t fresh = now.mask & ~readers.shadow.mask(page);
+    const std::uint64_t altered = differing(values, now, readers.shadow.cell_of(page));
+    for (column* marks : readers.readers) {
+        if (!hears(*marks, how)) continue;
+        marks->erase(page, ~now.mask);
+        set_marks(*marks, page, fresh);
+        if (marks->key.part != system_part::changed) continue;
+        if (marks->reader.baseline != nullptr && (readers.has_baselines || how == comparison::tentative))
+            for_each_bit(altered, [&](unsigned slot) { mark_altered(values, *marks, page * page_slots + slot, how); });
+        else
+            set_marks(*marks, page, altered);
     }
-    return {gone, fresh, altered};
+    return {fresh, altered};
 }
 
-void compare_page(const column& values, std::uint32_t page, bool after_restore) {
+void compare_page(const column& values, std::uint32_t page, comparison how) {
     column& shadow = values.tracking->shadow;
     const cell now = values.cell_of(page);
     // Marks come first: if copying then fails, the change is found again and not lost.
-    const auto [gone, fresh, altered] = mark_changes(values, page, after_restore);
-    shadow.erase(page, gone);
+    const auto [fresh, altered] = mark_changes(values, page, how);
+    shadow.erase(page, ~now.mask);
     for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
 }
 
 // A value that was added or removed since has marked its page dirty, and is left to `compare_page`.
-void compare_looked_up(column& values) {
+void compare_looked_up(column& values, comparison how, open_writes mode) {
     tracker& readers = *values.tracking;
     column& shadow = readers.shadow;
     const std::span<const std::uint32_t> indices(readers.lookups.data(), values.next_lookup);
@@ -110,10 +87,10 @@ void compare_looked_up(column& values) {
             same_tracked_value(values, values.at(index), shadow.at(index)))
             continue;
         for (column* marks : readers.readers)
-            if (marks->key.part == system_part::changed) set_marks(*marks, index / page_slots, bit_at(index));
+            if (marks->key.part == system_part::changed && hears(*marks, how)) mark_altered(values, *marks, index, how);
         shadow.replace(index, {values.at(index)});
     }
-    values.next_lookup = readers.lookups.data();
+    if (mode == open_writes::end) values.next_lookup = readers.lookups.data();
 }
 
 } // namespace
@@ -144,30 +121,47 @@ void drop_stray_marks(const column& values, column& marks) noexcept {
     marks.for_each_page([&](std::uint32_t page) { marks.erase(page, ~values.mask(page)); });
 }
 
+void forget_slots(const tracker& readers, page_slots_ref where, bool (*which)(const column& marks)) noexcept {
+    readers.shadow.erase(where.page, where.slot_bits);
+    for (column* marks : readers.readers) {
+        if (!which(*marks)) continue;
+        marks->erase(where.page, where.slot_bits);
+        if (marks->reader.baseline != nullptr) marks->reader.baseline->erase(where.page, where.slot_bits);
+    }
+}
+
 column& add_change_reader(registry& world, column& values, const system_key& key, bool state) {
     tracker& readers = start_tracking(world, values);
-    compare_written(values);
-    const bool restored_earlier = world.types.find_marks(key) != nullptr;
+    compare_written(values, comparison::tentative, open_writes::keep);
+    const column* const known = world.types.find_marks(key);
+    const bool restored_earlier = known != nullptr && known->reader.present;
     column& marks = world.types.marks_for(key, state);
+    if (state && key.part == system_part::changed && marks.reader.baseline == nullptr)
+        marks.reader.baseline = &world.types.add_column(values.type, column_kind::baseline, false, key);
     readers.readers.push_back(&marks);
+    marks.reader.attached = marks.reader.present = true;
     if (!restored_earlier) mark_all(values, marks);
     drop_stray_marks(values, marks);
     return marks;
 }
 
-void compare_written(column& values, bool after_restore) {
-    compare_looked_up(values);
+void compare_written(column& values, comparison how, open_writes mode) {
+    tracker& readers = *values.tracking;
+    compare_looked_up(values, how, mode);
     // This runs several times in a tick and mostly finds nothing, so it looks at each group only once.
     const std::span<group* const> groups(values.groups, values.group_count());
-    if (std::ranges::all_of(
-            groups, [](const group* pages) { return (pages->dirty() | pages->pending(follower::tracking)) == 0; }))
-        return;
-    values.flush_dirty();
-    for (std::uint32_t g = 0; g != values.group_count(); ++g)
-        for_each_bit(values.groups[g]->pending(follower::tracking), [&](unsigned at) {
-            compare_page(values, g * group_pages + at, after_restore);
-            values.groups[g]->drop_pending(follower::tracking, bit_at(at));
-        });
+    if (std::ranges::any_of(
+            groups, [](const group* pages) { return (pages->dirty() | pages->pending(follower::tracking)) != 0; })) {
+        values.flush_dirty(mode);
+        for (std::uint32_t g = 0; g != values.group_count(); ++g)
+            for_each_bit(values.groups[g]->pending(follower::tracking), [&](unsigned at) {
+                compare_page(values, g * group_pages + at, how);
+                values.groups[g]->drop_pending(follower::tracking, bit_at(at));
+            });
+    }
+    if (how != comparison::firm || !std::exchange(readers.has_baselines, false)) return;
+    for (const column* marks : readers.readers)
+        if (marks->reader.baseline != nullptr) marks->reader.baseline->clear();
 }
 
 void stage_shadow(column& values, std::uint32_t page, const cell& restored) {
@@ -185,29 +179,14 @@ void unstage_shadow(const column& values) noexcept {
 
 void commit_shadow(column& values) noexcept {
     column& shadow = values.tracking->shadow;
+    values.tracking->has_baselines = true;
     values.flush_dirty();
     for (const auto& [page, copy] : values.tracking->staged) {
-        mark_changes(values, page, true);
-        shadow.swap_in(page, copy);
+        mark_changes(values, page, comparison::after_restore);
+        shadow.drop_page(shadow.swap_in(page, copy));
         values.group_of(page).drop_pending(follower::tracking, bit_at(page));
     }
     values.tracking->staged.clear();
-}
-
-void prepare_removals(const tracker& readers, std::size_t count) {
-    for (const subscription& reader : readers.removals) inbox_of(reader).reserve(count);
-}
-
-void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept {
-    readers.shadow.erase(gone.page, gone.slot_bits);
-    for (column* marks : readers.readers) marks->erase(gone.page, gone.slot_bits);
-    for (const subscription& reader : readers.removals) {
-        reader.slot->dirty = true;
-        for_each_bit(gone.slot_bits, [&](unsigned slot) {
-            const entity e = world.entity_at(gone.page * page_slots + slot);
-            inbox_of(reader).append({&e, 1}, world.tick, *reader.backlog);
-        });
-    }
 }
 
 } // namespace takt::detail

@@ -19,7 +19,9 @@ struct tracker {
     std::pmr::vector<column*> readers;                       ///< Their marks.
     std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a resource slot.
     std::pmr::vector<std::pair<std::uint32_t, cell>> staged; ///< Pages of the shadow that a restore has built aside.
-    std::array<std::uint32_t, 1024> lookups{};               ///< Entity indices: see `page_table::next_lookup`.
+    std::uint64_t removal_count = 0;
+    bool has_baselines = false;                ///< Some reader may have tentative marks.
+    std::array<std::uint32_t, 1024> lookups{}; ///< Entity indices: see `page_table::next_lookup`.
 };
 
 tracker& start_tracking(registry& world, column& values);
@@ -27,9 +29,16 @@ tracker& start_tracking(registry& world, column& values);
 /// A reader's mark column. A new one starts with every entity that has the component.
 column& add_change_reader(registry& world, column& values, const system_key& key, bool state);
 
+/// A value that changes and changes back between two firm comparisons is no change to a tick system. Whatever only
+/// looks at a world compares tentatively, so that looking decides no result.
+enum class comparison : std::uint8_t {
+    firm,
+    tentative,     ///< A later comparison takes a mark that is state back if the value has returned.
+    after_restore, ///< Marks that are state are left as the restore set them.
+};
+
 /// Compares what was written since the last call. It touches only this column, its copy and its marks.
-/// With `after_restore`, marks that are state are left as the restore set them.
-void compare_written(column& values, bool after_restore = false);
+void compare_written(column& values, comparison how, open_writes mode = open_writes::end);
 
 // A restore prepares change detection before it commits, so that nothing after that can fail.
 /// Copies aside what a page of a tracked column will hold.
@@ -45,6 +54,10 @@ void drop_stray_marks(const column& values, column& marks) noexcept;
 
 /// Makes sure that `note_removals` will not allocate.
 void prepare_removals(const tracker& readers, std::size_t count);
-void note_removals(registry& world, const tracker& readers, page_slots_ref gone) noexcept;
+void note_removals(registry& world, tracker& readers, page_slots_ref gone) noexcept;
+/// Puts the last `count` removals into the order in which a bulk removal lists them.
+void order_as_bulk_removal(const tracker& readers, std::size_t count) noexcept;
+/// Forgets some slots in the shadow, and in the marks that `which` picks.
+void forget_slots(const tracker& readers, page_slots_ref where, bool (*which)(const column& marks)) noexcept;
 
 } // namespace takt::detail

@@ -37,10 +37,18 @@ void type_directory::drop_last_column() noexcept {
     columns_.pop_back();
 }
 
+void type_directory::note_module(const type_info& type) noexcept {
+    if (first_module_ == nullptr) first_module_ = type.id.module;
+    several_modules_ = several_modules_ || type.id.module != first_module_;
+}
+
+bool type_directory::may_have_alias(const type_info& type) const noexcept {
+    return type.id.name != nullptr && (several_modules_ || type.id.module != first_module_);
+}
+
 column* type_directory::find_column(const type_info& type) const noexcept {
     if (void* known = keys.find(&type, type.id.bucket)) return static_cast<column*>(static_cast<page_table*>(known));
-    // Another shared library may have brought the same type.
-    if (type.id.name == nullptr) return nullptr;
+    if (!may_have_alias(type)) return nullptr;
     if (void* known = aliases_.find(&type, type.id.bucket)) return static_cast<column*>(known);
     for (const auto& [name, candidate] : components_by_name_)
         if (same_type(candidate->type, type)) return aliases_.remember(&type, type.id.bucket, candidate);
@@ -55,6 +63,7 @@ column& type_directory::column_for(const type_info& type) {
         if (!same_type(found->type, type)) refuse_same_name(found->type, type);
     } else {
         make_room(transient_);
+        note_module(type);
         found = &add_column(type, column_kind::component, !is_transient(type));
         scope_guard undo{[&] {
             components_by_name_.erase(found->name);
@@ -92,6 +101,7 @@ resource_slot& type_directory::add_slot(const type_info& type, slot_kind kind, s
              type.display_name());
     }
     make_room(resources_);
+    if (kind != slot_kind::named) note_module(type);
     auto made = make_owned<resource_slot>(world_.memory(), world_.memory(), type, kind, name, key,
                                           state && !is_transient(type), static_cast<std::uint32_t>(resources_.size()));
     if (!name.empty()) slots_by_name_.emplace(std::pair{kind, std::string_view(made->name)}, made.get());
@@ -106,6 +116,7 @@ resource_slot& type_directory::slot_named(std::string_view name, const system_ke
 resource_slot* type_directory::find_slot(const type_info& type, slot_kind kind) const noexcept {
     const void* const key = key_of(type, kind);
     if (void* known = keys.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);
+    if (kind != slot_kind::named && !may_have_alias(type)) return nullptr;
     if (void* known = aliases_.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);
     for (resource_slot* candidate : resources_)
         if (candidate->kind == kind && same_type(candidate->type, type))

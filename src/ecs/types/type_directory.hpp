@@ -42,6 +42,9 @@ public:
 
 private:
     void drop_last_column() noexcept;
+    void note_module(const type_info& type) noexcept;
+    /// Whether a type that is not in the index could be here all the same, from another shared library.
+    [[nodiscard]] bool may_have_alias(const type_info& type) const noexcept;
     resource_slot& add_slot(const type_info& type, slot_kind kind, std::string_view name, const system_key& key,
                             bool state);
 
@@ -49,6 +52,8 @@ private:
     std::pmr::vector<column*> columns_;
     std::pmr::vector<resource_slot*> resources_;
     std::pmr::vector<column*> transient_;
+    const void* first_module_ = nullptr;
+    bool several_modules_ = false;
     mutable alias_table aliases_;
     std::pmr::map<std::string_view, column*> components_by_name_;
     std::pmr::map<std::string_view, column*> marks_by_name_;

@@ -6,7 +6,7 @@
 
 namespace takt::detail::inspector {
 
-void history::record(app_ref app, const imgui::inspector_options& limits) {
+void history::record(app_ref app, const imgui::inspector_options& limits, open_writes mode) {
     ++version_;
     gone_back_ = false;
     // An app that never takes a snapshot may hold what cannot be copied, and looking at it must not end it.
@@ -34,7 +34,7 @@ void history::record(app_ref app, const imgui::inspector_options& limits) {
     if (!empty() && last() + 1 != now) clear();
     const std::size_t earlier = std::min(limits.history_ticks, std::max<std::size_t>(limits.history_memory / bytes, 1));
     while (ticks_.size() > earlier) ticks_.pop_front();
-    ticks_.push_back(app.snapshot());
+    ticks_.push_back(mode == open_writes::keep ? world.checkpoint() : app.snapshot());
 }
 
 void history::go_to(app_ref app, std::uint64_t tick, const imgui::inspector_options& limits) {

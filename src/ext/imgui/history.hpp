@@ -11,7 +11,7 @@ namespace takt::detail::inspector {
 class history {
 public:
     /// Takes the app's state as that of its tick, and drops later ticks.
-    void record(app_ref app, const imgui::inspector_options& limits);
+    void record(app_ref app, const imgui::inspector_options& limits, open_writes mode = open_writes::end);
     /// Restores a tick that it has. Later ones stay until the next `record`.
     void go_to(app_ref app, std::uint64_t tick, const imgui::inspector_options& limits);
     void clear() noexcept { ticks_.clear(); }

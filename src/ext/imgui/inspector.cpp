@@ -25,7 +25,7 @@ public:
         if (options.read_only)
             history_.clear();
         else if (watching_ && !history_.has(app_.clock().tick()))
-            history_.record(app_, options_);
+            history_.record(app_, options_, open_writes::keep); // the caller may be holding a reference
         if (visible) show_window(open);
         if (app_view(app_).idle()) after_frame();
     }

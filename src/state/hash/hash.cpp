@@ -32,6 +32,7 @@ struct hash_cache {
     };
 
     std::vector<column_entry> columns;
+    std::vector<std::uint64_t> resources;
     std::vector<std::uint64_t> shapes;
     std::vector<std::byte> bytes;
 };
@@ -51,7 +52,7 @@ public:
     explicit hasher(world_view world) : world_(world), cache_(cache_of(world)) {}
 
     std::uint64_t run() {
-        world_.flush_writes();
+        cache_.resources.resize(world_.resources().size());
         cache_.columns.resize(world_.columns().size());
         while (cache_.shapes.size() != world_.shape_count()) {
             std::uint64_t sum = cache_.shapes.empty() ? 0 : 1;
@@ -74,6 +75,18 @@ private:
     }
 
     std::uint64_t hash_slot(const resource_slot& value) {
+        std::uint64_t& known = cache_.resources[value.number];
+        if (world_view::unhashed(value)) {
+            known = hash_content(value);
+            world_view::mark_hashed(value);
+        }
+#if TAKT_CHECKED
+        if (known != hash_content(value)) fail_stale_write(value.type);
+#endif
+        return known;
+    }
+
+    std::uint64_t hash_content(const resource_slot& value) {
         if (!value.plain_data || value.name.empty()) require_hashable(value.type, !value.name.empty());
         cache_.bytes.clear();
         append_canonical(value.type, value.value, cache_.bytes);
@@ -171,6 +184,7 @@ std::uint64_t hash(const world& of) {
     detail::require(
         detail::world_view(of).has_it_alone(),
         "a hash needs the world to itself: take it between ticks, or in a system that takes the whole world");
+    const auto alone = detail::world_view(of).flush_writes(detail::open_writes::end);
     return detail::hasher(detail::world_view(of)).run();
 }
 

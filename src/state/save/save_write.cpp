@@ -31,7 +31,7 @@ public:
     save_writer(world_view world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
 
     result<std::string> run(std::uint32_t schema_version) {
-        world_.flush_writes();
+        const auto alone = world_.flush_writes(open_writes::keep);
         list_parts();
         if (!fault_.empty()) return error{{}, {}, fault_};
 
@@ -70,7 +70,7 @@ private:
 
     void list_parts() {
         for (const column* values : world_.columns()) {
-            if (!values->state || values->kind == column_kind::living) continue;
+            if (!values->state || values->kind == column_kind::living || !values->reader.present) continue;
             const std::size_t before = expected_size_;
             values->for_each_page([&](std::uint32_t page) {
                 expected_size_ += 12 + static_cast<std::size_t>(std::popcount(values->mask(page))) *

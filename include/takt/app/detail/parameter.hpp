@@ -8,7 +8,6 @@
 #include <span>
 
 namespace takt {
-class clock;
 class main_loop;
 class world;
 } // namespace takt
@@ -18,7 +17,7 @@ class world;
 namespace takt::detail {
 
 class engine;
-class effect_log_base;
+struct send_time;
 struct subscription;
 struct system_record;
 struct event_channel_record;
@@ -41,7 +40,6 @@ public:
     /// The simulation's world, or the cosmetic one between `use_cosmetic(true)` and `use_cosmetic(false)`.
     [[nodiscard]] store& world() const noexcept;
     void use_cosmetic(bool on) noexcept { cosmetic_ = on; }
-    [[nodiscard]] const takt::clock& clock() const noexcept;
     [[nodiscard]] engine& app() const noexcept { return engine_; }
     /// A number made from the system's name.
     [[nodiscard]] std::uint64_t stream() const noexcept;
@@ -97,7 +95,7 @@ enum parameter_use : std::uint8_t {
 ///     void consume();                 // if it did not throw
 ///     void publish();                 // likewise; the system's declared access still holds
 ///     void discard() noexcept;        // always
-///     void restored(std::uint64_t tick) noexcept;   // in a frame system, after each restore
+///     void restored(const send_time& now) noexcept; // in a frame system, after each restore
 ///
 /// `Runtime` lists the app's services, or is void behind an `app_ref`.
 template <class P, class Runtime>

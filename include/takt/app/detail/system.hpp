@@ -32,7 +32,7 @@ public:
     virtual bool run() = 0;
     virtual void finish() = 0;
     virtual void discard() noexcept = 0;
-    virtual void restored(std::uint64_t tick) noexcept = 0;
+    virtual void restored(const send_time& now) noexcept = 0;
 };
 
 using system_maker = function_ref<system_base*(binder&)>;
@@ -104,8 +104,8 @@ struct binding_slot {
     void drop() noexcept {
         if constexpr (requires { bound.discard(); }) bound.discard();
     }
-    void rewind([[maybe_unused]] std::uint64_t tick) noexcept {
-        if constexpr (requires { bound.restored(tick); }) bound.restored(tick);
+    void rewind([[maybe_unused]] const send_time& now) noexcept {
+        if constexpr (requires { bound.restored(now); }) bound.restored(now);
     }
 
     Binding bound;
@@ -138,7 +138,7 @@ public:
         (slot<I, P>::publish(), ...);
     }
     void discard() noexcept override { (slot<I, P>::drop(), ...); }
-    void restored([[maybe_unused]] std::uint64_t tick) noexcept override { (slot<I, P>::rewind(tick), ...); }
+    void restored([[maybe_unused]] const send_time& now) noexcept override { (slot<I, P>::rewind(now), ...); }
 
 private:
     auto call(parameter_key<P>... arguments) const {

@@ -15,6 +15,7 @@ class executor;
 namespace takt::detail {
 
 class journal;
+struct journal_set;
 struct store;
 
 /// A piece of a journal. The records follow the header.
@@ -44,7 +45,7 @@ protected:
 
 /// One step of a recording path: a system, or a range of a parallel loop inside one. It has a lane for each journal.
 struct path {
-    const void* root;
+    const journal_set* root;
     chunk* lanes = nullptr;
     bool is_small = false; ///< The system has been too short to be worth sharing out.
     const path_watcher* watcher = nullptr;
@@ -68,6 +69,7 @@ struct thread_state {
     /// The columns in which a lookup takes no shortcut: inside parallel loops, those that they write; inside a lifetime
     /// guard all, since an entity may be half made. Otherwise zero.
     std::uint64_t loop_signature;
+    const char* system; ///< The one that is running, or whose commands are being applied. For messages.
 };
 
 extern constinit thread_local thread_state this_thread;
@@ -89,7 +91,7 @@ private:
 class root_scope {
 public:
     /// With `fresh`, the guards of whatever this thread was waiting in are set aside too.
-    root_scope(const void* root, bool is_small, bool fresh) noexcept;
+    root_scope(const journal_set& root, bool is_small, bool fresh) noexcept;
     root_scope(const root_scope&) = delete;
     root_scope& operator=(const root_scope&) = delete;
     ~root_scope();
@@ -105,32 +107,35 @@ private:
 [[gnu::pure, gnu::cold]] const char* rule_against_write(const store& world) noexcept;
 [[gnu::pure, gnu::cold]] const char* rule_against_read(const page_table& table) noexcept;
 
-TAKT_DETAIL_INLINE void enforce(const char* broken_rule, std::source_location where = std::source_location::current()) {
+/// Fails with a rule, and the type that it was broken for, if there is one.
+[[noreturn]] TAKT_DETAIL_COLD void refuse(const char* rule, const type_info* type);
+
+TAKT_DETAIL_INLINE void enforce(const char* broken_rule, const type_info* type) {
     if (broken_rule != nullptr) [[unlikely]]
-        fail(broken_rule, where);
+        refuse(broken_rule, type);
 }
 
 /// Before spawning, destroying, adding or removing.
-TAKT_DETAIL_INLINE void check_change(const store& world) {
+TAKT_DETAIL_INLINE void check_change(const store& world, const type_info* type = nullptr) {
     if (this_thread.innermost != nullptr) [[unlikely]]
-        enforce(rule_against_change(world));
+        enforce(rule_against_change(world), type);
 }
 
 /// Before writing through the world itself.
-TAKT_DETAIL_INLINE void check_world_write(const store& world) {
+TAKT_DETAIL_INLINE void check_world_write(const store& world, const type_info* type) {
     if (this_thread.innermost != nullptr) [[unlikely]]
-        enforce(rule_against_world_write(world));
+        enforce(rule_against_world_write(world), type);
 }
 
 /// Before writing through a query, resource or local.
-TAKT_DETAIL_INLINE void check_write(const store& world) {
+TAKT_DETAIL_INLINE void check_write(const store& world, const type_info& type) {
     if (this_thread.loop_signature != 0) [[unlikely]]
-        enforce(rule_against_write(world));
+        enforce(rule_against_write(world), &type);
 }
 
-TAKT_DETAIL_INLINE void check_read(const page_table& table) {
+TAKT_DETAIL_INLINE void check_read(const page_table& table, const type_info& type) {
     if ((this_thread.loop_signature & table.signature) != 0) [[unlikely]]
-        enforce(rule_against_read(table));
+        enforce(rule_against_read(table), &type);
 }
 
 /// Runs ranges of `[0, count)` on `pool`, or on the caller if it is null, inside a loop guard. Whatever they record

@@ -38,6 +38,12 @@ struct alignas(16) cell {
 /// What follows the writes to a world, each at its own pace.
 enum class follower : std::uint8_t { snapshot, hash, tracking };
 
+/// What becomes of the writable references that are out when dirty bits are handed on.
+enum class open_writes : std::uint8_t {
+    end,  ///< A later write has to mark its page again.
+    keep, ///< The pages stay dirty.
+};
+
 /// 64 pages of one column. Each summary has a bit for each page. A `page` may be numbered within the group or the
 /// world.
 class group {
@@ -78,8 +84,8 @@ public:
     /// Writers call only this, before they write.
     TAKT_DETAIL_INLINE void mark_dirty(std::uint64_t pages) noexcept { dirty_ |= pages; }
     [[nodiscard]] std::uint64_t dirty() const noexcept { return dirty_; }
-    /// Hands the dirty bits on to each follower. A later write has to mark its page again.
-    void flush_dirty() noexcept;
+    /// Hands the dirty bits on to each follower.
+    void flush_dirty(open_writes mode) noexcept;
 
     /// The pages that a follower has yet to look at. In a new group, snapshots and hashes have seen none.
     [[nodiscard]] std::uint64_t pending(follower who) const noexcept { return pending_[static_cast<int>(who)]; }

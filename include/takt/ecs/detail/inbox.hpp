@@ -13,10 +13,21 @@ namespace takt::detail {
 
 struct value_slot;
 
-/// How many of an inbox's items one tick sent.
+/// When something was sent.
+struct send_time {
+    static constexpr std::uint32_t in_the_tick = ~std::uint32_t{0};
+
+    std::uint64_t tick;
+    /// A snapshot can lie between start-up systems and their tick. So for a frame reader, which has to know what a
+    /// restore takes back, this counts those that had begun.
+    std::uint32_t started = in_the_tick;
+};
+
+/// How many of an inbox's items were sent at one time.
 struct inbox_batch {
     std::uint64_t tick;
     std::uint64_t count;
+    std::uint32_t started = send_time::in_the_tick; ///< Always this in an inbox that is state.
 };
 TAKT_DESCRIBE_AS(inbox_batch, "takt.batch", tick, count);
 
@@ -36,19 +47,24 @@ struct inbox {
     }
 
     /// Keeps at least the last `backlog` ticks. Dropping waits until there are twice as many, so its cost is amortised.
-    void append(std::span<const T> more, std::uint64_t tick, std::uint64_t backlog) {
+    void append(std::span<const T> more, send_time when, std::uint64_t backlog) {
+        const std::uint64_t tick = when.tick;
         if (!batches.empty() && tick > batches.front().tick && (tick - batches.front().tick) / 2 > backlog)
             drop_before(tick - backlog);
         if (items.capacity() - items.size() < more.size()) reserve(more.size());
-        if (batches.empty() || batches.back().tick != tick) batches.push_back({tick, 0});
+        if (batches.empty() || batches.back().tick != tick || batches.back().started != when.started)
+            batches.push_back({tick, 0, when.started});
         for (const T& item : more) {
             items.push_back(item);
             ++batches.back().count;
         }
     }
 
-    void drop_from(std::uint64_t tick) noexcept {
-        for (; !batches.empty() && batches.back().tick >= tick; batches.pop_back())
+    void drop_after(send_time now) noexcept {
+        const auto later = [&](const inbox_batch& sent) {
+            return sent.tick != now.tick ? sent.tick > now.tick : sent.started > now.started;
+        };
+        for (; !batches.empty() && later(batches.back()); batches.pop_back())
             for (std::uint64_t n = batches.back().count; n != 0 && !items.empty(); --n) items.pop_back();
     }
 
@@ -76,6 +92,7 @@ TAKT_DESCRIBE_AS(inbox<T>, "takt.inbox<T>", items, batches, missed);
 struct subscription {
     value_slot* slot;
     const std::uint64_t* backlog; ///< Its system's, in ticks.
+    bool for_frames = false;
 };
 
 } // namespace takt::detail

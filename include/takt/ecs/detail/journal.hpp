@@ -15,12 +15,22 @@ namespace takt::detail {
 
 class chunk_pool;
 
+/// The journals that one system, or one call of `defer`, may record into. It outlives them.
+struct journal_set {
+    const journal* last = nullptr;
+};
+
+/// Fails unless the calling thread may record into the journal. It only compares addresses, so the journal may be gone.
+void require_recording(const journal* into);
+/// The last chunk of this thread's lane in a journal, with room for `size` bytes.
+chunk* room_in(const journal* into, std::size_t size);
+
 /// Records from one system, appended on any thread without a lock and read back in serial order once the system has
 /// returned. Records never move. Its chunks come from the world's pool, so a warmed-up tick allocates nothing.
 class journal {
 public:
-    /// Only code on the path that starts at `root` may append.
-    journal(store& world, const void* root) noexcept;
+    /// Only code on a path that starts at `root` may append.
+    journal(store& world, journal_set& root) noexcept;
     journal(const journal&) = delete;
     journal& operator=(const journal&) = delete;
     ~journal() { clear(); }
@@ -29,7 +39,7 @@ public:
     TAKT_DETAIL_INLINE std::byte* append(std::size_t size) const {
         chunk* to = this_thread.hot;
         if (to->owner != this || static_cast<std::size_t>(to->end - to->cursor) < size) [[unlikely]]
-            to = make_room(size);
+            to = room_in(this, size);
         std::byte* at = to->cursor;
         to->cursor = at + size;
         return at;
@@ -64,16 +74,17 @@ public:
 
     [[nodiscard]] chunk* first() const noexcept { return first_; }
     [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
-    /// Differs after each `clear` of a journal that held something, and between the journals of a world.
+    /// Differs after each `clear` of a journal that held something, and between all journals.
     [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
     void clear() noexcept;
 
 private:
     friend class root_scope;
-    chunk* make_room(std::size_t size) const;
+    friend void require_recording(const journal* into);
+    friend chunk* room_in(const journal* into, std::size_t size);
 
     chunk_pool* pool_;
-    const void* root_;
+    const journal* earlier_; ///< In its set.
     mutable chunk* first_ = nullptr;
     mutable chunk* last_ = nullptr;
     std::uint64_t epoch_;

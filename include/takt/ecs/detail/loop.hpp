@@ -43,6 +43,7 @@ struct loop;
 template <class... Term, std::size_t... I, class... Y>
 struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     static constexpr term terms[sizeof...(Term) + 1] = {Term::info..., {}};
+    static constexpr bool writes = (Term::info.writes || ...);
     static constexpr bool narrowed = (Term::info.narrows() || ...);
 
     template <class F, class... Lead>
@@ -116,7 +117,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             ((pages &= Term::info.narrows() ? groups[I]->occupied() : all_bits), ...);
             if (base <= first) pages &= all_bits << (first - base);
             if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
-            if constexpr (MarkDirty && (Term::info.writes || ...))
+            if constexpr (MarkDirty && writes)
                 if (pages != 0) found.mark_dirty(base / group_pages, pages);
             while (pages != 0) {
                 const std::size_t at = lowest_slot(pages);
@@ -165,7 +166,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             found.check_access();
             from = walk<true, has_runs>(
                 found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
-                    const revision seen = world.changes;
+                    const revision seen = world.seen_by_loop<writes>();
                     const std::uint32_t base = number * page_slots;
                     const std::uint32_t* generations = world.generations + base;
                     if (mask == all_bits) {
@@ -173,7 +174,8 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                         for (std::size_t row = 0; row != pages * page_slots; row += stride) {
                             for (std::size_t step = 0; step != stride; ++step) {
                                 call<F>(body, base, generations, row + step, cells.data..., cells.mask...);
-                                if (world.changes != seen) return base + static_cast<std::uint32_t>(row + step) + 1;
+                                if (world.seen_by_loop<writes>() != seen)
+                                    return base + static_cast<std::uint32_t>(row + step) + 1;
                             }
                         }
                         return walk_ended;
@@ -181,7 +183,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                     std::uint32_t resume = walk_ended;
                     const auto visit = [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
                         call<F>(body, base, generations, slot, cells.data..., cells.mask...);
-                        if (world.changes == seen) return false;
+                        if (world.seen_by_loop<writes>() == seen) return false;
                         resume = base + static_cast<std::uint32_t>(slot) + 1;
                         return true;
                     };
@@ -241,12 +243,12 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         const store& world = *found.source->world;
         return walk<Serial, false>(
             found, from, end, [&](std::uint32_t number, std::uint64_t mask, std::size_t, auto... cells) {
-                const revision seen = world.changes;
+                const revision seen = world.seen_by_loop<writes>();
                 ((found.of[Y::index]->poisoned ? unpoison_page(*found.of[Y::index], cells) : void()), ...);
                 body(page(mask, number * page_slots, world),
                      std::span<typename Y::value, page_slots>(static_cast<typename Y::value*>(cells.data),
                                                               page_slots)...);
-                return world.changes == seen ? walk_ended : (number + 1) * page_slots;
+                return world.seen_by_loop<writes>() == seen ? walk_ended : (number + 1) * page_slots;
             });
     }
 

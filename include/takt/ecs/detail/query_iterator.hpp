@@ -26,7 +26,7 @@ public:
 
     value_type operator*() const {
         const std::uint32_t at = index();
-        if (what_.world->changes != seen_) seek(at);
+        if (what_.world->template seen_by_loop<Loop::writes>() != seen_) seek(at);
         require(mask_ != 0 && index() == at, "a query's iterator must stand on an entity that still matches");
         return Loop::template row_at<value_type>(*what_.world, at, cells_);
     }
@@ -34,7 +34,7 @@ public:
     query_iterator& operator++() {
         const std::uint32_t next = index() + 1;
         mask_ &= mask_ - 1;
-        if (mask_ == 0 || what_.world->changes != seen_) seek(next);
+        if (mask_ == 0 || what_.world->template seen_by_loop<Loop::writes>() != seen_) seek(next);
         return *this;
     }
     void operator++(int) { ++*this; }
@@ -44,7 +44,7 @@ public:
 private:
     [[nodiscard]] std::uint32_t index() const noexcept { return page_ * page_slots + lowest_bit(mask_); }
     void seek(std::uint32_t from) const {
-        seen_ = what_.world->changes;
+        seen_ = what_.world->template seen_by_loop<Loop::writes>();
         mask_ = seek_match(what_, from, end_page_, page_, cells_);
     }
 

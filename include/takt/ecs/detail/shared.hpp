@@ -34,6 +34,10 @@ struct snapshot_data;
 void retain(snapshot_data& data) noexcept;
 void release(snapshot_data& data) noexcept;
 
+struct entity_list;
+void retain(entity_list& list) noexcept;
+void release(entity_list& list) noexcept;
+
 struct prefab_data;
 void retain(prefab_data& data) noexcept;
 void release(prefab_data& data) noexcept;

@@ -65,11 +65,21 @@ struct store {
     entry* index = nullptr;
     std::size_t index_mask = 0;
     revision changes{}; ///< Differs after anything that a running loop must look at again.
+    revision flushes{}; ///< Differs once a running loop that writes must mark its pages dirty again.
     revision layout{1}; ///< Differs after anything that ends the priming of a spawn plan.
     std::size_t size = 0;
     executor* pool = nullptr;
 
     void note_change() noexcept { changes = revision{static_cast<std::uint64_t>(changes) + 1}; }
+    void note_flush() noexcept { flushes = revision{static_cast<std::uint64_t>(flushes) + 1}; }
+    /// What a loop compares. One that only reads leaves `flushes` alone, so another thread may hash meanwhile.
+    template <bool Writes>
+    TAKT_DETAIL_INLINE revision seen_by_loop() const noexcept {
+        if constexpr (Writes)
+            return revision{static_cast<std::uint64_t>(changes) + static_cast<std::uint64_t>(flushes)};
+        else
+            return changes;
+    }
     void note_layout() noexcept { layout = revision{static_cast<std::uint64_t>(layout) + 1}; }
     [[nodiscard]] bool alive(entity e) const noexcept {
         const std::uint32_t* const of = generations; // before the test, so that a loop can load it once

@@ -103,6 +103,7 @@ struct parallel_plan {
 };
 
 [[nodiscard]] std::size_t count_matches(const selection& what) noexcept;
+[[noreturn]] TAKT_DETAIL_COLD void refuse_single(const selection& what, std::source_location where);
 
 /// Calls `body(tables, first page, end page, slice)` in parallel, on ranges that cover every match. With `slices`, the
 /// pages are cut into at most that many ranges, whatever the thread count, and each is passed its number.
