@@ -16,4 +16,6 @@ endif()
 
 takt_add_test(app_features SOURCES changes.cpp edges.cpp events.cpp features_model.cpp ordering.cpp
     LIBRARIES takt::state)
+takt_add_test(app_guarantees SOURCES guarantees/mistakes.cpp guarantees/throwing.cpp guarantees/watching.cpp
+    LIBRARIES takt::state)
 add_subdirectory(plugin)

@@ -188,7 +188,7 @@ TEST_F(changes, unseen_changes_are_state) {
     world.get<health>(e)->points = 1;
     const takt::snapshot unseen = app.snapshot();
     world.get<health>(e)->points = 10;
-    EXPECT_NE(takt::hash(app), seen);
+    EXPECT_EQ(takt::hash(app), seen) << "the value is back, and the snapshot only looked";
     for (int run = 0; run != 2; ++run) {
         app.restore(unseen);
         app.step(2);

@@ -68,11 +68,9 @@ TEST(diff, covers_what_belongs_to_systems) {
         app->step();
     }
     right.set_enabled("work", false);
-    for (const int energy : {1, 0}) {
-        right.world().get<worker>(first)->energy = energy;
-        static_cast<void>(takt::hash(right));
-    }
+    right.world().get<worker>(first)->energy = 1;
     EXPECT_EQ(lines(takt::diff(left, right)), "entity 0v1: count/changed worker: absent != marked\n"
+                                              "entity 0v1: worker.energy: 0 != 1\n"
                                               "takt.schedule.disabled[1]: absent != \"work\"\n");
 }
 
