@@ -9,6 +9,8 @@
 #include <intrin.h>
 #endif
 
+// How a thread spins before it sleeps, and the size of a cache line.
+// All the waits of the pool use it.
 namespace takt::detail {
 
 /// Two lines of 64 bytes: x86 fetches them in pairs, and Apple's cores have lines of this size.

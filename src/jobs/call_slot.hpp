@@ -13,6 +13,8 @@
 #include <mutex>
 #include <span>
 
+// One parallel loop or graph run, as the threads that share it see it.
+// `pool_state` has a fixed number of these.
 namespace takt::detail {
 
 /// Where a call stands among nested calls.

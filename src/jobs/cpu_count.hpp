@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+// Counts the cores that this process may really use.
+// A `thread_pool` is that large by default.
 namespace takt::detail {
 
 /// The cores in this thread's affinity mask, cut to the CPU quota. At least 1.

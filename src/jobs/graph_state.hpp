@@ -12,6 +12,8 @@
 #include <span>
 #include <vector>
 
+// The tasks and edges of a `task_graph`, and the counters of one run.
+// The pool and the serial executor both run it.
 namespace takt::detail {
 
 inline constexpr std::uint32_t no_task = UINT32_MAX;

@@ -21,7 +21,7 @@ void pool_state::run_graph(graph_state& graph, clock_function now) {
     };
     const auto [start, end, on_caller] = graph.sharing.run(work, now);
     graph.last_duration = end - start;
-    if (!on_caller && regulars_.any() && graph.last_duration < worth_a_wake) note_work(start, end, 0);
+    if (!on_caller && idle_workers_.any() && graph.last_duration < worth_a_wake) note_work(start, end, 0);
 }
 
 void pool_state::share_graph(graph_state& graph) {
@@ -60,8 +60,8 @@ void pool_state::share_graph(graph_state& graph) {
     share.unclaimed.store(offer::of_graph(caller.self.call), std::memory_order_release);
     if (offered != 0) {
         offer_tasks(share, offered);
-    } else if (regulars_.any() && graph.last_duration >= worth_a_wake) {
-        regulars_.wake(1); // for the loops inside the first task, or the tasks after it
+    } else if (idle_workers_.any() && graph.last_duration >= worth_a_wake) {
+        idle_workers_.wake(1); // for the loops inside the first task, or the tasks after it
     }
 
     if (first != no_task) run_chain(caller, slot, share, first);
@@ -74,7 +74,7 @@ void pool_state::offer_tasks(lane_cell& share, std::uint32_t count) {
     offer seen = share.unclaimed.load(std::memory_order_relaxed);
     while (!share.unclaimed.compare_exchange_weak(seen, seen.with_work(seen.work + count))) {}
     wake_waiters();
-    if (regulars_.any() && share.graph->last_duration >= worth_a_wake) regulars_.wake(count);
+    if (idle_workers_.any() && share.graph->last_duration >= worth_a_wake) idle_workers_.wake(count);
 }
 
 bool pool_state::take_task(const helper& who, call_slot& slot, lane_cell& share) {
@@ -93,7 +93,7 @@ void pool_state::run_pinned_task(const helper& caller) {
 /// Runs a task and then, without a trip through the queue, one of those it makes ready, and so on.
 void pool_state::run_chain(const helper& who, call_slot& slot, lane_cell& share, std::uint32_t task) {
     graph_state& graph = *share.graph;
-    const seated inside(who.self, share.unclaimed.load(std::memory_order_relaxed).call());
+    const scoped_context inside(who.self, share.unclaimed.load(std::memory_order_relaxed).call());
     const borrowed_float_mode mode(share.mode);
     std::uint32_t done = 0;
     while (task != no_task) {

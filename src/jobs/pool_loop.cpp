@@ -67,7 +67,7 @@ void pool_state::run_loop(std::size_t count, executor::range_body body) {
     offer_loop(caller, count, body);
     if (caller.self.call.depth > 1) wake_waiters();
     // With so few items, timing the first would already give away much of the gain.
-    if (regulars_.any() && count <= std::size_t{4} * lanes_) regulars_.wake(static_cast<unsigned>(count - 1));
+    if (idle_workers_.any() && count <= std::size_t{4} * lanes_) idle_workers_.wake(static_cast<unsigned>(count - 1));
 
     drain_loop(caller, slot, slot.cells[caller.self.lane], true);
     wait_for_call(caller);
@@ -117,14 +117,14 @@ bool pool_state::drain_loop(const helper& who, call_slot& slot, lane_cell& share
         if (done == 0 && rest.work != 0) started = clock_now();
         done += units;
         {
-            const seated inside(who.self, seen.call());
+            const scoped_context inside(who.self, seen.call());
             run_units(slot, share, first, first + units);
         }
         if (rest.work == 0) break;
 
         const nanos now = clock_now();
         claims.record(units, now - started, share.units);
-        if (regulars_.any()) note_work(started, now, claims.time_for(slot.unclaimed()));
+        if (idle_workers_.any()) note_work(started, now, claims.time_for(slot.unclaimed()));
         started = now;
         if (who.own != &slot && who.is_needed_back()) break;
         seen = share.unclaimed.load(std::memory_order_relaxed);

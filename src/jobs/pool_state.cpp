@@ -15,7 +15,7 @@ bool is_taken(std::uint32_t sequence) noexcept { return sequence % 2 != 0; }
 
 } // namespace
 
-constinit thread_local pool_state::seat pool_state::current_seat{};
+constinit thread_local pool_state::worker_context pool_state::current_context{};
 
 pool_state::pool_state(unsigned threads, unsigned cores)
     : cores_(cores), lanes_(std::clamp(std::min(threads, cores), 2U, most_lanes)),
@@ -37,8 +37,8 @@ pool_state::~pool_state() {
 
 void pool_state::stop_workers() {
     closing_.store(true, std::memory_order_relaxed);
-    regulars_.close();
-    spares_.close();
+    idle_workers_.close();
+    idle_spares_.close();
     for (std::thread& worker : workers_) worker.join();
 }
 
@@ -46,7 +46,7 @@ void pool_state::work(unsigned index) {
     const bool spare = index >= cores_;
     const helper me{
         .self = {.pool = this, .call = {}, .lane = static_cast<std::uint16_t>(index % lanes_), .spare = spare}};
-    sleepers& group = spare ? spares_ : regulars_;
+    sleepers& group = spare ? idle_spares_ : idle_workers_;
     do {
         if (spare) {
             while (help(me, true)) {}
@@ -79,7 +79,7 @@ sleepers::sight pool_state::look(bool for_spares) {
 
 /// Takes a slot for a new call. With none free, `own` is null and the caller does the work alone.
 pool_state::helper pool_state::open_call() {
-    helper caller{.self = current_seat.pool == this ? current_seat : seat{.pool = this, .call = {}}};
+    helper caller{.self = current_context.pool == this ? current_context : worker_context{.pool = this, .call = {}}};
     const bool outermost = caller.self.call.depth == 0;
     for (std::size_t index = outermost ? 0 : 1U + caller.self.lane; index != slots_.size(); ++index) {
         call_slot& slot = slots_[index];
@@ -88,8 +88,8 @@ pool_state::helper pool_state::open_call() {
 
         std::size_t used = slots_used_.load(std::memory_order_relaxed);
         while (used <= index && !slots_used_.compare_exchange_weak(used, index + 1, std::memory_order_relaxed)) {}
-        regulars_.keep_watch();
-        spares_.keep_watch();
+        idle_workers_.keep_watch();
+        idle_spares_.keep_watch();
         if (outermost) caller.self.call.root = static_cast<std::uint16_t>(index);
         ++caller.self.call.depth;
         caller.own = &slot;
@@ -166,7 +166,7 @@ bool pool_state::help_with(const helper& who, call_slot& slot, unsigned lane) {
     if (!seen.suits(who.self.call)) return false;
     if (seen.is_graph()) return take_task(who, slot, share);
     // Memory is read faster forwards, so a cell whose thread is likely asleep is taken from the front too.
-    return drain_loop(who, slot, share, lane == who.self.lane || (regulars_.any() && !seen.attended()));
+    return drain_loop(who, slot, share, lane == who.self.lane || (idle_workers_.any() && !seen.attended()));
 }
 
 /// Records work done while workers slept. Wakes them when enough of it lies `ahead`, or when enough lies behind in
@@ -179,7 +179,7 @@ void pool_state::note_work(nanos start, nanos end, nanos ahead) {
     const bool unbroken = start - streak_end_.load(std::memory_order_relaxed) < backoff::spin_time / 2;
     nanos done = (end - start) + (unbroken ? streak_work_.load(std::memory_order_relaxed) : 0);
     if (const nanos expected = std::max(done, ahead); done >= enough_to_judge && expected >= convincing) {
-        regulars_.wake(static_cast<unsigned>(std::min<nanos>(2 * expected / worth_a_wake, cores_)));
+        idle_workers_.wake(static_cast<unsigned>(std::min<nanos>(2 * expected / worth_a_wake, cores_)));
         done = 0;
     }
     streak_work_.store(done, std::memory_order_relaxed);

@@ -34,7 +34,7 @@ private:
     static constexpr nanos worth_a_wake = 200'000;
 
     /// A thread's place in a pool.
-    struct seat {
+    struct worker_context {
         const pool_state* pool = nullptr;
         lineage call;
         std::uint16_t lane = 0;
@@ -43,7 +43,7 @@ private:
 
     /// A thread that looks for work, and the call that it waits for, if any.
     struct helper {
-        seat self;
+        worker_context self;
         call_slot* own = nullptr;
         graph_state* own_graph = nullptr;
 
@@ -53,31 +53,31 @@ private:
         }
     };
 
-    /// Seats this thread inside a call while it runs that call's work, so that nested calls know where they stand.
-    class seated {
+    /// Notes which call's work this thread is running, so that nested calls know where they stand.
+    class scoped_context {
     public:
-        seated(seat self, lineage call) noexcept : previous_(current_seat) {
+        scoped_context(worker_context self, lineage call) noexcept : previous_(current_context) {
             self.call = call;
-            current_seat = self;
+            current_context = self;
         }
-        seated(const seated&) = delete;
-        seated& operator=(const seated&) = delete;
-        ~seated() { current_seat = previous_; }
+        scoped_context(const scoped_context&) = delete;
+        scoped_context& operator=(const scoped_context&) = delete;
+        ~scoped_context() { current_context = previous_; }
 
     private:
-        seat previous_;
+        worker_context previous_;
     };
 
-    static constinit thread_local seat current_seat;
+    static constinit thread_local worker_context current_context;
 
     /// Runs a call that is not offered to others. A nested one still counts as a level, or a thread that waits further
     /// in would take work from further out.
     template <class Work>
     void run_unshared(const Work& work) const {
-        if (current_seat.pool != this || current_seat.call.depth == 0) return work();
-        lineage deeper = current_seat.call;
+        if (current_context.pool != this || current_context.call.depth == 0) return work();
+        lineage deeper = current_context.call;
         ++deeper.depth;
-        const seated inside(current_seat, deeper);
+        const scoped_context inside(current_context, deeper);
         work();
     }
 
@@ -119,8 +119,8 @@ private:
     std::atomic<unsigned> willing_waiters_{0};
     std::atomic<bool> closing_{false};
 
-    sleepers regulars_;
-    sleepers spares_;
+    sleepers idle_workers_;
+    sleepers idle_spares_;
 
     // The latest unbroken run of work done while workers slept. Only a hint, so races on it do no harm.
     alignas(cache_line) std::atomic<nanos> streak_end_{0};

@@ -11,13 +11,15 @@
 #include <span>
 #include <vector>
 
+// A hierarchical wheel of deadlines, which knows nothing of callbacks.
+// Only `timer_wheel` uses it.
 namespace takt::detail {
 
 struct deadline_entry {
     std::uint64_t deadline;
     std::uint64_t order;
     std::uint32_t index;
-    std::uint32_t stamp;
+    std::uint32_t version;
 };
 
 /// A hierarchical wheel of 64 buckets a level, over the whole range of 63-bit times.

@@ -14,7 +14,7 @@ namespace detail {
 
 /// The inside of a `timer_wheel`. It is on the heap so that it can outlast a wheel that a callback destroys.
 ///
-/// Cancelling, pausing and restarting leave the old entry in the wheel and change the timer's stamp, which makes the
+/// Cancelling, pausing and restarting leave the old entry in the wheel and change the timer's version, which makes the
 /// entry stale. Stale entries are dropped when they fall due, or all at once when they far outnumber the others.
 class timer_store {
 public:
@@ -24,7 +24,7 @@ public:
     /// All that cancelling touches, kept small so that it stays in the cache.
     struct tag {
         std::uint32_t generation = 1;
-        std::uint16_t stamp = 0;
+        std::uint16_t version = 0;
         phase state = phase::unused;
         bool repeats : 1 = false;
         bool trivial : 1 = false;
@@ -142,7 +142,7 @@ private:
     }
 
     [[nodiscard]] bool is_current(const deadline_entry& entry) const noexcept {
-        return tags_[entry.index].stamp == entry.stamp;
+        return tags_[entry.index].version == entry.version;
     }
 
     // Filling one page at a time keeps new timers together in memory, in whatever order the old ones ended.
@@ -200,7 +200,7 @@ private:
         // Within an advance, no delay waits for the next one. A callback that starts itself again would never end.
         const bool held = advancing && delay.count() == 0;
         const nanoseconds deadline = held ? goal_ : saturating_add(now, delay);
-        const deadline_entry entry{as_key(deadline), order, index, tags_[index].stamp};
+        const deadline_entry entry{as_key(deadline), order, index, tags_[index].version};
         if (held)
             held_.push_back(entry);
         else
@@ -215,8 +215,8 @@ private:
         if (timer.state != phase::counting) return;
         timer.state = phase::paused;
         --counting_;
-        // Purging twice in each round of the stamp means that no entry is old enough to match it a second time.
-        if (++timer.stamp % 0x8000 == 0 || wheel_.size() > 4 * counting_ + 64) [[unlikely]]
+        // Purging twice in each round of the version means that no entry is old enough to match it a second time.
+        if (++timer.version % 0x8000 == 0 || wheel_.size() > 4 * counting_ + 64) [[unlikely]]
             purge();
     }
 
