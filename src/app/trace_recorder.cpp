@@ -3,6 +3,7 @@
 #include <takt/base/detail/config.hpp>
 #include <takt/base/detail/file.hpp>
 #include <takt/base/detail/json_writer.hpp>
+#include <takt/base/detail/without_throwing.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -43,21 +44,6 @@ namespace {
 
 using detail::trace_lane, detail::traced_zone;
 
-/// False if it ran out of memory.
-template <class Work>
-bool trace_attempt(Work work) noexcept {
-#if TAKT_DETAIL_EXCEPTIONS
-    try {
-        work();
-    } catch (...) {
-        return false;
-    }
-#else
-    work();
-#endif
-    return true;
-}
-
 std::string microseconds_text(std::int64_t nanoseconds) {
     return std::to_string(nanoseconds / 1000) + '.' + std::to_string(1000 + nanoseconds % 1000).substr(1);
 }
@@ -93,7 +79,7 @@ struct trace_recorder::state {
         // By serial number, since another recorder may come to have this one's address.
         thread_local std::pair<std::uint64_t, trace_lane*> last{0, nullptr};
         if (last.first == serial) return last.second;
-        const bool found = trace_attempt([&] {
+        const bool found = detail::without_throwing([&] {
             const std::lock_guard lock(mutex);
             const auto known = std::ranges::find(lanes, std::this_thread::get_id(), &trace_lane::thread);
             last = {serial, known != lanes.end() ? &*known : &lanes.emplace_back()};
@@ -125,7 +111,7 @@ void trace_recorder::begin_zone(std::string_view name) noexcept {
         if (known == lane->names.end()) known = lane->names.emplace(name).first;
         lane->open.push_back({&*known, state_->now(), 0});
     };
-    if (lane->unrecorded != 0 || !trace_attempt(record)) ++lane->unrecorded;
+    if (lane->unrecorded != 0 || !detail::without_throwing(record)) ++lane->unrecorded;
 }
 
 void trace_recorder::end_zone() noexcept {
@@ -138,7 +124,7 @@ void trace_recorder::end_zone() noexcept {
         const traced_zone done{lane->open.back().name, lane->open.back().begin, now};
         lane->open.pop_back();
         if (lane->ended.size() < state_->limit)
-            trace_attempt([&] { lane->ended.push_back(done); });
+            detail::without_throwing([&] { lane->ended.push_back(done); });
         else
             lane->ended[std::exchange(lane->oldest, (lane->oldest + 1) % state_->limit)] = done;
     }

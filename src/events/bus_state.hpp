@@ -11,6 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
+// The topics, queues and handlers behind an `event_bus`.
+// bus_topics.cpp connects and queues; bus_delivery.cpp delivers.
 namespace takt::detail {
 
 /// Is its own queue: the events that wait for the next dispatch.

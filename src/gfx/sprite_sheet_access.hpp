@@ -2,6 +2,8 @@
 
 #include <takt/gfx/sprite_sheet.hpp>
 
+// The order of an animation's frames, which a sheet keeps private.
+// Only playback reads it.
 namespace takt::detail {
 
 struct sprite_sheet_access {

@@ -3,6 +3,8 @@
 #include <takt/gfx/camera.hpp>
 #include <takt/math/functions.hpp>
 
+// Maps between the world and the screen.
+// The camera's own functions and the picture builder share it, so that they agree.
 namespace takt::detail {
 
 /// A camera with its trigonometry done.

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <span>
 
+// Sorts timers that are due into the order in which they fire.
+// Only `timer_wheel` uses it.
 namespace takt::detail {
 
 inline constexpr auto fires_later = [](const deadline_entry& a, const deadline_entry& b) noexcept {

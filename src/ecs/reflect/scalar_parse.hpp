@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+// Reads single words of text as values.
+// Setting a field by name uses it.
 namespace takt::detail {
 
 /// Reads one word as a boolean, number, enumerator or entity, into `type.size` bytes at `to`.

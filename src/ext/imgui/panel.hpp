@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+// What the inspector gives to each of its panels.
+// inspector.cpp fills it in once a frame.
 namespace takt::detail::inspector {
 
 using edit_list = std::vector<std::function<void()>>;

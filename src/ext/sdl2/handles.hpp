@@ -9,6 +9,8 @@
 #include <memory>
 #include <string>
 
+// Owning pointers to SDL's objects.
+// The window, the renderer and the devices keep theirs in these.
 namespace takt::sdl2::detail {
 
 using takt::detail::require;

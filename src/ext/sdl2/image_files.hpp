@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+// Makes SDL surfaces from image files and from pixels.
+// The renderer makes its textures of them.
 namespace takt::sdl2::detail {
 
 /// Both give ARGB8888, the format that SDL's software renderer is quickest with.

@@ -6,6 +6,8 @@
 
 #include <array>
 
+// A texture, with the turned and mirrored copies that SDL's software renderer needs.
+// The renderer owns them, and the painter draws them.
 namespace takt::sdl2::detail {
 
 /// One of the eight ways to lay an image on the pixel grid: swap its axes, then mirror it.

@@ -9,6 +9,8 @@
 
 #include <array>
 
+// The part of a `rollback_session` that does not depend on the type of its input.
+// rollback_core.cpp predicts and reruns; rollback_exchange.cpp makes and reads messages.
 namespace takt::detail {
 
 /// Ticks are counted from the start of the session. Hash number `n` is of the state after `(n + 1) * hash_period`.

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+// Finds out how a translation unit does floating point, by computing with it.
+// Each system is probed where it was compiled; `check_floats`, replays and rollback read the result.
 namespace takt::detail {
 
 /// Departures from plain IEEE 754 arithmetic, as bits. Replays and peer messages hold these numbers.

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+// Turns a function, lambda or struct into a system that the schedule can run, and checks its parameters.
+// The `on_start`, `on_tick` and `on_frame` of an app use it.
 namespace takt {
 
 /// When a system runs.

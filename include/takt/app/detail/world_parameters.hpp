@@ -3,6 +3,8 @@
 #include <takt/app/detail/parameter.hpp>
 #include <takt/ecs/world.hpp>
 
+// Makes the world's own types, such as queries and commands, parameters of systems.
+// They are specialised here because ecs knows nothing of app.
 namespace takt::detail {
 
 template <class... Terms, class Runtime>

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+// What a draw list records for each thing drawn.
+// `draw_list` writes these, and the picture builder sorts them into batches.
 namespace takt::detail {
 
 /// A quad before the camera is applied. The recording thread does the geometry, which leaves little to do serially.

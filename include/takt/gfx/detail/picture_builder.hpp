@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+// Sorts the draw commands of a frame into the batches of a picture.
+// The presenter runs it after the frame systems.
 namespace takt {
 class executor;
 }

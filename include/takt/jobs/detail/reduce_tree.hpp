@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+// The fixed tree in which a reduction's partial results are combined, whatever the number of threads.
+// Both kinds of `parallel_reduce` use it.
 namespace takt::detail {
 
 /// Cuts [0, count) into a power of two of nearly equal leaves. It decides floating-point results, so a change here is

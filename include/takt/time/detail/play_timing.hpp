@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstdint>
 
+// The arithmetic of a delay followed by repeated plays, in nanoseconds that cannot overflow.
+// Timers and tweens share it.
 namespace takt::detail {
 
 /// Later than any time that can be reached. Sums of times stop here.

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <vector>
 
+// Sorts and searches the positions along a track.
+// `property_list` finds its entries with it.
 namespace takt::detail {
 
 /// The indices below `count`, stably sorted by `before`.

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+// The lists of a track's properties, with their types erased.
+// `track` holds one, and the track files read and write through it.
 namespace takt::detail {
 
 /// One list's two arrays.

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+// What a property type says of itself, as the table of a track needs it.
+// Only `track` uses it.
 namespace takt::detail {
 
 template <class Property>
