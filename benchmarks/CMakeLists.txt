@@ -59,11 +59,11 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(TARGET takt::state)
-    add_executable(takt-growth growth/main.cpp)
+    add_executable(takt-growth growth/changes.cpp growth/main.cpp)
     target_link_libraries(takt-growth PRIVATE bench_harness takt::state)
     takt_own_code(takt-growth)
 
-    add_executable(growth_unoptimised growth/main.cpp)
+    add_executable(growth_unoptimised growth/changes.cpp growth/main.cpp)
     takt_unoptimised_benchmark(growth_unoptimised)
     target_link_libraries(growth_unoptimised PRIVATE takt_bench_harness_unoptimised takt::state)
     add_dependencies(bench_unoptimised growth_unoptimised)

@@ -2,6 +2,7 @@
 // its columns, which stay level where cost is in proportion to the work.
 
 #include "../ecs_frame_app.hpp"
+#include "timing.hpp"
 
 #include <takt/state/hash.hpp>
 
@@ -11,26 +12,7 @@
 namespace {
 
 using namespace bench::ecs;
-
-template <class Work>
-double nanoseconds(Work&& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-}
-
-double percentile(std::vector<double> samples, double share) {
-    std::sort(samples.begin(), samples.end());
-    return samples[static_cast<std::size_t>(share * static_cast<double>(samples.size() - 1))];
-}
-
-std::vector<double> sample(int count, takt::function_ref<void()> work) {
-    std::vector<double> samples(static_cast<std::size_t>(count));
-    for (double& taken : samples) taken = nanoseconds(work);
-    return samples;
-}
-
-double median(int count, takt::function_ref<void()> work) { return percentile(sample(count, work), 0.5); }
+using namespace growth;
 
 struct place : bench::ecs::position {};
 struct speed : bench::ecs::velocity {};
@@ -178,6 +160,7 @@ void by_age() {
 int main() {
     by_entities();
     by_types();
+    by_change();
     by_systems();
     by_threads();
     after_a_fall();
