@@ -1,6 +1,7 @@
 #include "scene.hpp"
 #include "screen.hpp"
 #include "support/violation.hpp"
+#include "support/watched_game.hpp"
 
 #include <takt/ext/imgui/inspector.hpp>
 
@@ -291,6 +292,21 @@ TEST_F(inspector, scrolls_to_the_last_of_a_million_entities) {
     frames(), button(false);
     EXPECT_TRUE(shows("Omega"));
     EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 10'000);
+}
+
+TEST_F(inspector, that_only_looks_leaves_the_hash_and_the_save_the_same) {
+    std::uint64_t seed = 0;
+    for (const char* tab : {"Entities", "Resources", "Memory", "Systems", "Changes"}) {
+        const std::string alone = watched::game(1).play(++seed, [](bool) {});
+        watched::game seen(1);
+        show = [&] { takt::imgui::inspect(seen.app); };
+        click(tab);
+        takt::rng random(seed);
+        const auto look = [&](bool holding) {
+            if (!holding && random.chance(0.2f)) frames(1);
+        };
+        EXPECT_TRUE(seen.play(seed, look) == alone) << tab;
+    }
 }
 
 } // namespace imgui_tests::panels
