@@ -14,6 +14,7 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <span>
 
 namespace takt::detail {
 namespace {
@@ -22,6 +23,7 @@ namespace {
 struct feed_progress {
     const char* last_read;
     std::size_t given = 0;
+    bool unescaped = false; ///< The value that comes next is under `json_limits::unescaped_key`.
 };
 
 /// Feeds the parser, with one space for each run of white space. For an error message the parser makes several
@@ -39,12 +41,11 @@ struct watched_iterator {
     bool in_string = false;
     bool escaped = false;
 
-    [[nodiscard]] bool on_space() const noexcept {
-        return !in_string && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t');
-    }
+    static bool is_space(char byte) noexcept { return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t'; }
+    [[nodiscard]] bool on_space() const noexcept { return !in_string && is_space(*at); }
     char operator*() const noexcept {
         progress->last_read = at;
-        return on_space() ? ' ' : *at;
+        return on_space() || (progress->unescaped && is_space(*at)) ? ' ' : *at;
     }
     watched_iterator& operator++() noexcept {
         ++progress->given;
@@ -96,6 +97,7 @@ public:
     static bool binary(nlohmann::json::binary_t& /*never in text*/) noexcept { return false; }
     bool key(const std::string& name) {
         key_ = keep(name);
+        fed_.unescaped = !name.empty() && name == limits_.unescaped_key;
         return true;
     }
     bool start_object(std::size_t /*unknown*/) { return open(json_kind::object); }
@@ -153,6 +155,7 @@ private:
         node.line = line();
         node.end = static_cast<std::uint32_t>(tree_.nodes.size());
         node.key = std::exchange(key_, {});
+        fed_.unescaped = false;
         return true;
     }
 
@@ -194,13 +197,42 @@ private:
     std::vector<std::size_t> open_;
 };
 
+/// Overwrites comments and trailing commas with spaces, and keeps the lines. Returns where a comment that is never
+/// closed starts.
+std::optional<std::size_t> blank_comments_and_commas(std::string& text) {
+    std::size_t last = 0;     // the last byte that counts
+    bool after_value = false; // whether a value came before that one
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::string_view rest = std::string_view{text}.substr(at);
+        if (rest.starts_with("//") || rest.starts_with("/*")) {
+            const bool block = rest[1] == '*';
+            const std::size_t close = block ? rest.find("*/", 2) : std::min(rest.find_first_of("\r\n"), rest.size());
+            if (close == std::string_view::npos) return at;
+            const std::span<char> comment{&text[at], close + (block ? 2 : 0)};
+            std::ranges::replace_if(comment, [](char byte) { return byte != '\n'; }, ' ');
+            at += comment.size() - 1;
+        } else if (!watched_iterator::is_space(text[at])) {
+            if ((text[at] == ']' || text[at] == '}') && text[last] == ',' && after_value) text[last] = ' ';
+            after_value = text[last] != '[' && text[last] != '{' && text[last] != ',';
+            last = at;
+            if (text[at] != '"') continue;
+            for (++at; at < text.size() && text[at] != '"'; ++at)
+                if (text[at] == '\\') ++at;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 result<json_document> parse_json(std::string_view bytes, std::string_view file, const json_limits& limits) {
     require(limits.bytes <= std::size_t{1} << 30U, "the size limit of a JSON text is at most 1 GiB");
     if (bytes.size() > limits.bytes) return error{std::string{file}, {}, too_large(limits.bytes)};
-    const result<std::string> text = decode_text(bytes, file);
+    result<std::string> text = decode_text(bytes, file);
     if (!text) return text.error();
+    if (const auto open = limits.relaxed ? blank_comments_and_commas(*text) : std::nullopt)
+        return error{std::string{file}, "line " + std::to_string(line_at(*text, *open)),
+                     "the comment has no closing */"};
     if (text->find_first_not_of(" \t\r\n") == std::string::npos)
         return error{std::string{file}, {}, "is empty: expected JSON"};
 

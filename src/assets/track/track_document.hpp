@@ -9,7 +9,8 @@
 // A track file of either format is read into, and written from, a document in the shape of the JSON format.
 namespace takt::detail {
 
-inline constexpr json_limits track_limits{.bytes = std::size_t{64} << 20U, .depth = 64, .values = 4'000'000};
+inline constexpr json_limits track_limits{
+    .bytes = std::size_t{64} << 20U, .depth = 64, .values = 4'000'000, .relaxed = true};
 inline constexpr const char* track_format_name = "takt-track";
 inline constexpr int track_format_version = 1;
 

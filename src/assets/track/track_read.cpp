@@ -19,7 +19,7 @@ result<json_document> parse_document(std::string_view bytes, std::string_view fi
         const result<std::string> text = decode_text(bytes, file);
         if (!text) return text.error();
         if (trimmed(*text).starts_with('<')) return parse_track_xml(*text, file);
-        if (!trimmed(*text).starts_with('{'))
+        if (!trimmed(*text).starts_with('{') && !trimmed(*text).starts_with('/'))
             return error{std::string{file}, "line 1", "not a track file: expected XML or a JSON object"};
     }
     return parse_json(bytes, file, track_limits);

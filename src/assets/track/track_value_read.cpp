@@ -23,7 +23,10 @@ std::optional<reading> split_and_convert(json_value from, std::string_view text,
     reading read;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), read.value);
     read.digits = text.substr(0, static_cast<std::size_t>(end - text.data()));
-    const std::string_view symbol = trimmed(text.substr(read.digits.size()));
+    std::string_view symbol = trimmed(text.substr(read.digits.size()));
+    // Typeset text has a no-break space, or a narrow one, before a unit.
+    for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"})
+        if (symbol.starts_with(space)) symbol.remove_prefix(space.size());
     if (problem == std::errc::result_out_of_range) from.fail(in_quotes(text) + " is out of range");
     if (problem != std::errc{}) from.expected("a number");
     if (symbol.starts_with(',')) from.fail(in_quotes(text) + " has a comma: write numbers as in 1234.5");

@@ -65,6 +65,16 @@ TEST(json, that_is_broken_is_named_with_its_line) {
     EXPECT_FALSE(parse_json({"{}\0x", 4}));
 }
 
+TEST(json, that_is_relaxed_reads_comments_and_trailing_commas_as_white_space) {
+    const auto relaxed = [](std::string_view text) { return parse_json(text, {}, {.relaxed = true}); };
+    const json_document document =
+        *relaxed("// it's \"odd\r\n{\"a\": [1, /* ]\n*/ 2, /**/], \"b\": \"\\\",]//\", // c\n} //");
+    EXPECT_TRUE(document.root().equals(parse_json(R"({"a": [1, 2], "b": "\",]//"})")->root()));
+    EXPECT_EQ(document.root()["b"].line(), 3U);
+    for (const char* text : {"[,]", "[1,,]", "{,}", "[1] /", ",]", "\"\\"}) EXPECT_FALSE(relaxed(text)) << text;
+    EXPECT_EQ(relaxed("[1,\n/*/ 2]").error().message(), "line 2: the comment has no closing */");
+}
+
 TEST(json, keeps_white_space_inside_strings_and_counts_the_lines_outside) {
     const json_document document = *parse_json(R"([  "a  \"  b\\"  ,  "  "  ]  )");
     EXPECT_EQ(document.root().at(0).string(), R"(a  "  b\)");

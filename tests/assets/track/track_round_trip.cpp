@@ -113,6 +113,15 @@ TEST(track_file, converts_units_and_sorts_entries_however_they_are_written) {
     }
 }
 
+TEST(track_file, json_may_have_comments_trailing_commas_and_no_break_spaces) {
+    timeline::track line;
+    EXPECT_EQ(timeline::failure(takt::parse_track<timeline::pace>(line, R"(// the slow part
+        {"format": "takt-track", "version": 1, "lists": [{"property": "pace", "direction": "forward", "entries": [
+            {"at": "2\u00A0s", "beats": 60}, /* then */ {"at": "3\u202Fs", "beats": 90,},]}]})")),
+              "");
+    EXPECT_EQ(line.properties<timeline::pace>().forward().at(std::chrono::milliseconds{2999})->beats, 60);
+}
+
 TEST(track_file, saves_in_the_format_that_the_name_says) {
     const support::scratch_folder folder;
     timeline::track line;

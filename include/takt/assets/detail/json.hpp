@@ -24,6 +24,9 @@ struct json_limits {
     std::size_t bytes = std::size_t{64} << 20U; ///< At most 1 GiB.
     std::size_t depth = 64;
     std::size_t values = 8'000'000;
+    bool relaxed = false; ///< Comments, and a comma before a closing bracket, read as white space.
+    /// A string under this key may hold raw line breaks and tabs, which read as spaces.
+    std::string_view unescaped_key{};
 };
 
 enum class json_kind : std::uint8_t { missing, null, boolean, number, string, array, object };
