@@ -1,6 +1,8 @@
 takt_add_optional_library(assets PRIVATE json pugixml SOURCES
     json/json_builder.cpp json/json_parse.cpp json/json_value.cpp
-    sheet/read_sprite_sheet.cpp sheet/sheet_animations.cpp sheet/sheet_frames.cpp sheet/sheet_paths.cpp
-    sheet/sheet_tags.cpp sheet/sheet_values.cpp
+    sheet/read_sprite_sheet.cpp sheet/sheet_animations.cpp sheet/sheet_frames.cpp
+    sheet/sheet_paths.cpp sheet/sheet_slices.cpp sheet/sheet_tags.cpp sheet/sheet_values.cpp
+    sheet/timeline/frame_names.cpp sheet/timeline/tag_labels.cpp sheet/timeline/timeline.cpp
+    sheet/timeline/timeline_by_sources.cpp sheet/timeline/timeline_by_tags.cpp
     track/track_read.cpp track/track_value_read.cpp track/track_value_write.cpp track/track_write.cpp
     track/track_xml_read.cpp track/track_xml_write.cpp track/units.cpp track/xml_text.cpp)

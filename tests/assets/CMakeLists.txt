@@ -1,4 +1,5 @@
-takt_add_test(assets SOURCES json/json.cpp sheet/sheet_public_files.cpp sheet/sheet_reading.cpp sheet/sheet_tags.cpp LIBRARIES takt::assets)
+takt_add_test(assets SOURCES json/json.cpp sheet/sheet_exports.cpp sheet/sheet_packers.cpp
+    sheet/sheet_public_files.cpp sheet/sheet_reading.cpp sheet/sheet_tags.cpp LIBRARIES takt::assets)
 takt_split_test(assets public_data "public_sheets.*")
 takt_split_test(assets locale "*_in_a_locale_*")
 

@@ -27,7 +27,7 @@ public:
         seen_.insert(normal_path(path));
         if (const result<> added = add_pack(std::string{path}, bytes); !added) return added.error();
         for (std::size_t i = 0; i < packs_.size(); ++i) // NOLINT(modernize-loop-convert): the list grows
-            if (const result<> added = add_related(packs_[i]); !added) return added.error();
+            if (const result<> added = add_related(packs_[i].path, packs_[i].document); !added) return added.error();
 
         read_animations(sheet_, packs_);
         for (const pack& each : packs_)
@@ -37,23 +37,27 @@ public:
 
 private:
     result<> add_pack(std::string path, std::string_view bytes) {
-        result<detail::json_document> document = detail::parse_json(bytes, path, {.bytes = most_bytes});
+        // Aseprite does not escape the line breaks of a note, which it writes as "data".
+        result<detail::json_document> document =
+            detail::parse_json(bytes, path, {.bytes = most_bytes, .relaxed = true, .unescaped_key = "data"});
         if (!document) return document.error();
         bytes_ += bytes.size();
         pack& added = packs_.emplace_back(pack{std::move(path), *std::move(document)});
         read_frames(sheet_, added, usual_duration_, on_disk_);
+        if (!added.document.failed()) read_timeline(sheet_, added);
+        if (!added.document.failed()) read_slices(sheet_, added, slice_steps_);
         if (added.document.failed()) return added.document.failure();
         return {};
     }
 
-    // By value, as adding a pack moves the others.
-    result<> add_related(const pack from) { // NOLINT(performance-unnecessary-value-param)
-        const json_value related = from.meta()["related_multi_packs"];
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): adding a pack moves the others
+    result<> add_related(const std::string from, const detail::json_document document) {
+        const json_value related = document.root()["meta"]["related_multi_packs"];
         for (const json_value entry : related ? related.array() : related) {
             const std::string_view name = name_in(entry);
             if (name.empty() || is_absolute(name)) entry.expected("the name of a file, relative to this one");
             if (entry.failed()) break;
-            std::string path = std::string{detail::folder_of(from.path)} + normal_path(name);
+            std::string path = std::string{detail::folder_of(from)} + normal_path(name);
             if (!seen_.insert(normal_path(path)).second) continue;
 
             const result<std::string> bytes = read_(path);
@@ -66,7 +70,7 @@ private:
             else if (const result<> added = add_pack(std::move(path), *bytes); !added)
                 return added.error();
         }
-        if (from.document.failed()) return from.document.failure();
+        if (document.failed()) return document.failure();
         return {};
     }
 
@@ -77,6 +81,7 @@ private:
     std::vector<pack> packs_;
     std::set<std::string> seen_;
     std::size_t bytes_ = 0;
+    std::size_t slice_steps_ = 0;
 };
 
 result<std::string> from_disk(std::string_view path) { return detail::read_file(path, most_bytes); }

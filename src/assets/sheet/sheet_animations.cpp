@@ -33,41 +33,20 @@ public:
     explicit animation_reader(sprite_sheet_parts& sheet) noexcept : sheet_(sheet) {}
 
     void read_tags(const pack& from, json_value list) {
-        if (!has_room(list, list.size(), 0)) return;
-        std::vector<tag_range> tags;
-        for (const json_value tag : list.array()) {
-            const std::string_view name = name_in(tag.object()["name"]);
-            const auto first = static_cast<std::size_t>(tag["from"].whole(0, most_frames));
-            const auto last = static_cast<std::size_t>(tag["to"].whole(0, most_frames));
-            if (last < first)
-                tag.fail("the tag " + in_quotes(name) + R"( ends before it starts: "to" is below "from")");
-            if (list.failed()) return;
-            tags.push_back({name, first, last});
-        }
-
-        const tag_placement placed =
-            place_tags(tags, std::span{sheet_.frames}.subspan(from.first_frame, from.frame_count));
-        if (placed.ambiguous)
-            return list.at(*placed.ambiguous)
-                .fail("cannot tell which frames the tag " + in_quotes(tags[*placed.ambiguous].name) +
-                      " means: the sheet is made from several sources, and a tag counts from the start of its own. "
-                      "Export with --tagname-format '{title}_{tag}' --filename-format '{title}_{tag}:{tagframe}'");
-        if (!placed.doubt.empty()) warn(sheet_, from, list, placed.doubt);
-
+        if (!has_room(list.array(), list.size(), 0)) return;
         std::size_t index = 0;
         for (const json_value tag : list) {
-            const tag_range& range = tags[index];
-            const std::size_t start = placed.starts[index++];
-            if (start >= from.frame_count || range.length() > from.frame_count - start)
-                return tag.fail("the tag " + in_quotes(range.name) + " ends at frame " + std::to_string(range.to) +
-                                ", but the sheet's frames are 0 to " + std::to_string(from.frame_count - 1));
-            if (!has_room(tag, 1, range.length())) return;
-            sprite_animation animation{std::string{range.name}, std::vector<std::uint32_t>(range.length()),
-                                       direction_in(tag["direction"]), repeat_in(tag["repeat"])};
-            std::iota(animation.frames.begin(), animation.frames.end(),
-                      from.first_frame + static_cast<std::uint32_t>(start));
+            const frame_span span = from.origins.tags[index++];
+            sprite_animation animation{
+                std::string{tag["name"].string()}, {}, direction_in(tag["direction"]), repeat_in(tag["repeat"])};
+            if (span.count == 0) continue;
+            const std::uint32_t first = from.starts[span.first];
+            const std::uint32_t count = from.starts[span.first + span.count] - first;
+            if (!has_room(tag, 1, count)) return;
+            animation.frames.resize(count);
+            std::iota(animation.frames.begin(), animation.frames.end(), first);
             // A tag that repeats is dropped but counts, since a few bytes can name every frame again.
-            if (!add(from, tag, std::move(animation))) steps_ += range.length();
+            if (!add(from, tag, std::move(animation))) steps_ += count;
         }
     }
 

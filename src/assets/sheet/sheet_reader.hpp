@@ -1,5 +1,7 @@
 #pragma once
 
+#include "timeline/timeline.hpp"
+
 #include <takt/assets/detail/json.hpp>
 #include <takt/gfx/sprite_sheet.hpp>
 
@@ -28,6 +30,9 @@ struct pack {
     json_document document;
     std::uint32_t first_frame = 0;
     std::uint32_t frame_count = 0;
+    /// The sheet's index of each exported frame, and then the end. They differ by more than one after --split-grid.
+    std::vector<std::uint32_t> starts{};
+    timeline origins{}; ///< Empty if the file has neither tags nor slices.
 
     [[nodiscard]] json_value meta() const { return document.root()["meta"]; }
 };
@@ -39,9 +44,19 @@ void warn(sprite_sheet_parts& sheet, const pack& from, json_value where, std::st
 [[nodiscard]] std::string_view name_in(json_value value);
 /// A number, also one in quotes, which is how these tools write some.
 [[nodiscard]] double loose_number(json_value value, double lowest, double highest, std::string_view expected);
+[[nodiscard]] std::int32_t length_in(json_value value);
+[[nodiscard]] pixel_point point_in(json_value value);
+[[nodiscard]] pixel_size size_in(json_value value);
+[[nodiscard]] pixel_rect rect_in(json_value value);
 
-/// Adds images, frames and slices. With `on_disk`, looks for the images.
+/// Adds images and frames. With `on_disk`, looks for the images.
 void read_frames(sprite_sheet_parts& sheet, pack& from, std::chrono::nanoseconds usual_duration, bool on_disk);
+
+/// Sets `origins`, for a pack whose frames have been read.
+void read_timeline(sprite_sheet_parts& sheet, pack& from);
+
+/// Adds the slices of a pack that has its `origins`. `steps` counts the work of all packs towards `most_steps`.
+void read_slices(sprite_sheet_parts& sheet, const pack& from, std::size_t& steps);
 
 /// Adds the tags and lists of every pack, whose frames have all been read.
 void read_animations(sprite_sheet_parts& sheet, std::span<const pack> packs);
@@ -56,21 +71,5 @@ struct image_search {
 /// `path` with forward slashes, and without the "." and ".." that can be removed.
 [[nodiscard]] std::string normal_path(std::string_view path);
 [[nodiscard]] bool is_absolute(std::string_view path) noexcept;
-
-struct tag_range {
-    std::string_view name;
-    std::size_t from;
-    std::size_t to;
-
-    [[nodiscard]] std::size_t length() const noexcept { return to - from + 1; }
-};
-
-struct tag_placement {
-    std::vector<std::size_t> starts;        ///< Of each tag, among the frames. It may be out of range.
-    std::string doubt;                      ///< Why this may be wrong, if it may.
-    std::optional<std::size_t> ambiguous{}; ///< A tag that cannot be placed. `starts` is then of no use.
-};
-/// Finds the frames that Aseprite's tags mean, which in a sheet of several sources are not the ones they say.
-[[nodiscard]] tag_placement place_tags(std::span<const tag_range> tags, std::span<const sprite_frame> frames);
 
 } // namespace takt::detail::sheets

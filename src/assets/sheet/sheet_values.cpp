@@ -1,6 +1,11 @@
 #include "sheet_reader.hpp"
 
 namespace takt::detail::sheets {
+namespace {
+
+std::int32_t offset_in(json_value value) { return static_cast<std::int32_t>(value.whole(-most_pixels, most_pixels)); }
+
+} // namespace
 
 void warn(sprite_sheet_parts& sheet, const pack& from, json_value where, std::string cause) {
     if (sheet.warnings.size() < most_warnings) sheet.warnings.push_back({from.path, where.place(), std::move(cause)});
@@ -27,6 +32,17 @@ double loose_number(json_value value, double lowest, double highest, std::string
     if (number && *number >= lowest && *number <= highest) return *number;
     value.expected(expected);
     return lowest;
+}
+
+std::int32_t length_in(json_value value) { return static_cast<std::int32_t>(value.whole(0, most_pixels)); }
+
+pixel_point point_in(json_value value) { return {offset_in(value.object()["x"]), offset_in(value["y"])}; }
+pixel_size size_in(json_value value) { return {length_in(value.object()["w"]), length_in(value["h"])}; }
+
+pixel_rect rect_in(json_value value) {
+    const pixel_point corner = point_in(value);
+    const pixel_size size = size_in(value);
+    return {corner.x, corner.y, size.w, size.h};
 }
 
 } // namespace takt::detail::sheets

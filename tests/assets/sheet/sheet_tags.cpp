@@ -89,9 +89,35 @@ TEST(sheet_tags, over_split_layers_or_missing_frames_come_with_a_warning) {
     EXPECT_EQ(tagged({"a 0.ase", "a 2.ase"}, {{"t", 0, 1}})->warnings().size(), 1U);
 }
 
+TEST(sheet_tags, that_were_not_exported_are_left_out_with_a_warning) {
+    const auto sheet = tagged({"elf #cast 0.ase", "elf #cast 1.ase"}, {{"rest", 0, 3}, {"cast", 4, 5}});
+    EXPECT_EQ(cycles_of(sheet), "cast=0,1");
+    ASSERT_EQ(sheet->warnings().size(), 1U);
+    EXPECT_TRUE(sheet->warnings()[0].cause.starts_with(R"(the tag "rest" is left out)"));
+}
+
+TEST(sheet_tags, keep_their_frames_when_empty_ones_were_ignored) {
+    EXPECT_EQ(cycles_of(tagged({"elf 1.ase", "elf 2.ase", "elf 3.ase", "elf 4.ase"}, {{"a", 0, 1}, {"b", 2, 3}})),
+              "a=0 b=1,2");
+    EXPECT_EQ(cycles_of(tagged({"elf (hat) 2.ase", "elf (hat) 5.ase"}, {{"a", 0, 3}, {"b", 4, 7}})), "a=0 b=1");
+}
+
+TEST(sheet_tags, that_were_split_may_end_in_digits) {
+    EXPECT_EQ(cycles_of(tagged({"elf #hit 1.ase", "elf #hit 2 0.ase", "elf #hit 2 1.ase", "elf #run2.ase"},
+                               {{"hit 1", 0, 0}, {"hit 2", 1, 2}, {"run2", 3, 3}})),
+              "hit 1=0 hit 2=1,2 run2=3");
+}
+
+TEST(sheet_tags, take_a_no_break_space_in_a_name_for_a_space) {
+    EXPECT_EQ(cycles_of(tagged({R"(elf\u00A00.ase)", "elf 1.ase", "elf 3.ase"}, {{"a", 0, 2}, {"b", 3, 3}})),
+              "a=0,1 b=2");
+}
+
 TEST(sheet_tags, out_of_range_are_refused) {
-    EXPECT_EQ(tagged(sources({2}), {{"a", 1, 2}}).error().cause,
-              R"(the tag "a" ends at frame 2, but the sheet's frames are 0 to 1)");
+    const std::string cause = tagged(sources({2}), {{"a", 1, 2}}).error().cause;
+    EXPECT_TRUE(cause.starts_with(R"(the tag "a" ends at frame 2, but the sheet's frames are 0 to 1. )")) << cause;
+    for (const char* option : {"--ignore-empty", "--frame-range", "--tag"})
+        EXPECT_NE(cause.find(option), std::string::npos);
     EXPECT_EQ(tagged(sources({2}), {{"a", 1, 0}}).error().place, "line 2, meta.frameTags[0]");
     EXPECT_EQ(tagged(sources({2}), {{"a", -1, 0}}).error().place, "line 2, meta.frameTags[0].from");
 }
