@@ -1,6 +1,6 @@
 takt_add_optional_library(state PRIVATE xxhash SOURCES
-    codec/canonical_packer.cpp codec/checksum.cpp codec/flat_layout.cpp codec/input_codec.cpp codec/saved_number.cpp codec/saved_view.cpp codec/type_table_read.cpp
-    codec/type_table_write.cpp codec/value_codec.cpp
+    codec/canonical_packer.cpp codec/checksum.cpp codec/input_codec.cpp codec/saved_number.cpp codec/saved_view.cpp
+    codec/type_table_read.cpp codec/type_table_write.cpp codec/value_codec.cpp
     diff/diff.cpp diff/diff_files.cpp diff/self_check.cpp
     hash/hash.cpp
     load/load_checks.cpp load/load_world.cpp load/name_resolver.cpp load/saved_value.cpp

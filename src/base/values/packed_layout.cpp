@@ -7,15 +7,6 @@
 namespace takt::detail {
 namespace {
 
-// Most runs are a number or two, for which a call to memcpy or memcmp costs more than the work. So a run of up to 16
-// bytes is handled as two words, which may overlap: `use` gets a zero of the word's type.
-template <class Use>
-auto with_word_for(std::size_t size, Use use) noexcept {
-    if (size >= 8) return use(std::uint64_t{});
-    if (size >= 4) return use(std::uint32_t{});
-    return size >= 2 ? use(std::uint16_t{}) : use(std::uint8_t{});
-}
-
 bool same_strided(const std::byte* a, const std::byte* b, std::size_t stride, std::size_t size,
                   std::size_t count) noexcept {
     if (size > 16) {
@@ -116,16 +107,11 @@ bool packed_layout::add_array(const const_block& all, const std::byte* base, uns
     return true;
 }
 
-void packed_layout::pack(const void* values, std::size_t count, void* to) const noexcept {
-    if (is_dense()) {
-        std::memcpy(to, values, count * packed_size_);
-        return;
-    }
-    auto* next = static_cast<std::byte*>(to);
+void packed_layout::pack_runs(const void* values, std::size_t count, std::byte* to) const noexcept {
     for (const run& each : runs()) {
-        copy_strided(next, packed_size_, static_cast<const std::byte*>(values) + each.offset, value_size_, each.size,
+        copy_strided(to, packed_size_, static_cast<const std::byte*>(values) + each.offset, value_size_, each.size,
                      count);
-        next += each.size;
+        to += each.size;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "app/app_state.hpp"
 #include "labels.hpp"
 
+#include <takt/base/detail/values/diff.hpp>
 #include <takt/ecs/reflect.hpp>
 
 #include <algorithm>
@@ -13,36 +14,31 @@ namespace {
 
 constexpr std::size_t most_fields = 12;
 
-void list_fields(const type_info& type, const void* before, const void* after, const std::string& path,
-                 std::vector<std::string>& out) {
-    if (out.size() >= most_fields || equal_values(type, before, after)) return;
-    const auto add = [&](const std::string& from, const std::string& to) {
-        out.push_back((path.empty() ? "" : path + ": ") + shortened(from) + " -> " + shortened(to));
-    };
-    if (type.kind == type_kind::structure) {
-        for (const field_info& field : type.fields)
-            list_fields(field.type(), field.of(before), field.of(after), path + (path.empty() ? "" : ".") + field.name,
-                        out);
-    } else if (type.sequence != nullptr && type.kind != type_kind::string) {
-        const sequence_info& run = *type.sequence;
-        const auto [old_size, size] = std::pair(run.size(before), run.size(after));
-        if (old_size != size) add(grouped(old_size), grouped(size) + (size == 1 ? " element" : " elements"));
-        for (std::size_t i = 0; i != std::min(old_size, size) && out.size() < most_fields; ++i)
-            list_fields(run.element(), element_of(run, before, i), element_of(run, after, i),
-                        path + '[' + std::to_string(i) + ']', out);
-    } else {
-        add(to_text({&type, before}), to_text({&type, after}));
+/// The report of a `value_diff`: a line for each of the first few parts that differ.
+struct changed_parts {
+    std::vector<std::string> lines;
+
+    [[nodiscard]] bool full() const noexcept { return lines.size() >= most_fields; }
+    static std::string text_of(const const_value* value) {
+        return value != nullptr ? to_text({value->type, value->address}) : "absent";
     }
-}
+    void add(std::string_view path, const std::string& from, const std::string& to) {
+        lines.push_back(std::string(path) + (path.empty() ? "" : ": ") + shortened(from) + " -> " + shortened(to));
+    }
+    void add_lengths(std::string_view path, std::size_t from, std::size_t to) {
+        add(path, grouped(from), grouped(to) + (to == 1 ? " element" : " elements"));
+    }
+};
 
 /// Null stands for an absent value.
 std::vector<std::string> changes_between(const type_info& type, const void* before, const void* after) {
-    std::vector<std::string> lines;
-    if (before != nullptr && after != nullptr)
-        list_fields(type, before, after, {}, lines);
-    else if (before != after)
-        lines.emplace_back(before == nullptr ? "added" : "removed");
-    return lines;
+    if (before == after) return {};
+    if (before == nullptr || after == nullptr) return {before == nullptr ? "added" : "removed"};
+    const const_value from{&type, before};
+    const const_value to{&type, after};
+    changed_parts report;
+    value_diff<const_value, changed_parts>(report).compare(&from, &to);
+    return std::move(report.lines);
 }
 
 const void* value_in(const takt::world& world, const type_info& type, entity e) noexcept {

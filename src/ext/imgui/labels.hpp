@@ -31,8 +31,4 @@ namespace takt::detail::inspector {
 /// Those in which a living entity has a value.
 [[nodiscard]] std::vector<const column*> components_of(const takt::world& world, entity e);
 
-[[nodiscard]] inline void* element_of(const sequence_info& run, const void* value, std::size_t index) noexcept {
-    return static_cast<std::byte*>(run.data(value)) + index * run.element().size;
-}
-
 } // namespace takt::detail::inspector

@@ -135,7 +135,8 @@ private:
         const canonical_packer packer(block[0], block.count);
         if (!packs<Encoding>(packer.layout, depth_)) return false;
         const std::size_t size = packer.layout.packed_size();
-        const std::size_t chunk = values_per_chunk(element.size);
+        const bool one_pass = packer.layout.is_dense() && packer.layout.floats().empty();
+        const std::size_t chunk = one_pass ? block.count : values_per_chunk(element.size);
         out_.expect(block.count * size);
         for (std::size_t done = 0; done < block.count && size != 0; done += chunk) {
             const std::size_t count = std::min(chunk, block.count - done);

@@ -1,14 +1,11 @@
-#include "state/codec/checksum.hpp"
-#include "state/codec/flat_layout.hpp"
+#include "hash_stream.hpp"
+#include "state/codec/page_encoder.hpp"
 
 #include "ecs/validate.hpp"
 #include "ecs/world_view.hpp"
 #include <takt/app/app_ref.hpp>
 #include <takt/math/random.hpp>
 #include <takt/state/hash.hpp>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <array>
 #include <cstring>
@@ -26,9 +23,8 @@ struct hash_cache {
         std::uint64_t sum = 0;
     };
     struct column_entry {
-        bool known = false;
-        std::optional<flat_layout> layout;
-        std::vector<owned<group_entry>> groups; ///< Null for those that never had a value.
+        std::unique_ptr<page_encoder<hash_encoding>> encoder; ///< Null until the column has had a value.
+        std::vector<owned<group_entry>> groups;               ///< Null for those that never had a value.
     };
 
     std::vector<column_entry> columns;
@@ -88,10 +84,9 @@ private:
 
     std::uint64_t hash_content(const resource_slot& value) {
         if (!value.plain_data || value.name.empty()) require_hashable(value.type, !value.name.empty());
-        cache_.bytes.clear();
-        append_canonical(value.type, value.value, cache_.bytes);
-        return bind(hash_text(value.name) + 8 + static_cast<unsigned>(value.kind),
-                    XXH3_64bits(cache_.bytes.data(), cache_.bytes.size()));
+        hash_stream stream(cache_.bytes);
+        value_encoder<hash_encoding, hash_stream>(stream).write({&value.type, value.value});
+        return bind(hash_text(value.name) + 8 + static_cast<unsigned>(value.kind), stream.finish());
     }
 
     std::uint64_t hash_column(const column& values) {
@@ -123,10 +118,10 @@ private:
         const group& pages = *values.groups[index];
         const std::uint64_t unhashed = world_view::unhashed(values, index);
         std::uint64_t contents[group_pages];
-        const std::optional<flat_layout>& layout = cache_.columns[values.number].layout;
+        const auto& encoder = cache_.columns[values.number].encoder;
         for_each_bit(unhashed & occupied, [&](unsigned at) {
-            contents[at] = layout && layout->is_packed(values, pages.cell_at(at))
-                               ? XXH3_64bits(pages.cell_at(at).data, layout->packed_size() * page_slots)
+            contents[at] = encoder && encoder->is_encoded(pages.cell_at(at))
+                               ? XXH3_64bits(pages.cell_at(at).data, encoder->page_size())
                                : hash_content(values, index * group_pages + at);
         });
         std::uint64_t sum = known.sum;
@@ -154,22 +149,15 @@ private:
 
     std::uint64_t hash_values(const column& values, const cell& page) {
         if (values.kind == column_kind::marks) return 0;
-        hash_cache::column_entry& entry = cache_.columns[values.number];
-        if (!entry.known) {
+        auto& encoder = cache_.columns[values.number].encoder;
+        if (!encoder) {
             require_hashable(values.type, !values.name.empty());
-            entry.layout = flat_layout::of(values.type, values.at(page, lowest_bit(page.mask)));
-            entry.known = true;
+            encoder = std::make_unique<page_encoder<hash_encoding>>(values, page);
         }
         if (values.tag) return 0;
-        std::vector<std::byte>& bytes = cache_.bytes;
-        if (!entry.layout) {
-            bytes.clear();
-            for_each_bit(page.mask,
-                         [&](unsigned slot) { append_canonical(values.type, values.at(page, slot), bytes); });
-            return XXH3_64bits(bytes.data(), bytes.size());
-        }
-        const std::span<const std::byte> packed = entry.layout->pack(values, page, bytes);
-        return XXH3_64bits(packed.data(), packed.size());
+        hash_stream stream(cache_.bytes);
+        encoder->write(page, stream);
+        return stream.finish();
     }
 
     world_view world_;
@@ -177,7 +165,6 @@ private:
 };
 
 } // namespace
-
 } // namespace detail
 
 std::uint64_t hash(const world& of) {

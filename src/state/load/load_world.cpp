@@ -1,6 +1,5 @@
 #include "load.hpp"
 #include "name_resolver.hpp"
-#include "state/codec/flat_layout.hpp"
 #include "state/save/value_text.hpp"
 #include "value_loader.hpp"
 

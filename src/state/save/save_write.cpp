@@ -1,6 +1,6 @@
 #include "save_file.hpp"
 #include "state/codec/checksum.hpp"
-#include "state/codec/flat_layout.hpp"
+#include "state/codec/page_encoder.hpp"
 
 #include <takt/base/version.hpp>
 
@@ -8,15 +8,6 @@
 
 namespace takt::detail::saves {
 namespace {
-
-// The hash packs such a part as nothing, and a save as one byte. Only for types that cannot hold themselves.
-bool holds_empty_part(const type_info& type) noexcept {
-    if (type.kind == type_kind::array)
-        return const_list{type, nullptr}.array_length() == 0 || holds_empty_part(type.sequence->element());
-    return type.kind == type_kind::structure &&
-           (type.fields.empty() || std::any_of(type.fields.begin(), type.fields.end(),
-                                               [](const field_info& field) { return holds_empty_part(field.type()); }));
-}
 
 bool is_fit_name(std::string_view name) {
     std::string bytes;
@@ -140,8 +131,8 @@ private:
         }
     }
 
-    void write_value(const part& of, const void* value) {
-        if (fault_.empty() && !encode_value(*of.type, value, out_))
+    void check_encoded(const part& of, bool encoded) {
+        if (!encoded && fault_.empty())
             fault_ = "a value of '" + std::string(of.name) +
                      "' is nested more than 200 levels deep, or has a sequence whose length cannot be saved";
     }
@@ -150,12 +141,13 @@ private:
         put(out_, next.kind);
         put_text(out_, next.name);
         if (next.kind != part_kind::marks) put(out_, types_.add(*next.type));
-        if (next.values == nullptr) return write_value(next, next.value);
+        if (next.values == nullptr) return check_encoded(next, encode_value(*next.type, next.value, out_));
 
         const column& values = *next.values;
         const bool bits_only =
             next.kind == part_kind::marks || (values.type.kind == type_kind::structure && values.type.fields.empty());
-        std::optional<flat_layout> layout;
+        std::optional<page_encoder<save_encoding>> encoder;
+        string_sink sink{out_};
         std::uint32_t count = 0;
         const std::size_t count_offset = out_.size();
         put_count(out_, 0);
@@ -167,16 +159,10 @@ private:
             if (mask == 0) return;
             put(out_, number);
             put(out_, mask);
-            if (count++ == 0 && !bits_only) {
-                layout = flat_layout::of(values.type, values.at(page, lowest_bit(page.mask)));
-                if (layout && holds_empty_part(values.type)) layout.reset();
-            }
-            if (layout) {
-                const std::span<const std::byte> packed = layout->pack(values, page, scratch_);
-                out_.append(reinterpret_cast<const char*>(packed.data()), packed.size());
-            } else if (!bits_only) {
-                for_each_bit(page.mask, [&](unsigned slot) { write_value(next, values.at(page, slot)); });
-            }
+            ++count;
+            if (bits_only || !fault_.empty()) return;
+            if (!encoder) encoder.emplace(values, page);
+            check_encoded(next, encoder->write(page, sink));
         });
         put_at(out_, count_offset, count);
     }
@@ -186,7 +172,6 @@ private:
     std::vector<part> parts_;
     type_table_writer types_;
     std::size_t expected_size_ = 16; ///< Enough for all but strings and vectors.
-    std::vector<std::byte> scratch_;
     std::string out_;
     std::string fault_;
 };

@@ -5,7 +5,17 @@
 
 #include <takt/base/detail/values/walk.hpp>
 
+#include <cstring>
+
 namespace takt::detail {
+
+/// A run of 1 to 16 bytes is two words, which may overlap. `use` gets a zero of their type.
+template <class Use>
+auto with_word_for(std::size_t size, Use use) noexcept {
+    if (size >= 8) return use(std::uint64_t{});
+    if (size >= 4) return use(std::uint32_t{});
+    return size >= 2 ? use(std::uint16_t{}) : use(std::uint8_t{});
+}
 
 /// A value's described scalars, in the order described and without gaps, are its *packed* bytes. Working out a layout
 /// allocates nothing, and costs about as much as walking one value.
@@ -43,14 +53,32 @@ public:
     /// How many records and arrays lie inside each other.
     [[nodiscard]] unsigned height() const noexcept { return height_; }
 
-    /// Writes the packed bytes of `count` values that lie in a row.
-    void pack(const void* values, std::size_t count, void* to) const noexcept;
+    /// Writes the packed bytes of one value.
+    void pack(const void* value, std::byte* to) const noexcept {
+        for (const run& each : runs()) {
+            copy_run(to, static_cast<const std::byte*>(value) + each.offset, each.size);
+            to += each.size;
+        }
+    }
+    /// The same for `count` values that lie in a row.
+    void pack(const void* values, std::size_t count, std::byte* to) const noexcept {
+        is_dense() ? void(std::memcpy(to, values, count * packed_size_)) : pack_runs(values, count, to);
+    }
     /// Whether `count` values in a row have the same packed bytes as as many others.
     [[nodiscard]] bool same_bytes(const void* a, const void* b, std::size_t count) const noexcept;
 
 private:
     static constexpr std::uint32_t most_runs = 64;
 
+    // Most runs are a number or two, for which a call to memcpy costs more than the copy.
+    static void copy_run(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+        const auto both_ends = [&](auto word) {
+            std::memcpy(to, from, sizeof word);
+            std::memcpy(to + size - sizeof word, from + size - sizeof word, sizeof word);
+        };
+        size > 16 ? void(std::memcpy(to, from, size)) : with_word_for(size, both_ends);
+    }
+    void pack_runs(const void* values, std::size_t count, std::byte* to) const noexcept;
     bool add(const_value part, const std::byte* base, unsigned depth) noexcept;
     bool add_scalar(const const_scalar& scalar, const std::byte* base) noexcept;
     bool add_array(const const_block& all, const std::byte* base, unsigned depth) noexcept;

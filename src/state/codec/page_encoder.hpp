@@ -1,0 +1,68 @@
+#pragma once
+
+// Encodes the values of a column, a page at a time, in slot order.
+// Hashes and saves each keep one for a column.
+
+#include "value_encoder.hpp"
+
+#include "ecs/storage/column.hpp"
+
+namespace takt::detail {
+
+template <class Encoding>
+class page_encoder {
+public:
+    /// `page` is any page of the column that has a value.
+    page_encoder(const column& values, const cell& page) noexcept
+        : values_(values), packer_({&values.type, values.at(page, lowest_bit(page.mask))}, page_slots),
+          packs_(packs<Encoding>(packer_.layout)), in_blocks_(packs_ && !values.boxed && !values.tag) {}
+
+    /// Whether a page's own memory, of `page_size` bytes, is its encoding.
+    [[nodiscard]] bool is_encoded(const cell& page) const noexcept {
+        return in_blocks_ && page.mask == all_bits && packer_.is_canonical(page.data, page_slots);
+    }
+    [[nodiscard]] std::size_t page_size() const noexcept { return packer_.layout.packed_size() * page_slots; }
+
+    /// False if the encoding cannot hold a value.
+    template <class Sink>
+    bool write(const cell& page, Sink& out) const {
+        if (is_encoded(page)) {
+            out.append(page.data, page_size());
+        } else if (packs_) {
+            const auto count = static_cast<std::size_t>(std::popcount(page.mask));
+            pack(page, count, out.extend(count * packer_.layout.packed_size()));
+        } else {
+            value_encoder<Encoding, Sink> encoder(out);
+            for (std::uint64_t rest = page.mask; rest != 0; rest &= rest - 1)
+                if (!encoder.write({&values_.type, values_.at(page, lowest_bit(rest))})) return false;
+        }
+        return true;
+    }
+
+private:
+    void pack(const cell& page, std::size_t count, std::byte* const start) const noexcept {
+        const packed_layout& layout = packer_.layout;
+        const std::size_t size = layout.packed_size();
+        std::byte* to = start;
+        if (in_blocks_ && (layout.is_dense() || page.mask == all_bits)) {
+            for_each_bit_run(page.mask, [&](unsigned first, unsigned slots) {
+                layout.pack(static_cast<const std::byte*>(page.data) + first * std::size_t{values_.type.size}, slots,
+                            to);
+                to += slots * size;
+            });
+        } else {
+            for_each_bit(page.mask, [&](unsigned slot) {
+                layout.pack(values_.at(page, slot), to);
+                to += size;
+            });
+        }
+        packer_.replace_nans(start, count);
+    }
+
+    const column& values_;
+    canonical_packer packer_;
+    bool packs_;
+    bool in_blocks_; ///< It packs, and a page's values lie in a row.
+};
+
+} // namespace takt::detail
