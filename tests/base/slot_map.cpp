@@ -272,11 +272,25 @@ void run_against_model(unsigned seed) {
     }
 }
 
+/// Has what the manual says that a container needs, and no more.
+template <class T, class Base = std::list<T>>
+class least_container : Base {
+public:
+    using Base::begin, Base::end, Base::size, Base::clear, Base::emplace_back, Base::push_back, Base::pop_back;
+    using typename Base::const_iterator, typename Base::const_pointer, typename Base::const_reference,
+        typename Base::const_reverse_iterator, typename Base::iterator, typename Base::pointer,
+        typename Base::reference, typename Base::reverse_iterator, typename Base::size_type, typename Base::value_type;
+};
+template <class T>
+struct least_vector : least_container<T, std::vector<T>> {};
+
 TEST(slot_map, agrees_with_a_model_for_any_key_and_container) {
     run_against_model<slot_map<int>>(1);
     run_against_model<slot_map<int>>(2);
     run_against_model<slot_map<int, packed_key, std::deque>>(3);
     run_against_model<slot_map<int, narrow_key, std::list>>(4);
+    run_against_model<slot_map<int, narrow_key, least_container>>(5);
+    run_against_model<slot_map<int, narrow_key, least_vector>>(6);
 }
 
 TEST(slot_map, uses_all_reserved_and_freed_slots_before_it_makes_more) {

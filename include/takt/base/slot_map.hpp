@@ -23,7 +23,7 @@ namespace detail {
 ///     bullets.contains(key);            // false, for good
 ///
 /// `Key` is made from, and unpacks to, two integers: `auto [index, generation] = key;`. A key of zeros is never valid.
-/// `Container` is a sequence with `emplace_back` and `pop_back`. Iterators and references are that container's.
+/// `Container` is a sequence: docs/callables.md lists what it needs. Iterators and references are that container's.
 template <class T, class Key = std::pair<unsigned, unsigned>, template <class...> class Container = std::vector>
 class slot_map {
     using key_table = detail::slot_keys<Key, Container>;
@@ -167,7 +167,7 @@ public:
         sort([](const_reference a, const_reference b) { return a < b; });
     }
 
-    [[nodiscard]] bool empty() const noexcept { return values_.empty(); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
     [[nodiscard]] size_type size() const noexcept { return values_.size(); }
     [[nodiscard]] size_type capacity() const
         requires requires(const container_type& values) { values.capacity(); }
@@ -252,7 +252,7 @@ private:
     }
 
     void close_gap(std::size_t slot, std::size_t position) {
-        if (position + 1 != size()) *detail::iterator_at(values_, position) = std::move(values_.back());
+        if (position + 1 != size()) *detail::iterator_at(values_, position) = std::move(detail::last_of(values_));
         keys_.erase(slot, position);
         values_.pop_back();
     }

@@ -9,12 +9,21 @@ namespace takt::detail {
 template <class Container>
 auto iterator_at(Container& container, std::size_t offset) {
     auto at = container.begin();
-    if constexpr (requires { at + 1; }) {
-        return at + static_cast<typename Container::difference_type>(offset);
+    if constexpr (requires { at + (at - at); }) {
+        return at + static_cast<decltype(at - at)>(offset);
     } else {
         while (offset-- > 0) ++at;
         return at;
     }
+}
+
+/// The container is not empty.
+template <class Container>
+decltype(auto) last_of(Container& container) {
+    if constexpr (requires { container.back(); })
+        return container.back();
+    else
+        return *iterator_at(container, container.size() - 1);
 }
 
 template <class Iterator>

@@ -147,7 +147,7 @@ private:
     // The next free slot has used its last generation, and is never handed out again.
     void retire_next() {
         slots_.set_generation(owner(size_), 0);
-        place(static_cast<std::size_t>(owners_.back()), size_);
+        place(static_cast<std::size_t>(last_of(owners_)), size_);
         owners_.pop_back();
     }
 
