@@ -14,22 +14,11 @@ enum class copy_form : unsigned char { construct, assign };
 template <class T, copy_form Form, int Depth>
 constexpr bool copies() noexcept;
 
-// The two probes cannot be copied, so that `std::any` and its like convert them and do not try to hold them.
+// The probes cannot be copied, so that `std::any` and its like convert them and do not try to hold them.
 struct any_member {
     any_member(const any_member&) = delete;
     template <class U>
     operator U() const;
-};
-
-template <copy_form Form, int Depth>
-struct copying_member {
-    copying_member(const copying_member&) = delete;
-    template <class U>
-        requires(!std::is_same_v<U, copying_member> && copies<U, Form, Depth>())
-    operator U() const;
-    template <class U>
-        requires(!std::is_same_v<U, copying_member> && !copies<U, Form, Depth>())
-    operator U() const = delete;
 };
 
 template <class Member, std::size_t>
@@ -41,16 +30,37 @@ using repeat_member = Member;
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #endif
-template <class T, class Member, std::size_t... Index>
-constexpr bool initialises_from(std::index_sequence<Index...>) noexcept {
-    return requires { T{std::declval<repeat_member<Member, Index>>()...}; };
+template <class T, std::size_t... Index>
+constexpr bool initialises_from_any(std::index_sequence<Index...>) noexcept {
+    return requires { T{std::declval<repeat_member<any_member, Index>>()...}; };
 }
+
+/// Initialises only the members that can be copied. Its conversions are private, or a variant or optional would take it
+/// through a converting constructor, as one of the types that it can hold.
+template <copy_form Form, int Depth>
+class copying_member {
+    template <class U>
+        requires(!std::is_same_v<U, copying_member> && copies<U, Form, Depth>())
+    operator U() const;
+    template <class U>
+        requires(!std::is_same_v<U, copying_member> && !copies<U, Form, Depth>())
+    operator U() const = delete;
+
+public:
+    copying_member(const copying_member&) = delete;
+
+    template <class T, std::size_t... Index>
+    static auto fills(std::index_sequence<Index...>)
+        -> decltype(void(T{std::declval<repeat_member<copying_member, Index>>()...}), std::true_type{});
+    template <class T>
+    static std::false_type fills(...);
+};
 #if defined(__GNUC__)
 #pragma GCC diagnostic pop
 #endif
 
 template <class T, std::size_t Count>
-inline constexpr bool takes_members = initialises_from<T, any_member>(std::make_index_sequence<Count>{});
+inline constexpr bool takes_members = initialises_from_any<T>(std::make_index_sequence<Count>{});
 
 /// How many initialisers an aggregate takes, given that it takes `Known`. Each element of an array counts, so the step
 /// doubles while it fits and then halves. Members past the first two thousand are not seen.
@@ -72,7 +82,8 @@ constexpr bool members_copy() noexcept {
     else if constexpr (!takes_members<T, Fewest>)
         return members_copy<T, Form, Depth, Fewest + 1>();
     else
-        return initialises_from<T, copying_member<Form, Depth>>(std::make_index_sequence<count_members<T, Fewest>()>{});
+        return decltype(copying_member<Form, Depth>::template fills<T>(
+            std::make_index_sequence<count_members<T, Fewest>()>{}))::value;
 }
 
 template <copy_form Form, int Depth, template <class...> class Holder, class... Held>
