@@ -93,6 +93,17 @@ double destroy_beside_names_links_and_observers(std::size_t count) {
     return taken / static_cast<double>(plain.size());
 }
 
+template <class Cell>
+double hash_a_written_list(std::size_t count) {
+    takt::world world;
+    world.set_resource(std::vector<Cell>(count));
+    const double taken = median(9, [&] {
+        (void)world.resource<std::vector<Cell>>();
+        (void)takt::hash(world);
+    });
+    return taken / static_cast<double>(count) * 1'000;
+}
+
 } // namespace
 
 void by_change() {
@@ -106,6 +117,8 @@ void by_change() {
     line("spawning with a name and a parent, and undoing it", undo_a_spawn);
     line("one write, a tick, a snapshot and a hash", snapshot_and_hash_a_write);
     line("hashing an unwritten resource", hash_an_unwritten_resource);
+    line("hashing a written vector of u64, for each 1,000", hash_a_written_list<std::uint64_t>);
+    line("the same for structs of two ints", hash_a_written_list<spark>);
     line("destroying a plain entity beside named, observed ones", destroy_beside_names_links_and_observers);
 }
 
