@@ -64,7 +64,7 @@ TAKT_DESCRIBE(holder, secrets);
 struct owner {
     int id;
     std::optional<int> maybe;
-    std::map<int, std::vector<std::unique_ptr<int>>> parts;
+    std::map<int, std::vector<std::unique_ptr<secret>>> parts;
 };
 
 TEST(describe, names_do_not_depend_on_the_compiler) {
@@ -101,8 +101,8 @@ TEST(describe, knows_the_unit_of_a_duration) {
 
 TEST(describe, names_the_part_that_is_not_described) {
     EXPECT_EQ(takt::detail::undescribed_part(takt::type_of<node>()), "");
-    EXPECT_EQ(takt::detail::undescribed_part(takt::type_of<holder>()),
-              "type 'describe_test::secret' (in holder.secrets[]) has no TAKT_DESCRIBE");
+    EXPECT_TRUE(takt::detail::undescribed_part(takt::type_of<holder>())
+                    .starts_with("type 'describe_test::secret' (in holder.secrets[]) has no TAKT_DESCRIBE"));
 }
 
 TEST(describe, sees_through_containers_that_claim_to_be_copyable) {
@@ -116,7 +116,7 @@ struct fixed_id {
 struct no_default {
     explicit no_default(int) {}
 };
-using owners = std::vector<std::unique_ptr<int>>;
+using owners = std::vector<std::unique_ptr<secret>>;
 
 TEST(describe, finds_what_cannot_be_copied_wherever_it_stands) {
     struct after_an_array {
@@ -135,6 +135,25 @@ TEST(describe, finds_what_cannot_be_copied_wherever_it_stands) {
     EXPECT_FALSE(takt::type_of<deep>().life.copyable);
     EXPECT_FALSE((takt::type_of<std::variant<int, owners>>().life.copyable));
     EXPECT_FALSE((takt::type_of<std::tuple<int, owners>>().life.copyable));
+}
+
+template <class Member>
+struct aggregate_of {
+    std::string before;
+    Member member;
+    std::optional<std::string> after;
+};
+template <class... Members>
+constexpr int count_copyable = (int{takt::type_of<aggregate_of<Members>>().life.copyable} + ...);
+template <class T>
+constexpr int copyable_wrappers_of =
+    count_copyable<std::variant<int, T>, std::variant<T>, std::variant<bool, std::string, T>, std::optional<T>,
+                   std::optional<std::variant<int, T>>, std::tuple<T>, std::tuple<std::variant<int, T>>,
+                   std::pair<int, T>, std::array<std::variant<int, T>, 2>, std::variant<int, aggregate_of<T>>>;
+
+TEST(describe, sees_through_wrappers_with_converting_constructors) {
+    EXPECT_EQ(copyable_wrappers_of<owners>, 0);
+    EXPECT_EQ(copyable_wrappers_of<std::vector<int>>, 10);
 }
 
 TEST(describe, copies_what_can_be_copied_and_assigns_only_what_can_be_assigned) {

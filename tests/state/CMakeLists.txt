@@ -1,5 +1,5 @@
 takt_add_test(saves SOURCES diff/desync.cpp hash/hash.cpp save/save.cpp load/save_changes.cpp load/save_damage.cpp
-    codec/bulk_paths.cpp codec/value_codec.cpp
+    save/advice.cpp codec/bulk_paths.cpp codec/value_codec.cpp
     LIBRARIES takt::state)
 if(TARGET test_saves)
     target_compile_definitions(test_saves PRIVATE SAVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/files/")

@@ -21,22 +21,26 @@ struct takt_detail_tag {};
 ///     template <class T> TAKT_DESCRIBE(range<T>, low, high);               // named "range<f32>", "range<i32>", ...
 ///     template <class A, class B> TAKT_DESCRIBE((both<A, B>), a, b);       // parentheses protect a comma
 ///     class purse { int coins; friend TAKT_DESCRIBE(purse, coins); };      // private members
+///     TAKT_DESCRIBE(archer, TAKT_BASE(unit), arrows);                      // the fields of a described base
 ///
 /// A member that is not listed is copied by snapshots, but is neither hashed nor saved.
 #define TAKT_DESCRIBE(type, ...) TAKT_DESCRIBE_AS(type, #type __VA_OPT__(, ) __VA_ARGS__)
 
 /// TAKT_DESCRIBE with an explicit stable name, so that the C++ name is free to change or to repeat.
 #define TAKT_DESCRIBE_AS(type, name, ...)                                                                              \
-    constexpr auto takt_describe [[maybe_unused]] (::takt_detail_tag<TAKT_DETAIL_BARE(type)>) {                        \
+    constexpr auto takt_describe [[maybe_unused]] (TAKT_DETAIL_SUBJECT(TAKT_DETAIL_BARE(type))) {                      \
         using takt_self [[maybe_unused]] = TAKT_DETAIL_BARE(type);                                                     \
         return ::takt::detail::describe(name TAKT_DETAIL_EACH(TAKT_DETAIL_FIELD, __VA_ARGS__));                        \
     }                                                                                                                  \
     static_assert(true)
 
+/// In a description, stands for the described fields of a public base.
+#define TAKT_BASE(...) (::takt::detail::fields_of_base<takt_self, __VA_ARGS__>())
+
 /// Names an enum and its enumerators, for text files and tools. A field of enum type needs no description:
 /// it is hashed and saved as its number either way.
 #define TAKT_DESCRIBE_ENUM(type, ...)                                                                                  \
-    constexpr auto takt_describe [[maybe_unused]] (::takt_detail_tag<type>) {                                          \
+    constexpr auto takt_describe [[maybe_unused]] (TAKT_DETAIL_SUBJECT(type)) {                                        \
         using takt_self [[maybe_unused]] = type;                                                                       \
         return ::takt::detail::describe(#type TAKT_DETAIL_EACH(TAKT_DETAIL_ENUMERATOR, __VA_ARGS__));                  \
     }                                                                                                                  \
@@ -51,8 +55,18 @@ struct takt_detail_tag {};
     static_assert(true)
 
 /// \cond
-#define TAKT_DETAIL_FIELD(member) , ::takt::detail::described_member<&takt_self::member>(#member)
-#define TAKT_DETAIL_ENUMERATOR(member) , ::takt::detail::described_member<takt_self::member>(#member)
+// The tag selects the description of exactly one type. The pointer lets `forgotten_base` find those of its bases.
+#define TAKT_DETAIL_SUBJECT(...) __VA_ARGS__ const*, ::std::type_identity_t<::takt_detail_tag<__VA_ARGS__>>
+// An entry is a member's name, or an expression in parentheses that gives a `description`.
+#define TAKT_DETAIL_FIELD(entry) , TAKT_DETAIL_IF_ENCLOSED(entry, , TAKT_DETAIL_MEMBER)(entry)
+#define TAKT_DETAIL_MEMBER(member)                                                                                     \
+    ::takt::detail::description<&takt_self::member> {                                                                  \
+        nullptr, { #member }                                                                                           \
+    }
+#define TAKT_DETAIL_ENUMERATOR(member)                                                                                 \
+    , ::takt::detail::description<takt_self::member> {                                                                 \
+        nullptr, { #member }                                                                                           \
+    }
 /// \endcond
 
 namespace takt {
@@ -89,15 +103,10 @@ struct stored_as<T> {
 
 /// A type that has a TAKT_DESCRIBE in any form.
 template <class T>
-concept described = requires { takt_describe(::takt_detail_tag<std::remove_cv_t<T>>{}); };
+concept described =
+    requires(std::remove_cv_t<T>* none) { takt_describe(none, ::takt_detail_tag<std::remove_cv_t<T>>{}); };
 
 namespace detail {
-
-template <auto Member>
-struct described_member {
-    constexpr explicit described_member(const char* spelling) noexcept : name(spelling) {}
-    const char* name;
-};
 
 template <auto... Members>
 struct description {
@@ -105,13 +114,57 @@ struct description {
     const char* member_names[sizeof...(Members) + 1];
 };
 
+template <auto... Left, auto... Right>
+constexpr description<Left..., Right...> operator+(const description<Left...>& left,
+                                                   const description<Right...>& right) noexcept {
+    description<Left..., Right...> both{left.name, {}};
+    for (std::size_t i = 0; i != sizeof...(Left); ++i) both.member_names[i] = left.member_names[i];
+    for (std::size_t i = 0; i != sizeof...(Right); ++i) both.member_names[sizeof...(Left) + i] = right.member_names[i];
+    return both;
+}
+
+constexpr bool same_text(const char* a, const char* b) noexcept {
+    for (; *a == *b; ++a, ++b)
+        if (*a == '\0') return true;
+    return false;
+}
+
+// Not constexpr, so a description that calls it does not compile, and the error shows its name.
+inline void two_fields_have_one_name_so_rename_the_member_that_hides_the_other() noexcept {}
+
 template <auto... Members>
-constexpr description<Members...> describe(const char* name, described_member<Members>... members) noexcept {
-    return {name, {members.name..., nullptr}};
+constexpr description<Members...> describe(const char* name, const description<Members>&... members) noexcept {
+    return {name, {members.member_names[0]..., nullptr}};
+}
+
+/// With bases among the entries.
+template <class... Entries>
+    requires(sizeof...(Entries) != 0)
+constexpr auto describe(const char* name, const Entries&... entries) noexcept {
+    const auto all = (description<>{name, {}} + ... + entries);
+    for (const char* const* one = all.member_names; *one != nullptr; ++one)
+        for (const char* const* other = one + 1; *other != nullptr; ++other)
+            if (same_text(*one, *other)) two_fields_have_one_name_so_rename_the_member_that_hides_the_other();
+    return all;
 }
 
 template <class T>
-inline constexpr auto description_of = takt_describe(::takt_detail_tag<std::remove_cv_t<T>>{});
+inline constexpr auto description_of =
+    takt_describe(static_cast<std::remove_cv_t<T>*>(nullptr), ::takt_detail_tag<std::remove_cv_t<T>>{});
+
+/// A type of its own, so that a base with one field takes the overload that checks the names.
+template <auto... Members>
+struct base_description : description<Members...> {};
+
+template <class Derived, class Base>
+constexpr auto fields_of_base() noexcept {
+    static_assert(std::is_convertible_v<Derived*, Base*> && !std::is_same_v<Derived, Base>,
+                  "TAKT_BASE names a public base of the described type");
+    static_assert(described<Base>, "TAKT_BASE names a base whose own TAKT_DESCRIBE stands before this one");
+    return []<auto... Members>(const description<Members...>& fields) {
+        return base_description<Members...>{fields};
+    }(description_of<Base>);
+}
 
 constexpr bool has_trait(trait set, trait flag) noexcept {
     return (static_cast<unsigned>(set) & static_cast<unsigned>(flag)) != 0;

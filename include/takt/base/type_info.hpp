@@ -81,6 +81,12 @@ struct lifetime {
     bool empty;
 };
 
+/// Why a type is opaque or has no name, if it is or has none. It selects the advice in messages.
+enum class description_lack : std::uint8_t { not_described, unnamed_enum, cannot_be_described };
+
+/// How many types may lie inside each other in a stable name. It ends the name of a list that is its own element.
+inline constexpr unsigned deepest_name = 32;
+
 struct identity {
     const char* name;                    ///< As written in the description; null without one.
     const char* (*signature)() noexcept; ///< Holds the compiler's spelling. For messages only.
@@ -88,6 +94,9 @@ struct identity {
     std::span<const name_argument> arguments;
     std::uint32_t bucket; ///< Where hash tables look first. It varies between compilers and decides no result.
     std::uint8_t role;    ///< Not zero for a component that only the library may change.
+    description_lack lack;
+    /// A described base from which the description takes no field. Empty if there are several, and null if none.
+    const char* forgotten_base;
 };
 
 } // namespace detail
@@ -117,8 +126,18 @@ struct type_info {
 
 namespace detail {
 
-/// Empty if everything inside `type` is described. Otherwise a sentence that names the part that is not.
+/// Empty if everything inside `type` is described. Otherwise a sentence that names the part that is not, and the ways
+/// out.
 [[nodiscard]] std::string undescribed_part(const type_info& type);
+
+/// For a type that no file or hash can name: a sentence that says how it gets a stable name.
+[[nodiscard]] std::string missing_name(const type_info& type);
+
+/// Empty unless a description inside `type` leaves out a whole described base. Then a sentence that says what to add.
+[[nodiscard]] std::string forgotten_base_in(const type_info& type);
+
+/// The end of a sentence about a type that is state: how to make it transient, or nothing if it cannot be.
+[[nodiscard]] std::string or_make_transient(const type_info& type);
 
 /// Whether two infos mean one type: the same info, or the same stable name and layout in different modules.
 [[nodiscard]] bool same_type(const type_info& a, const type_info& b);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/detail/copyable.hpp>
+#include <takt/base/detail/kinds/bases.hpp>
 #include <takt/base/type_info.hpp>
 
 #include <new>
@@ -204,13 +205,18 @@ constexpr type_info make_type_info() noexcept {
     info.id.module = &module_marker;
     info.id.bucket = bucket_of<T>;
     info.id.role = role_of<T>;
+    info.id.lack = std::is_class_v<T>  ? description_lack::not_described
+                   : std::is_enum_v<T> ? description_lack::unnamed_enum
+                                       : description_lack::cannot_be_described;
     if constexpr (described<T>) {
         info.id.name = description_of<T>.name;
         if constexpr (names_a_template(description_of<T>.name)) info.id.arguments = arguments_of<T>.view();
-        if constexpr (std::is_enum_v<T>)
+        if constexpr (std::is_enum_v<T>) {
             info.enumerators = members_of<T>.view();
-        else
+        } else {
             info.fields = members_of<T>.view();
+            info.id.forgotten_base = base_search::forgotten_base<T>();
+        }
     } else if constexpr (std::is_arithmetic_v<T> || kind == type_kind::entity) {
         info.id.name = ""; // named by kind and size
     } else if constexpr (has_sequence_info(kind)) {

@@ -108,11 +108,6 @@ std::optional<found_part> find_part(const type_info& type, function_ref<bool(con
     return found;
 }
 
-std::string undescribed_part(const type_info& type) {
-    const auto found = find_part(type, [](const type_info& part) { return part.kind == type_kind::opaque; });
-    return found ? found->subject() + " has no TAKT_DESCRIBE" : "";
-}
-
 bool same_type(const type_info& a, const type_info& b) {
     if (&a == &b) return true;
     if (a.id.module == b.id.module || a.id.name == nullptr || b.id.name == nullptr ||

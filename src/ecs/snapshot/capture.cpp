@@ -10,8 +10,8 @@ namespace {
 
 void require_copyable(const type_info& type) {
     if (!type.life.copyable)
-        fail("a snapshot copies all state, but '" + type.display_name() +
-             "' cannot be copied: make it copyable, or leave it out with TAKT_TRAITS(type, takt::trait::transient)");
+        fail("a snapshot copies all state, but '" + type.display_name() + "' cannot be copied: make it copyable" +
+             or_make_transient(type));
 }
 
 value_image* copy_ids(const registry& world, snapshot_store& home, image_set& kept, std::uint32_t page) {

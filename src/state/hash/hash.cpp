@@ -38,9 +38,8 @@ std::uint64_t hash_text(std::string_view text) noexcept { return XXH3_64bits(tex
 
 void require_hashable(const type_info& type, bool named) {
     std::string part = undescribed_part(type);
-    if (part.empty() && !named)
-        part = "type '" + type.display_name() + "' has no stable name: describe it, and its template arguments";
-    if (!part.empty()) fail("a hash covers all state, but " + part + " (or leave it out with takt::trait::transient)");
+    if (part.empty() && !named) part = missing_name(type);
+    if (!part.empty()) fail("a hash covers all state, but " + part + or_make_transient(type));
 }
 
 class hasher {

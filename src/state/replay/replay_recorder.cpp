@@ -101,7 +101,7 @@ private:
             const resource_slot* players = view_.inputs()[inputs_.size()];
             const type_info& type = players->type.sequence->element();
             std::string obstacle = codec_obstacle(type);
-            if (obstacle.empty() && type.stable_name().empty()) obstacle = "'" + type.display_name() + "' has no name";
+            if (obstacle.empty() && type.stable_name().empty()) obstacle = missing_name(type);
             if (inputs_.size() == replay_input_types_limit) obstacle = "there are more than 256 types of it";
             if (!obstacle.empty()) return stop("the input cannot be recorded: " + obstacle);
             inputs_.push_back({input_codec(players->type), players, std::nullopt});

@@ -27,8 +27,7 @@ schema_rules::renaming checked_renaming(std::string_view from, std::string_view 
 } // namespace detail::saves
 
 void save_schema::add_type(const type_info& type) {
-    if (type.stable_name().empty())
-        detail::fail("a save knows types by name, but '" + type.display_name() + "' has no TAKT_DESCRIBE");
+    if (type.stable_name().empty()) detail::fail("a save knows types by name, but " + detail::missing_name(type));
     for (const type_info* known : rules_.types) {
         if (detail::same_type(*known, type)) return;
         detail::refuse_same_name(*known, type);

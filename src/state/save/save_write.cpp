@@ -55,8 +55,9 @@ private:
     void check_type(const type_info& type, std::string_view name) {
         if (!fault_.empty()) return;
         fault_ = loadable_ ? load_obstacle(type) : undescribed_part(type);
-        if (fault_.empty() && name.empty()) fault_ = "type '" + type.display_name() + "' has no stable name";
-        if (!fault_.empty()) fault_ += " (a type with takt::trait::transient is left out)";
+        if (fault_.empty() && name.empty()) fault_ = missing_name(type);
+        if (fault_.empty() && loadable_) fault_ = forgotten_base_in(type);
+        if (!fault_.empty()) fault_ += or_make_transient(type);
     }
 
     void list_parts() {

@@ -139,7 +139,7 @@ TEST(save, refuses_what_could_not_be_loaded_again) {
         takt::world world;
         world.set_resource(std::move(value));
         const std::string message = failure(takt::save_bytes(world));
-        return message.substr(0, message.find(" (a type with"));
+        return message.substr(0, message.find(", or "));
     };
     EXPECT_EQ(attempt(raw{}), "cannot be saved: type 'save_test::raw' has no TAKT_DESCRIBE");
     EXPECT_EQ(attempt(needy("")), "cannot be saved: type 'needy' has no default constructor");

@@ -11,6 +11,12 @@
 #define TAKT_DETAIL_BY4(...) TAKT_DETAIL_BY1(TAKT_DETAIL_BY1(TAKT_DETAIL_BY1(TAKT_DETAIL_BY1(__VA_ARGS__))))
 #define TAKT_DETAIL_BY1(...) __VA_ARGS__
 
+// TAKT_DETAIL_IF_ENCLOSED(x, yes, no) gives `yes` if x starts with parentheses.
+#define TAKT_DETAIL_IF_ENCLOSED(x, yes, no) TAKT_DETAIL_THIRD(TAKT_DETAIL_COMMA x, yes, no, )
+#define TAKT_DETAIL_COMMA(...) ,
+#define TAKT_DETAIL_THIRD(...) TAKT_DETAIL_THIRD_OF(__VA_ARGS__)
+#define TAKT_DETAIL_THIRD_OF(first, second, third, ...) third
+
 // TAKT_DETAIL_BARE(x) gives x without its enclosing parentheses, if it has any.
 #define TAKT_DETAIL_BARE(x) TAKT_DETAIL_BARE_JOIN(TAKT_DETAIL_BARE_OPEN x)
 #define TAKT_DETAIL_BARE_OPEN(...) TAKT_DETAIL_BARE_OPEN __VA_ARGS__
