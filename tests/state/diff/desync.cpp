@@ -69,8 +69,8 @@ TEST(diff, covers_what_belongs_to_systems) {
     }
     right.set_enabled("work", false);
     right.world().get<worker>(first)->energy = 1;
-    EXPECT_EQ(lines(takt::diff(left, right)), "entity 0v1: count/changed worker: absent != marked\n"
-                                              "entity 0v1: worker.energy: 0 != 1\n"
+    EXPECT_EQ(lines(takt::diff(left, right)), "entity 0v1: worker.energy: 0 != 1\n"
+                                              "entity 0v1: count/changed worker: absent != marked\n"
                                               "takt.schedule.disabled[1]: absent != \"work\"\n");
 }
 
