@@ -31,19 +31,35 @@ TAKT_DETAIL_NOINLINE bool erase_entities(registry& world, page_slots_ref where) 
     return true;
 }
 
-// `erase_entities` for one, without a call for as long as masks suffice. Anything else carries on there.
-TAKT_DETAIL_INLINE bool erase_entity(registry& world, entity e) noexcept {
-    const std::size_t index = e.index();
-    const place living(*world.living, index);
-    const std::uint64_t survivors = living.page.mask & ~bit_at(index);
-    column* const* const columns = world.types.columns().data();
-    const auto erase = [&](std::size_t number) { return erase_by_mask(*columns[number], index, survivors); };
-    if (!id_allocator::stays_open(world, e, survivors) || !world.columns_on.all_of(index / page_slots, erase))
-        [[unlikely]]
+// `erase_entities` for one, for as long as masks suffice; anything else carries on there. The three steps jump to one
+// another. As one function they need more registers than x86 has, and take a fifth longer.
+TAKT_DETAIL_NOINLINE bool release_id(registry& world, entity e) noexcept {
+    const place living(*world.living, e.index());
+    const std::uint64_t survivors = living.page.mask & ~bit_at(e.index());
+    if (!id_allocator::stays_open(world, e, survivors)) [[unlikely]]
         return erase_entities(world, slot_of(e));
     id_allocator::release_in_place(world, e, living, survivors);
     world.note_change();
     return true;
+}
+
+TAKT_DETAIL_INLINE auto mask_eraser(const registry& world, std::size_t index) noexcept {
+    return [columns = world.types.columns().data(), index](std::size_t number) {
+        return erase_by_mask(*columns[number], index, ~bit_at(index));
+    };
+}
+
+TAKT_DETAIL_NOINLINE bool erase_from_later_columns(registry& world, entity e) noexcept {
+    if (!world.columns_on.all_of_later(e.index() / page_slots, mask_eraser(world, e.index()))) [[unlikely]]
+        return erase_entities(world, slot_of(e));
+    return release_id(world, e);
+}
+
+TAKT_DETAIL_INLINE bool erase_entity(registry& world, entity e) noexcept {
+    if (!world.columns_on.all_of_first(e.index() / page_slots, mask_eraser(world, e.index()))) [[unlikely]]
+        return erase_entities(world, slot_of(e));
+    return world.columns_on.has_later(e.index() / page_slots) ? erase_from_later_columns(world, e)
+                                                              : release_id(world, e);
 }
 
 void detach_and_erase(registry& world, entity e) {

@@ -10,6 +10,7 @@ observer_table::observer_table(registry& world)
     : world_(world), removal_order_(&world.memory()), announced_(&world.memory()) {}
 
 observer_signal& observer_table::signal_for(const type_info* type, moment when) {
+    world_.columns_on.start_watching();
     if (type == nullptr) return on_destroy_;
     column& values = world_.types.column_for(*type);
     if (!values.observed) values.observed = make_owned<column_observers>(world_.memory());

@@ -78,7 +78,8 @@ void column::free_group(std::uint32_t index) noexcept {
     --open_groups_;
 }
 
-void column::watch() noexcept {
+void column::watch() {
+    world_.columns_on.start_watching();
     if (std::exchange(watched_, true)) return;
     slow_edits = true;
     world_.note_layout();

@@ -136,7 +136,7 @@ public:
     void check_uniformity(std::uint32_t page, std::uint64_t spawned_with) noexcept;
 
     /// Something must hear when an entity gains or loses a value: an observer, a tracker or a hook.
-    void watch() noexcept;
+    void watch();
     [[nodiscard]] bool watched() const noexcept { return watched_; }
     /// Taking a value away changes its page's mask and nothing else, as long as another value stays.
     [[nodiscard]] bool erases_by_mask() const noexcept { return !slow_edits; }

@@ -102,12 +102,12 @@ tracker& start_tracking(registry& world, column& values) {
     if (!values.type.life.copyable && !values.type.life.trivial)
         fail("the tracked type '" + values.type.display_name() + "' must be copyable");
     make_room(world.tracked);
+    values.watch();
     column& shadow = world.types.add_column(values.type, column_kind::shadow, false);
     values.tracking = make_owned<tracker>(world.memory(), world.memory(), shadow);
     values.next_lookup = values.tracking->lookups.data();
     values.lookups_end = values.next_lookup + values.tracking->lookups.size();
     world.tracked.push_back(&values);
-    values.watch();
     values.for_each_page(
         [&](std::uint32_t page) { values.group_of(page).add_pending(follower::tracking, bit_at(page)); });
     return *values.tracking;

@@ -12,6 +12,8 @@ bool same_target(const void* a, const void* b) noexcept {
 } // namespace
 
 void attach_role(registry& world, column& made) {
+    if (made.type.id.role == 0) return;
+    made.watch();
     switch (made.type.id.role) {
     case name_role:
         world.names = make_owned<name_index>(world.memory(), world.memory(), made);
@@ -25,9 +27,8 @@ void attach_role(registry& world, column& made) {
         world.relations.of_column(made).lists = &made;
         made.hooks.kept_by_world = true;
         break;
-    default: return;
+    default: break;
     }
-    made.watch();
 }
 
 } // namespace takt::detail
