@@ -3,6 +3,8 @@
 #include <takt/base/detail/file.hpp>
 
 #include <cerrno>
+#include <charconv>
+#include <cstdint>
 #include <system_error>
 
 namespace takt::detail {
@@ -73,6 +75,18 @@ std::string too_large(std::size_t limit) {
 
 std::string file_system::temporary_name(unsigned long process, unsigned attempt) {
     return ".takt-" + std::to_string(process) + "-" + std::to_string(attempt) + ".tmp";
+}
+
+std::optional<unsigned long> file_system::process_in(std::string_view name) {
+    constexpr std::string_view front = ".takt-";
+    if (!name.starts_with(front)) return std::nullopt;
+    const char* const end = name.data() + name.size();
+    std::uint32_t process = 0;
+    unsigned attempt = 0;
+    const char* const dash = std::from_chars(name.data() + front.size(), end, process).ptr;
+    if (dash != end) std::from_chars(dash + 1, end, attempt);
+    if (process == 0 || attempt > temporary_attempts || name != temporary_name(process, attempt)) return std::nullopt;
+    return process;
 }
 
 } // namespace takt::detail

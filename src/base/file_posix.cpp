@@ -4,14 +4,19 @@
 
 #include <takt/base/detail/file.hpp>
 
+#include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
+#include <limits>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -23,10 +28,12 @@ public:
     explicit descriptor(int number) noexcept : number_(number) {}
     descriptor(const descriptor&) = delete;
     descriptor& operator=(const descriptor&) = delete;
-    ~descriptor() { close(); }
+    ~descriptor() {
+        if (number_ >= 0) ::close(number_);
+    }
 
     [[nodiscard]] int get() const noexcept { return number_; }
-    bool close() noexcept { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+    int release() noexcept { return std::exchange(number_, -1); }
 
 private:
     int number_;
@@ -63,6 +70,51 @@ bool flush_to_disk(int file) noexcept {
     if (::fcntl(file, F_FULLFSYNC) == 0) return true; // On Apple's systems fsync stops at the drive's cache.
 #endif
     return ::fsync(file) == 0 || errno == EINVAL; // EINVAL: this file system has nothing to flush.
+}
+
+// A temporary file is locked for as long as it is written, and only who holds its lock may rename or remove it. The
+// system drops the lock when its holder dies, and it also tells apart threads, containers and machines.
+bool lock(int file) noexcept { return ::flock(file, LOCK_EX | LOCK_NB) == 0; }
+
+bool still_names(const std::string& path, int file) noexcept {
+    struct stat named{};
+    struct stat opened{};
+    return ::lstat(path.c_str(), &named) == 0 && ::fstat(file, &opened) == 0 && named.st_dev == opened.st_dev &&
+           named.st_ino == opened.st_ino;
+}
+
+// Programs built with release 1 take no lock.
+bool is_another_live_process(unsigned long number) noexcept {
+    if (number > static_cast<unsigned long>(std::numeric_limits<pid_t>::max())) return false;
+    const auto process = static_cast<pid_t>(number);
+    return process != ::getpid() && (::kill(process, 0) == 0 || errno != ESRCH);
+}
+
+void remove_abandoned(const std::string& folder, const std::string& target) {
+    const auto close_listing = [](DIR* open) { ::closedir(open); };
+    const std::unique_ptr<DIR, decltype(close_listing)> listing(::opendir(folder.empty() ? "." : folder.c_str()));
+    if (!listing) return;
+    while (const dirent* entry = ::readdir(listing.get())) { // NOLINT(concurrency-mt-unsafe): the listing is its own
+        const std::optional<unsigned long> process = process_in(entry->d_name);
+        if (!process || is_another_live_process(*process)) continue;
+        const std::string path = folder + entry->d_name;
+        struct stat status{};
+        if (path == target || ::lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+        const descriptor file{::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)};
+        if (file.get() >= 0 && lock(file.get()) && still_names(path, file.get())) ::unlink(path.c_str());
+    }
+}
+
+// Negative on failure, with the cause in `errno`.
+int create_locked(const std::string& path, mode_t permissions) noexcept {
+    {
+        descriptor file{::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)};
+        if (file.get() < 0) return -1;
+        // On a file system without locks nobody else gets one either.
+        if (lock(file.get()) ? still_names(path, file.get()) : errno != EWOULDBLOCK) return file.release();
+    }
+    errno = EEXIST; // Before the lock, another writer took it for abandoned.
+    return -1;
 }
 
 } // namespace
@@ -105,17 +157,17 @@ result<> replace(const std::string& path, std::string_view bytes) {
     if (!target) return target.error();
 
     const std::string folder{folder_of(*target)};
+    remove_abandoned(folder, *target);
     std::string temporary;
     int number = -1;
     for (unsigned attempt = 0; number < 0; ++attempt) {
         temporary = folder + temporary_name(static_cast<unsigned long>(::getpid()), attempt);
-        number = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+        number = create_locked(temporary, exists ? 0600 : 0666);
         if (number < 0 && (errno != EEXIST || attempt == temporary_attempts)) return last_fault();
     }
-    descriptor file{number};
+    const descriptor file{number}; // Open past the rename, for its lock. The flush reports what closing would.
     if (exists) ::fchmod(number, old.st_mode & 0777U); // Not every file system has permissions.
-    if (!write_all(number, bytes) || !flush_to_disk(number) || !file.close() ||
-        std::rename(temporary.c_str(), target->c_str()) != 0) {
+    if (!write_all(number, bytes) || !flush_to_disk(number) || std::rename(temporary.c_str(), target->c_str()) != 0) {
         error failure = last_fault();
         ::unlink(temporary.c_str());
         return failure;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ bool is_file(const std::string& path);
 
 /// A file name that another process or attempt is unlikely to choose. Exclusive creation settles the rest.
 std::string temporary_name(unsigned long process, unsigned attempt);
+/// The process in a name, if it is exactly one that `temporary_name` gives.
+std::optional<unsigned long> process_in(std::string_view name);
 
 inline constexpr unsigned temporary_attempts = 1000;
 

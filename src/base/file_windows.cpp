@@ -3,6 +3,7 @@
 #include "file_system.hpp"
 
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/scope_guard.hpp>
 
 #ifndef NOMINMAX
 #define NOMINMAX
@@ -82,6 +83,32 @@ bool write_all(HANDLE file, std::string_view bytes) noexcept {
     return true;
 }
 
+bool is_live_process(unsigned long number) noexcept {
+    const HANDLE found = ::OpenProcess(SYNCHRONIZE, FALSE, number);
+    if (found == nullptr) return ::GetLastError() != ERROR_INVALID_PARAMETER;
+    const handle process{found};
+    return ::WaitForSingleObject(process.get(), 0) != WAIT_OBJECT_0;
+}
+
+// A writer shares its temporary file with nobody, and closes it only to rename it: its process covers that moment.
+void remove_abandoned(const std::wstring& folder, const std::wstring& target) {
+    WIN32_FIND_DATAW entry{};
+    const HANDLE listing = ::FindFirstFileW((folder + L".takt-*.tmp").c_str(), &entry);
+    if (listing == INVALID_HANDLE_VALUE) return;
+    const scope_guard close_listing{[&] { ::FindClose(listing); }};
+    do {
+        char name[4 * MAX_PATH]{};
+        ::WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name - 1, nullptr, nullptr);
+        const std::optional<unsigned long> process = process_in(name);
+        const std::wstring path = folder + entry.cFileName;
+        if (!process || is_live_process(*process) || path == target ||
+            (entry.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)) != 0)
+            continue;
+        const handle removed{::CreateFileW(path.c_str(), GENERIC_WRITE | DELETE, 0, nullptr, OPEN_EXISTING,
+                                           FILE_FLAG_DELETE_ON_CLOSE, nullptr)};
+    } while (::FindNextFileW(listing, &entry) != 0);
+}
+
 } // namespace
 
 result<std::string> read(const std::string& path, std::size_t limit) {
@@ -124,6 +151,7 @@ result<> replace(const std::string& path, std::string_view bytes) {
     if (!target) return target.error();
 
     const std::wstring folder = target->substr(0, target->find_last_of(L"/\\:") + 1);
+    remove_abandoned(folder, *target);
     std::wstring temporary;
     HANDLE value = INVALID_HANDLE_VALUE;
     for (unsigned attempt = 0; value == INVALID_HANDLE_VALUE; ++attempt) {

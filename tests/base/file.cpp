@@ -4,7 +4,13 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
+#include <fstream>
+#include <thread>
+
 #ifdef __linux__
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,7 +54,52 @@ TEST(file, is_made_or_replaced_and_no_temporary_remains) {
     EXPECT_EQ(replace_file(folder.path("no/file"), "x").error().cause, "cannot be written: No such file or directory");
 }
 
+// No system gives a process this number.
+const std::string abandoned = ".takt-2147483644-0.tmp";
+
+TEST(file, that_a_killed_writer_left_is_removed_and_no_other) {
+    const scratch_folder folder;
+    const auto others = {".takt-notes.tmp",         ".takt-2147483644-0.tmp.old", ".takt-2147483644-.tmp",
+                         ".takt-02147483644-0.tmp", "takt-2147483644-0.tmp",      ".takt-2147483644-5000.tmp",
+                         ".takt-0-0.tmp",           ".takt-2147483644",           "notes.tmp"};
+    for (const char* name : others) std::ofstream(folder.path(name)) << "mine";
+    std::filesystem::create_directory(folder.path(".takt-2147483644-1.tmp"));
+    std::ofstream(folder.path(abandoned)) << "half";
+    ASSERT_TRUE(replace_file(folder.path("save"), "new"));
+    EXPECT_FALSE(takt::detail::is_file(folder.path(abandoned)));
+    for (const char* name : others) EXPECT_TRUE(takt::detail::is_file(folder.path(name))) << name;
+    EXPECT_EQ(folder.entries(), 11);
+}
+
+TEST(file, that_another_thread_is_writing_is_left_alone) {
+    const scratch_folder folder;
+    std::atomic<int> failures = 0;
+    std::vector<std::thread> writers;
+    for (const char* name : {"a", "b", "c"})
+        writers.emplace_back([&, name] {
+            for (int round = 0; round != 15; ++round)
+                if (!replace_file(folder.path(name), name)) ++failures;
+        });
+    for (std::thread& each : writers) each.join();
+    EXPECT_EQ(failures, 0);
+    EXPECT_EQ(*read_file(folder.path("b"), 9), "b");
+    EXPECT_EQ(folder.entries(), 3);
+}
+
 #ifdef __linux__
+TEST(file, that_is_locked_or_of_a_live_process_or_a_link_is_left_alone) {
+    const scratch_folder folder;
+    const int held = ::open(folder.write(abandoned, "half").c_str(), O_WRONLY);
+    ASSERT_EQ(::flock(held, LOCK_EX), 0);
+    std::ofstream(folder.path(".takt-1-0.tmp")) << "half";
+    std::filesystem::create_symlink("save", folder.path(".takt-2147483644-1.tmp"));
+    ASSERT_TRUE(replace_file(folder.path("save"), "new"));
+    EXPECT_EQ(folder.entries(), 4);
+    ::close(held);
+    ASSERT_TRUE(replace_file(folder.path("save"), "newer"));
+    EXPECT_EQ(folder.entries(), 3);
+}
+
 TEST(file, never_waits_on_an_endless_device_or_an_idle_named_pipe) {
     const scratch_folder folder;
     EXPECT_EQ(read_file("/dev/zero", 99).error().cause, "is a device, not a file");

@@ -187,6 +187,9 @@ TEST(save, leaves_the_old_file_after_a_full_disk_or_a_kill) {
     EXPECT_EXIT(save_past_the_limit(+[](int) { std::_Exit(4); }), testing::ExitedWithCode(4), "");
     ASSERT_TRUE(takt::load(world, path));
     EXPECT_EQ(takt::hash(world), saved);
+    EXPECT_EQ(folder.entries(), 2);
+    ASSERT_TRUE(takt::save(world, path));
+    EXPECT_EQ(folder.entries(), 1);
 }
 #endif
 

@@ -15,7 +15,8 @@ namespace takt::detail {
 result<std::string> read_file(std::string_view path, std::size_t limit);
 
 /// Makes `bytes` the content of the file, or leaves the file as it was: after an error, a kill or a power cut too.
-/// A symbolic link is followed and permissions are kept. A kill may leave a `.takt-*.tmp` file in the same folder.
+/// A symbolic link is followed and permissions are kept. A kill may leave a `.takt-<process>-<number>.tmp` file in the
+/// same folder, which a later call for any file in that folder removes.
 result<> replace_file(std::string_view path, std::string_view bytes);
 
 /// A file that grows at its end.
