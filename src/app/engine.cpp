@@ -1,6 +1,7 @@
 #include "engine.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace takt {
 namespace detail {
@@ -65,6 +66,25 @@ void engine::read_flags(system_record& system) const {
     if (system.when == phase::frame) return;
     system.enabled = !listed(flags().disabled, system.name);
     system.started = listed(flags().started, system.name);
+}
+
+std::vector<system_outline> engine::outline() const {
+    std::set<std::string_view> awaited;
+    for (const auto& system : systems.systems()) awaited.insert(system->after.begin(), system->after.end());
+    std::vector<system_outline> all;
+    for (const auto& system : systems.systems()) {
+        all.push_back({system->name,
+                       system->when == phase::start,
+                       system->when == phase::frame,
+                       system->enabled,
+                       system->writes_anything,
+                       !system->before.empty() || awaited.contains(system->name),
+                       {},
+                       system->removals});
+        for (const auto& [slot, condition] : system->resources)
+            if (condition == (system->conditions.empty() ? 0 : 1)) all.back().needs.push_back(slot);
+    }
+    return all;
 }
 
 void engine::begin_edit() {

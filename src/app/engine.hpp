@@ -69,6 +69,7 @@ public:
     profiler* zones = nullptr;
 
 private:
+    [[nodiscard]] std::vector<system_outline> outline() const override;
     void check_idle() const override;
     void restored(bool own) noexcept override;
 

@@ -6,6 +6,7 @@
 #include "relations/relation_table.hpp"
 #include "storage/id_allocator.hpp"
 #include "storage/page_columns.hpp"
+#include "system_outline.hpp"
 #include "types/type_directory.hpp"
 
 #include <takt/ecs/world.hpp>
@@ -29,6 +30,8 @@ public:
     virtual void check_idle() const = 0;
     /// `own` is false for a snapshot of another world, such as a loaded save.
     virtual void restored(bool own) noexcept = 0;
+    /// The systems whose state the world holds, in the order added.
+    [[nodiscard]] virtual std::vector<system_outline> outline() const { return {}; }
 
 protected:
     ~world_owner() = default;

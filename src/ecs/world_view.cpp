@@ -21,6 +21,13 @@ const resource_slot* world_view::find_slot(const type_info& type, slot_kind kind
     return registry_of(store_).types.find_slot(type, kind);
 }
 
+bool world_view::has_app() const noexcept { return registry_of(store_).owner != nullptr; }
+
+std::vector<system_outline> world_view::systems() const {
+    const world_owner* app = registry_of(store_).owner;
+    return app != nullptr ? app->outline() : std::vector<system_outline>();
+}
+
 std::size_t world_view::bytes_of(const column& values) const noexcept {
     std::size_t bytes = values.bytes();
     if (&values == &living())

@@ -2,6 +2,7 @@
 
 #include "storage/column.hpp"
 #include "storage/resource_slot.hpp"
+#include "system_outline.hpp"
 
 #include <takt/base/function_ref.hpp>
 #include <takt/ecs/world.hpp>
@@ -25,6 +26,9 @@ public:
     [[nodiscard]] const column* find_column(const type_info& type) const noexcept;
     [[nodiscard]] const column* find_marks(const system_key& key) const;
     [[nodiscard]] const resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
+    [[nodiscard]] bool has_app() const noexcept;
+    /// Those of the world's app, in the order added. None for a bare world.
+    [[nodiscard]] std::vector<system_outline> systems() const;
     /// The memory of a column with its change detection, or for the living column with the ids.
     [[nodiscard]] std::size_t bytes_of(const column& values) const noexcept;
 

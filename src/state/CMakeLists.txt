@@ -3,7 +3,8 @@ takt_add_optional_library(state PRIVATE xxhash SOURCES
     codec/type_table_read.cpp codec/type_table_write.cpp codec/value_codec.cpp
     diff/diff.cpp diff/diff_files.cpp diff/self_check.cpp
     hash/hash.cpp
-    load/load_checks.cpp load/load_world.cpp load/name_resolver.cpp load/saved_value.cpp
+    load/fault_list.cpp load/load_checks.cpp load/load_memory.cpp load/load_world.cpp load/name_resolver.cpp
+    load/name_rules.cpp load/saved_value.cpp load/system_values.cpp load/value_guesses.cpp
     load/value_loader.cpp load/value_plan.cpp
     replay/replay_file.cpp replay/replay_player.cpp replay/replay_recorder.cpp
     rollback/peer_message.cpp rollback/rollback.cpp rollback/rollback_core.cpp rollback/rollback_exchange.cpp

@@ -4,6 +4,8 @@ takt_add_test(saves SOURCES diff/desync.cpp hash/hash.cpp save/save.cpp load/sav
 if(TARGET test_saves)
     target_compile_definitions(test_saves PRIVATE SAVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/files/")
 endif()
+takt_add_test(loads LIBRARIES takt::state
+    SOURCES load/program_changes.cpp load/system_values.cpp load/value_guesses.cpp save/loads_again.cpp)
 takt_add_test(save_allocation SOURCES save/save_allocation.cpp LIBRARIES takt::state)
 
 takt_add_test(netcode LIBRARIES takt::state

@@ -2,6 +2,7 @@
 
 #include <takt/app/detail/parameter.hpp>
 
+#include <string_view>
 #include <type_traits>
 
 namespace takt {
@@ -34,6 +35,23 @@ private:
     value_slot* slot_;
 };
 
+/// A string literal as a template argument.
+template <std::size_t Size>
+struct local_name {
+    constexpr local_name(const char (&literal)[Size]) noexcept {
+        for (std::size_t i = 0; i != Size; ++i) letters[i] = literal[i];
+    }
+    [[nodiscard]] constexpr std::string_view text() const noexcept { return {letters, Size - 1}; }
+    /// It follows the system's name and a slash in a save, where an unnamed local has its number.
+    [[nodiscard]] constexpr bool is_valid() const noexcept {
+        for (const char letter : text())
+            if (letter == '/' || static_cast<unsigned char>(letter) < ' ') return false;
+        return letters[0] < '0' || letters[0] > '9';
+    }
+
+    char letters[Size]{};
+};
+
 } // namespace detail
 /// \endcond
 
@@ -49,8 +67,8 @@ public:
 };
 
 /// System parameter: a value that this system alone keeps between runs, used like a `resource`. It starts as `T{}`.
-/// A tick system's is state.
-template <class T>
+/// A tick system's is state. A save knows `local<int, "wave">` by that name, and an unnamed one by its position.
+template <class T, detail::local_name Name = "">
 class local : public detail::value_handle<T> {
 public:
     /// \cond
@@ -98,12 +116,14 @@ struct parameter<scratch<T>, Runtime> : value_parameter<scratch<T>> {
         : value_parameter<scratch<T>>{bind.world(), bind.use_slot(type_of<T>(), slot_kind::scratch, use != 0)} {}
 };
 
-template <class T, class Runtime>
-struct parameter<local<T>, Runtime> : value_parameter<local<T>> {
+template <class T, auto Name, class Runtime>
+struct parameter<local<T, Name>, Runtime> : value_parameter<local<T, Name>> {
+    static_assert(Name.is_valid(), "a local's name cannot start with a digit, or hold a slash or a control character");
     static_assert(std::is_default_constructible_v<T>, "a local<T> starts as T{}, so T needs a default constructor");
     static constexpr unsigned use = changes_something;
 
-    explicit parameter(binder& bind) : value_parameter<local<T>>{bind.world(), bind.add_local(type_of<T>())} {}
+    explicit parameter(binder& bind)
+        : value_parameter<local<T, Name>>{bind.world(), bind.add_local(type_of<T>(), Name.text())} {}
 };
 
 } // namespace detail

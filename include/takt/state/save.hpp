@@ -11,8 +11,8 @@
 namespace takt {
 
 /// Writes all that `takt::hash` covers, by described names. The file is replaced atomically: after an error, a kill or
-/// a full disk the old one is still there. State that could not be loaded again, such as a value of a type that is
-/// neither described nor transient, is an error that names it.
+/// a full disk the old one is still there. State that this world could not load again with this schema, such as a
+/// value of a type that is neither described nor transient, is an error that names it.
 result<> save(const world& of, std::string_view path, const save_schema& schema = save_schema());
 
 /// Replaces all state with that of a save. After an error `into` is untouched, whatever the file holds.

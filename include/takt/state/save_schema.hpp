@@ -45,7 +45,8 @@ public:
         return types<linked<Relation>..., detail::link_sources<Relation>...>();
     }
 
-    /// A component, resource or relation has a new stable name. Renames apply in the order given.
+    /// A component, resource, relation or event has a new stable name. Or a local has a new name or position, as in
+    /// `rename("waves/local", "waves/local count", 2)`. Renames apply in the order given.
     save_schema& rename(std::string_view from, std::string_view to, std::uint32_t version = any_version);
 
     /// A field of `T` has a new name.
@@ -57,8 +58,12 @@ public:
     /// A system has a new name, and keeps its locals, unread events, change marks and flags.
     save_schema& rename_system(std::string_view from, std::string_view to, std::uint32_t version = any_version);
 
-    /// Leaves out the component, resource or relation, or the state of the system, that has this name in the save.
-    save_schema& drop(std::string_view saved_name);
+    /// A start-up or tick system that came with `version` is disabled in older saves, where it would otherwise run.
+    save_schema& disable_system(std::string_view name, std::uint32_t version);
+
+    /// Leaves out the component, resource, relation or local, or the state of the system, that has this name in the
+    /// save.
+    save_schema& drop(std::string_view saved_name, std::uint32_t version = any_version);
     /// Leaves out whatever is unknown, in place of an error.
     save_schema& drop_unknown() noexcept;
 

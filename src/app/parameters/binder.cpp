@@ -83,22 +83,30 @@ value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes)
         system_.when_accepted.emplace_back([&value, &read = engine_.inputs] {
             if (std::find(read.begin(), read.end(), &value) == read.end()) read.push_back(&value);
         });
+    if (kind == slot_kind::resource && !cosmetic_)
+        system_.resources.push_back({&value, system_.code ? system_.conditions.size() + 1 : 0});
     // Adding a frame system must not change state.
     if (system_.when != phase::frame || !value.state || cosmetic_)
         system_.when_accepted.emplace_back([&value] { make_present(value); });
     return value;
 }
 
-value_slot& binder::add_own_slot(system_part part, const type_info& type) {
+value_slot& binder::add_own_slot(system_part part, const type_info& type, std::string_view name) {
     // Numbered among their like, so that adding a local does not rename an inbox in a save.
-    system_.own_slots.push_back(part);
-    const system_key key{part, system_.name, {}, static_cast<unsigned>(std::ranges::count(system_.own_slots, part))};
+    system_key key{part, system_.name, name};
+    for (const resource_slot* earlier : system_.own_slots)
+        if (earlier->key.part == part && earlier->key.subject == name) ++key.ordinal;
+    if (!name.empty() && key.ordinal != 1)
+        fail("system '" + system_.name + "' has two locals named '" + std::string(name) + "': give each its own name");
     resource_slot& value = registry_of(world()).types.slot_named(key.text(), key, type, system_.when != phase::frame);
+    system_.own_slots.push_back(&value);
     system_.when_accepted.emplace_back([&value] { make_present(value); });
     return value;
 }
 
-value_slot& binder::add_local(const type_info& type) { return add_own_slot(system_part::local, type); }
+value_slot& binder::add_local(const type_info& type, std::string_view name) {
+    return add_own_slot(system_part::local, type, name);
+}
 
 journal& binder::open_journal() { return system_.journals.emplace_back(world(), system_.recording); }
 
@@ -140,6 +148,7 @@ value_slot& binder::read_removals(const type_info& component) {
     registry& target = registry_of(world());
     tracker& readers = start_tracking(target, target.types.column_for(component));
     value_slot& slot = add_own_slot(system_part::removed, type_of<inbox<entity>>());
+    if (!cosmetic_) system_.removals.push_back({system_.own_slots.back(), &component});
     system_.when_accepted.emplace_back(
         [&readers, &slot, &system = system_] { readers.removals.push_back({&slot, &system.backlog}); });
     return slot;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/storage/column.hpp"
+#include "ecs/system_outline.hpp"
 
 #include <takt/app/detail/system.hpp>
 
@@ -25,6 +26,10 @@ struct system_record {
         const system_record* on;
         std::string reason;
     };
+    struct resource_use {
+        const resource_slot* slot;
+        std::size_t condition; ///< From 1, or 0 for the system's own parameters.
+    };
 
     std::string name;
     phase when = phase::tick;
@@ -48,7 +53,9 @@ struct system_record {
     std::array<journal*, 2> commands{}; ///< For the simulation's world and the cosmetic one.
     std::vector<column*> written_columns;
     std::vector<column*> marks;
-    std::vector<system_part> own_slots; ///< The kinds of its locals and inboxes.
+    std::vector<const resource_slot*> own_slots; ///< Its locals and inboxes.
+    std::vector<resource_use> resources;
+    std::vector<system_outline::removal_reader> removals;
     std::vector<std::function<void()>> when_accepted;
     std::unique_ptr<system_base> code;
     std::vector<std::unique_ptr<system_base>> conditions;

@@ -16,12 +16,12 @@ enum class system_part : std::uint8_t { none, local, events, removed, added, cha
 struct system_key {
     system_part part = system_part::none;
     std::string_view system = {};
-    std::string_view subject = {}; ///< For marks: the stable name of their component.
-    unsigned ordinal = 1;          ///< For the others: which of the system's parts of that kind it is.
+    std::string_view subject = {}; ///< For marks, the stable name of their component. For a local, its name if any.
+    unsigned ordinal = 1;          ///< Without a subject: which of the system's parts of that kind it is.
 
     [[nodiscard]] bool is_marks() const noexcept { return part == system_part::added || part == system_part::changed; }
 
-    /// Such as "waves/local 2" or "draw/changed position".
+    /// Such as "waves/local 2", "waves/local cooldown" or "draw/changed position".
     [[nodiscard]] std::string text() const;
     /// The same key, pointing into its `text`.
     [[nodiscard]] system_key within(std::string_view own_text) const noexcept;

@@ -1,3 +1,4 @@
+#include "fault_list.hpp"
 #include "load.hpp"
 
 #include "app/app_state.hpp"
@@ -7,10 +8,23 @@
 namespace takt::detail::saves {
 namespace {
 
-template <class T>
-const T* app_value(world_view world) noexcept {
-    const resource_slot* found = world.find_slot(type_of<T>(), slot_kind::named);
-    return found != nullptr ? static_cast<const T*>(found->value) : nullptr;
+/// The systems that will have a turn, in the order added.
+std::vector<system_outline> systems_to_run(world_view program, const schedule_state* flags) {
+    std::vector<system_outline> systems = program.systems();
+    std::erase_if(systems, [&](const system_outline& system) {
+        if (system.in_frames) return !system.enabled;
+        return flags != nullptr &&
+               (std::ranges::binary_search(flags->disabled, system.name, std::less<>()) ||
+                (system.at_start && std::ranges::binary_search(flags->started, system.name, std::less<>())));
+    });
+    return systems;
+}
+
+bool may_set_resources_for(const system_outline& setter, const system_outline& user) noexcept {
+    const auto phase_of = [](const system_outline& system) { return system.at_start ? 0 : system.in_frames ? 2 : 1; };
+    if (!setter.writes_anything || &setter == &user) return false;
+    if (phase_of(setter) != phase_of(user)) return phase_of(setter) < phase_of(user);
+    return &setter < &user || setter.pulled_forward;
 }
 
 } // namespace
@@ -28,6 +42,24 @@ result<> check_app_state(world_view world) {
             if (std::adjacent_find(names->begin(), names->end(), std::greater_equal<>()) != names->end())
                 return error{{}, "takt.schedule", "the names of systems are not in order"};
     return {};
+}
+
+result<> check_resources(world_view state, world_view program, bool is_loading) {
+    const std::vector<system_outline> systems = systems_to_run(program, app_value<schedule_state>(state));
+    fault_list faults;
+    for (const system_outline& user : systems)
+        for (const resource_slot* slot : user.needs) {
+            if (!slot->state || (slot->needed && slot->type.life.construct != nullptr)) continue;
+            const resource_slot* held = state.find_slot(slot->type, slot_kind::resource);
+            if (held != nullptr && held->value != nullptr) continue;
+            if (std::ranges::any_of(systems, [&](const auto& setter) { return may_set_resources_for(setter, user); }))
+                continue;
+            faults.add({"lacks the resource ", "lacks the resources ",
+                        is_loading ? ": call set_resource in a save_schema::migrate of the world"
+                                   : ": call set_resource first"},
+                       in_ticks(slot->type.display_name()) + " that system " + in_ticks(user.name) + " takes");
+        }
+    return faults.outcome();
 }
 
 } // namespace takt::detail::saves

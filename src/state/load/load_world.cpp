@@ -1,4 +1,5 @@
 #include "load.hpp"
+#include "load_memory.hpp"
 #include "name_resolver.hpp"
 #include "state/save/value_text.hpp"
 #include "value_loader.hpp"
@@ -12,66 +13,62 @@
 namespace takt::detail::saves {
 namespace {
 
-// Plain bytes that have no default constructor start as zeros.
+// Plain bytes that have no default constructor start as zeros, apart from the structs inside them that have one.
+void construct_parts(mutable_value plain) {
+    const auto inside = [](mutable_value part) {
+        if (part.type->life.construct != nullptr)
+            part.type->life.construct(part.address);
+        else
+            construct_parts(part);
+        return true;
+    };
+    walk(plain, cases{[&](mutable_record record) {
+                          record.for_each([&](const char*, mutable_value field) { return inside(field); });
+                      },
+                      [&](mutable_list list) {
+                          if (list.is_array()) list.for_each(inside);
+                      },
+                      [](const auto&) {}});
+}
+
 void make_default(resource_slot& value) {
     if (value.type.life.construct != nullptr) return value.set_default();
     std::vector<std::byte> zeros(value.type.size);
     value.set(zeros.data());
+    construct_parts({&value.type, value.value});
 }
 
 class world_loader {
 public:
-    world_loader(const world& target, const save_file& file, const schema_rules& rules)
-        : world_(target), view_(world_.built()), target_(target), file_(file), rules_(rules),
-          names_(target_, rules, file), values_(file.types, rules, file.schema_version) {}
+    world_loader(const world& target, const save_file& file, const schema_rules& rules, const save_meanings& names)
+        : world_(target), view_(world_.built()), target_(target), file_(file), rules_(rules), names_(names),
+          values_(file.types, rules, file.schema_version) {}
 
-    result<> run() {
-        // Names come first, so that a missing type is reported before any memory is spent.
-        std::vector<meaning> meanings;
-        std::set<std::pair<part_kind, std::string>> taken;
-        for (const saved_part& part : file_.parts) {
-            result<meaning> found = names_.of_part(part);
-            if (!found) return found.error();
-            if (found->type != nullptr && !taken.emplace(part.kind, found->name).second)
-                return error{{}, {}, "holds two things that are both named '" + found->name + "' after renaming"};
-            if (found->type != nullptr)
-                if (std::string cause = load_obstacle(*found->type); !cause.empty()) return error{{}, {}, cause};
-            if (part.kind == part_kind::marks) marked_.insert(found->type);
-            meanings.push_back(*std::move(found));
-        }
-        if (result<> done = load_ids(meanings.size()); !done) return done;
-        for (std::size_t i = 0; i != meanings.size(); ++i)
-            if (meanings[i].type != nullptr && !load_part(file_.parts[i], meanings[i]))
-                return error{{}, place_ + meanings[i].name + values_.path(), values_.cause()};
+    result<> run(purpose use) {
+        for (std::size_t i = 0; i != file_.parts.size(); ++i)
+            if (file_.parts[i].kind == part_kind::marks) marked_.insert(names_.parts[i].type);
+        if (result<> done = load_ids(); !done) return done;
+        for (std::size_t i = 0; i != file_.parts.size(); ++i)
+            if (const meaning& today = names_.parts[i]; today.type != nullptr && !load_part(file_.parts[i], today))
+                return error{{}, place_ + today.name + values_.path(), values_.cause()};
         if (result<> sound = world_.finish(); !sound) return sound;
         if (result<> sound = check_app_state(view_); !sound) return sound;
-        rename_systems();
+        if (schedule_state flags = names_.flags; !flags.disabled.empty() || app_value<schedule_state>(view_) != nullptr)
+            world_.slot_named(schedule_slot, {}, type_of<schedule_state>()).set(&flags);
         if (result<> done = migrate(); !done) return done;
         add_defaults();
-        return {};
+        return use == purpose::save ? check_resources(world_view(world_.built()), target_, true) : result<>();
     }
 
     void move_into(world& target) const { world_.move_into(target, packed_); }
 
 private:
-    result<> load_ids(std::size_t part_count) {
-        const std::size_t groups = (file_.ids.size() + group_pages - 1) / group_pages;
-        // Beside its generations and living mask, a group has a word in each shape and two in each column.
-        if (!values_.charge(groups, group_pages * (page_slots * sizeof(std::uint32_t) + 48) + 8 * file_.shapes.size() +
-                                        16 * part_count))
-            return error{{}, {}, values_.cause()};
-        world_.reserve_groups(groups);
+    result<> load_ids() {
+        if (!values_.charge(1, memory_of_ids(file_))) return error{{}, {}, values_.cause()};
+        world_.reserve_groups((file_.ids.size() + group_pages - 1) / group_pages);
 
         std::vector<std::uint32_t> shapes{0};
-        for (const std::vector<std::string_view>& members : file_.shapes) {
-            std::vector<const type_info*> types;
-            for (const std::string_view member : members) {
-                const result<meaning> found = names_.of_type(member, "component");
-                if (!found) return found.error();
-                if (found->type != nullptr) types.push_back(found->type);
-            }
-            shapes.push_back(world_.shape_for(types));
-        }
+        for (const std::vector<const type_info*>& types : names_.shapes) shapes.push_back(world_.shape_for(types));
         for (std::uint32_t page = 0; page != file_.ids.size(); ++page) {
             const saved_ids& saved = file_.ids[page];
             std::uint32_t generations[page_slots];
@@ -88,6 +85,7 @@ private:
         const type_info& type = *today.type;
         if (part.kind == part_kind::marks) return load_marks(part, today);
         conversion& how = values_.conversion_for(part.type, type);
+        if (!values_.check_all_set(how)) return false;
         if (part.kind == part_kind::component) return load_column(part, world_.column_for(type), how);
         if (!values_.charge(1, type.size)) return false;
         resource_slot& value =
@@ -100,25 +98,13 @@ private:
     bool load_marks(const saved_part& part, const meaning& today) {
         column& values = world_.column_for(*today.type);
         column& marks = world_.marks_for(today.key);
-        if (!charge_pages(marks, part)) return false;
+        if (!values_.charge(1, memory_of_pages(marks, part))) return false;
         for (const saved_page& page : part.pages) {
             if (const std::uint64_t slot_bits = page.mask & values.mask(page.page))
                 marks.insert(page.page, slot_bits, {nullptr});
         }
         readers_.emplace_back(&values, &marks);
         return true;
-    }
-
-    bool charge_pages(const column& values, const saved_part& part) {
-        std::uint64_t slot_bits = 0;
-        std::uint64_t groups = 0;
-        std::uint32_t last_group = no_page;
-        for (const saved_page& page : part.pages) {
-            slot_bits += values.boxed ? static_cast<unsigned>(std::popcount(page.mask)) : page_slots;
-            if (std::exchange(last_group, page.page / group_pages) != page.page / group_pages) ++groups;
-        }
-        return values_.charge(values.tag ? 0 : slot_bits, values.type.size + (values.boxed ? 4 * sizeof(void*) : 0)) &&
-               values_.charge(groups, sizeof(group));
     }
 
     // Columns whose saved bytes are their values are the bulk of most saves, so they skip the world that is built
@@ -157,7 +143,7 @@ private:
         resource_slot next(view_.memory(), values.type);
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
-        if (!charge_pages(values, part)) return false;
+        if (!values_.charge(1, memory_of_pages(values, part))) return false;
         if (by_page && goes_in_packed(part, values, how)) {
             packed_.push_back({&values.type, part.pages});
             return true;
@@ -183,27 +169,27 @@ private:
             values.insert(index / page_slots, bit_at(index), {next.value, true});
     }
 
-    void rename_systems() {
-        const resource_slot* flags = view_.find_slot(type_of<schedule_state>(), slot_kind::named);
-        if (flags == nullptr || flags->value == nullptr) return;
-        auto& state = *static_cast<schedule_state*>(flags->value);
-        for (std::vector<std::string>* list : {&state.disabled, &state.started}) {
-            for (std::string& name : *list) name = names_.of_system(name);
-            std::erase(*list, std::string());
-            std::sort(list->begin(), list->end());
-            list->erase(std::unique(list->begin(), list->end()), list->end());
-        }
-    }
-
     result<> migrate() {
+        bool first = true;
         for (const schema_rules::world_migration& rule : rules_.world_migrations) {
             if (file_.schema_version >= rule.version) continue;
-            // Systems see what a migration does as they would any other change.
-            for (const auto& [values, marks] : std::exchange(readers_, {}))
-                world_.follow_changes(values->type, marks->key);
+            if (std::exchange(first, false)) follow_edits();
             if (result<> done = rule.run(world_.built()); !done) return done;
         }
         return {};
+    }
+
+    // The systems that the save knows see what a migration does as they would any other edit between two ticks.
+    void follow_edits() {
+        for (const auto& [values, marks] : readers_) world_.follow_changes(values->type, marks->key);
+        const auto* time = app_value<timeline>(view_);
+        for (const system_outline& system : target_.systems())
+            for (const auto& [inbox, component] : system.removals) {
+                if (!inbox->state) continue;
+                resource_slot& removed = world_.slot_named(inbox->name, inbox->key, inbox->type);
+                if (removed.value != nullptr)
+                    world_.follow_removals(*component, removed, time != nullptr ? time->tick : 0);
+            }
     }
 
     // The app would make these itself, but only once it is too late to fail.
@@ -222,7 +208,7 @@ private:
     world_view target_;
     const save_file& file_;
     const schema_rules& rules_;
-    name_resolver names_;
+    const save_meanings& names_;
     value_loader values_;
     std::vector<std::pair<column*, column*>> readers_; ///< A component and one system's marks for it.
     std::set<const type_info*> marked_;
@@ -232,11 +218,26 @@ private:
 
 } // namespace
 
-result<> load_world(world& into, const save_file& file, const schema_rules& rules) {
-    world_loader loader(into, file, rules);
-    if (result<> done = loader.run(); !done) return done;
+result<> load_world(world& into, const save_file& file, const schema_rules& rules, purpose use) {
+    // Names come first, so that a missing type is reported before any memory is spent.
+    const result<save_meanings> names = resolve_names(world_view(into), rules, file, use);
+    if (!names) return names.error();
+    world_loader loader(into, file, rules, *names);
+    if (result<> done = loader.run(use); !done) return done;
     loader.move_into(into);
     return {};
+}
+
+result<> check_loads_again(const world& saved, const save_file& file, const schema_rules& rules, purpose use) {
+    const world_view state(saved);
+    const result<save_meanings> names = resolve_names(state, rules, file, use);
+    if (!names) return error{{}, {}, names.error().cause + "; a rule for a name that is still in use needs a version"};
+    const bool as_it_is = std::ranges::equal(file.parts, names->parts, [](const saved_part& part, const meaning& now) {
+        return now.type != nullptr && now.name == part.name;
+    });
+    // Only a trial can tell for a state that is near the limit, or that a rule changes.
+    if (!as_it_is || !surely_fits(state, file, rules, *names)) return world_loader(saved, file, rules, *names).run(use);
+    return use == purpose::save ? check_resources(state, state, false) : result<>();
 }
 
 } // namespace takt::detail::saves

@@ -3,6 +3,7 @@
 #include "state/codec/saved_number.hpp"
 
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/scope_guard.hpp>
 #include <takt/base/detail/values/print.hpp>
 
 namespace takt::detail::saves {
@@ -38,6 +39,7 @@ bool value_loader::convert_leaf(const conversion& how, std::string_view bytes, m
     if (!how.same_unit)
         return misfit("was saved in units of " + std::string(from.name) + " and is now in " + unit_text(how.to) +
                       ": convert it with save_schema::migrate");
+    if (!how.renumbered.empty() && !migrations_around_ && !check_enumerator(how, bytes)) return false;
     if (from.kind == to.kind() && from.size == to.size()) {
         std::memcpy(to.address, bytes.data(), to.size());
         return true;
@@ -103,7 +105,8 @@ bool value_loader::convert(conversion& how, std::string_view bytes, void* value,
         return to.is_optional() ? convert_elements(how, saved_cursor(from, 1), to, depth) : mismatch();
     };
     const auto to_record = [&](mutable_record to) {
-        return form_of(kind) == value_form::record ? convert_fields(how, {from}, to, depth) : mismatch();
+        return form_of(kind) == value_form::record && !how.unrelated ? convert_fields(how, {from}, to, depth)
+                                                                     : mismatch();
     };
     return walk(mutable_value{&how.to, value},
                 cases{to_scalar, to_text, to_list, to_record, [&](mutable_opaque) { return mismatch(); }});
@@ -117,8 +120,9 @@ bool value_loader::read(conversion& how, std::string_view bytes, void* value, un
     if (failed()) return false;
     // A component without fields has no bytes, and nothing to copy.
     if (plan_for(how, value) != nullptr && (bytes.empty() || copy_values(how, &bytes.front(), value, 1))) return true;
-    const bool converted = convert(how, bytes, value, depth);
-    if (how.migration == nullptr || !(converted || forgive())) return converted;
+    if (how.migration == nullptr) return convert(how, bytes, value, depth);
+    const scope_guard leave{[&, outer = std::exchange(migrations_around_, true)] { migrations_around_ = outer; }};
+    if (!convert(how, bytes, value, depth) && !forgive()) return false;
     how.migration->run(saved_value(*this, how.from, bytes, depth + 1), value);
     fatal_ = failed();
     return !failed();

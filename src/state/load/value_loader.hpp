@@ -5,6 +5,7 @@
 #include <takt/state/detail/schema_rules.hpp>
 
 #include <optional>
+#include <set>
 
 namespace takt::detail::saves {
 
@@ -39,7 +40,9 @@ struct conversion {
     const schema_rules::value_migration* migration = nullptr;
     bool prepared = false;
     bool same_unit = true;
-    std::vector<field_step> fields; ///< One for each saved field.
+    std::set<std::int64_t> renumbered; ///< The saved enumerators whose numbers mean something else today.
+    bool unrelated = false;            ///< Two structs that share neither their name nor a field.
+    std::vector<field_step> fields;    ///< One for each saved field.
     conversion* element = nullptr;
     bool planned = false;
     std::optional<copy_plan> plan;
@@ -49,7 +52,9 @@ struct conversion {
 class value_loader {
 public:
     value_loader(const type_table& types, const schema_rules& rules, std::uint32_t saved_version) noexcept
-        : types_(types), rules_(rules), version_(saved_version), memory_left_(rules.memory_limit) {}
+        : types_(types), rules_(rules), version_(saved_version), memory_left_(rules.memory_limit),
+          migrations_around_(!rules.world_migrations.empty() && saved_version < rules.world_migrations.back().version) {
+    }
 
     conversion& conversion_for(std::uint32_t from, const type_info& to);
 
@@ -62,7 +67,12 @@ public:
     /// Loads `count` values that lie in a row on both sides. False, with no effect, if one is invalid: `read` says why.
     bool copy_values(const conversion& how, const char* from, void* to, std::size_t count) const noexcept;
 
-    /// Counts memory that the load is about to use. False past the limit.
+    /// Fails the load if a type without a default constructor has a part that neither the save nor a migration sets.
+    bool check_all_set(conversion& how);
+
+    /// No more than this is charged for reading `bytes` saved bytes by the conversions that were asked for so far.
+    [[nodiscard]] double most_memory_for(std::uint64_t bytes);
+    /// Counts memory that the load is about to use. False past the limit. `most_memory_for` must bound every charge.
     bool charge(std::uint64_t count, std::uint64_t size);
     /// Fails the load. Always false.
     bool refuse(std::string cause);
@@ -76,6 +86,9 @@ public:
 private:
     void prepare(conversion& how);
     void match_fields(conversion& how, const_record today);
+    [[nodiscard]] bool is_unrelated(const conversion& how) const;
+    void find_renumbered(conversion& how) const;
+    bool check_enumerator(const conversion& how, std::string_view bytes);
     bool add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan);
 
     bool convert(conversion& how, std::string_view bytes, void* value, unsigned depth);
@@ -90,6 +103,7 @@ private:
     const schema_rules& rules_;
     std::uint32_t version_;
     std::uint64_t memory_left_;
+    bool migrations_around_; ///< One is yet to see the value that is being read.
     std::map<std::pair<std::uint32_t, const type_info*>, conversion> conversions_;
     std::string cause_;
     std::string path_;

@@ -49,6 +49,8 @@ void value_loader::prepare(conversion& how) {
                                                               today.element_type());
                             },
                             [](const_scalar) {}, [](const_text) {}, [](const_opaque) {}});
+    how.unrelated = is_unrelated(how);
+    find_renumbered(how);
     how.prepared = true;
     charge(1, sizeof how + how.fields.size() * sizeof(conversion::field_step));
 }
@@ -56,7 +58,7 @@ void value_loader::prepare(conversion& how) {
 bool value_loader::add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan) {
     if (!how.prepared) prepare(how);
     const saved_type& saved = types_[how.from];
-    if (how.migration != nullptr || saved.kind != how.to.kind) return false;
+    if (how.migration != nullptr || saved.kind != how.to.kind || how.unrelated) return false;
     const auto add_fields = [&](mutable_record record) {
         for (std::size_t i = 0; i != saved.fields.size(); ++i) {
             const auto [field, inner] = how.fields[i];
@@ -74,7 +76,7 @@ bool value_loader::add_copies(conversion& how, std::size_t from, const std::byte
         return true;
     };
     const auto add_scalar = [&](mutable_scalar scalar) {
-        if (saved.size != scalar.size() || !how.same_unit) return false;
+        if (saved.size != scalar.size() || !how.same_unit || !how.renumbered.empty()) return false;
         if (saved.kind == type_kind::boolean || saved.kind == type_kind::entity)
             plan.checks.push_back({from, saved.kind});
         const auto to = static_cast<std::size_t>(static_cast<std::byte*>(scalar.address) - base);

@@ -1,6 +1,7 @@
 #include "replay_file.hpp"
 #include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
+#include "state/load/load.hpp"
 
 #include "app/app_view.hpp"
 #include <takt/app/check_floats.hpp>
@@ -8,7 +9,6 @@
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/replay.hpp>
-#include <takt/state/save.hpp>
 
 #include <algorithm>
 
@@ -48,6 +48,12 @@ public:
         require(app_alive_.attached(), "a replay plays only while its app is alive");
         if (position == content.ticks) return {};
         if (result<> ready = prepare(*app_); !ready) return ready;
+        if (just_loaded_) {
+            const world_view state(app_->world());
+            if (const result<> whole = saves::check_resources(state, state, false); !whole)
+                return error{path, "tick " + std::to_string(last_equal_), "the recorded state " + whole.error().cause};
+            just_loaded_ = false;
+        }
         if (result<> set = set_inputs(); !set) return set;
         ++next_;
         ++position;
@@ -90,9 +96,12 @@ private:
                 continue;
             }
             const std::uint64_t recorded = in.fixed(8);
-            if (const result<> loaded = load_bytes(app.world(), in.rest(), schema_); !loaded)
+            if (const result<> loaded =
+                    saves::load_state(app.world(), in.rest(), schema_.rules(), saves::purpose::replay);
+                !loaded)
                 return fault_at(in.rest(), "the recorded state cannot be loaded: " + loaded.error().message());
             ++next_;
+            just_loaded_ = true;
             last_equal_ = app.clock().tick();
             if (result<> same = verify(app, recorded); !same) return same;
         }
@@ -139,6 +148,7 @@ private:
     std::vector<input_target> inputs_;
     std::size_t next_ = 0;
     std::uint64_t last_equal_ = 0;
+    bool just_loaded_ = false;
 };
 
 } // namespace detail

@@ -1,6 +1,7 @@
 #include "replay_file.hpp"
 #include "state/codec/input_codec.hpp"
 #include "state/codec/value_codec.hpp"
+#include "state/load/load.hpp"
 #include <takt/base/detail/bytes.hpp>
 
 #include "app/app_view.hpp"
@@ -8,7 +9,6 @@
 #include <takt/base/detail/file.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/replay.hpp>
-#include <takt/state/save.hpp>
 
 namespace takt {
 namespace detail {
@@ -74,7 +74,8 @@ private:
     }
 
     void add_state() {
-        const result<std::string> saved = save_bytes(app_.world(), options_.schema);
+        const result<std::string> saved =
+            saves::save_state(app_.world(), options_.schema.rules(), saves::purpose::replay);
         if (!saved) return stop("the state cannot be recorded: " + saved.error().message());
         first_tick_ = app_.clock().tick();
         hashes_.assign(1, hash(app_.world()));

@@ -17,31 +17,43 @@ error in_file(error failure, std::string_view path) {
     return failure;
 }
 
-result<> load_file(world& into, const save_file& file, const schema_rules& rules) {
-    if (file.schema_version > rules.version)
+} // namespace
+
+result<std::string> save_state(const world& of, const schema_rules& rules, purpose use) {
+    const world_view state = between_ticks(of);
+    const auto alone = state.flush_writes(open_writes::keep);
+    result<std::string> bytes = write_save(state, rules.version, true);
+    if (!bytes) return error{{}, {}, "cannot be saved: " + bytes.error().cause};
+    if (bytes->size() > rules.memory_limit)
+        return error{{}, {}, "the state " + too_large(rules.memory_limit) + ": see save_schema::limit_memory"};
+    const result<save_file> file = save_file::read(*bytes, rules.memory_limit, true);
+    if (!file) return error{{}, {}, "cannot be saved: " + file.error().cause};
+    if (const result<> loads = check_loads_again(of, *file, rules, use); !loads)
+        return error{{}, {}, "cannot be saved, since it would not load again: " + loads.error().message()};
+    return bytes;
+}
+
+result<> load_state(world& into, std::string_view bytes, const schema_rules& rules, purpose use) {
+    const std::size_t id_limit = between_ticks(into).id_limit();
+    const result<save_file> file = save_file::read(bytes, rules.memory_limit);
+    if (!file) return file.error();
+    if (file->schema_version > rules.version)
         return error{{},
                      {},
                      "was saved by a later version of the program: its schema version is " +
-                         std::to_string(file.schema_version) + ", and this one is " + std::to_string(rules.version)};
-    const std::size_t id_limit = world_view(into).id_limit();
-    if (file.ids.size() > id_limit / page_slots)
+                         std::to_string(file->schema_version) + ", and this one is " + std::to_string(rules.version)};
+    if (file->ids.size() > id_limit / page_slots)
         return error{{},
                      {},
-                     "needs " + std::to_string(file.ids.size() * page_slots) +
+                     "needs " + std::to_string(file->ids.size() * page_slots) +
                          " entity ids, and the world's limit is " + std::to_string(id_limit)};
-    return load_world(into, file, rules);
+    return load_world(into, *file, rules, use);
 }
 
-} // namespace
 } // namespace detail::saves
 
 result<std::string> save_bytes(const world& of, const save_schema& schema) {
-    const detail::schema_rules& rules = schema.rules();
-    result<std::string> bytes = detail::saves::write_save(detail::saves::between_ticks(of), rules.version, true);
-    if (!bytes) return error{{}, {}, "cannot be saved: " + bytes.error().cause};
-    if (bytes->size() > rules.memory_limit)
-        return error{{}, {}, "the state " + detail::too_large(rules.memory_limit) + ": see save_schema::limit_memory"};
-    return bytes;
+    return detail::saves::save_state(of, schema.rules(), detail::saves::purpose::save);
 }
 
 result<> save(const world& of, std::string_view path, const save_schema& schema) {
@@ -51,10 +63,7 @@ result<> save(const world& of, std::string_view path, const save_schema& schema)
 }
 
 result<> load_bytes(world& into, std::string_view bytes, const save_schema& schema) {
-    detail::saves::between_ticks(into);
-    const auto file = detail::saves::save_file::read(bytes, schema.rules().memory_limit);
-    if (!file) return file.error();
-    return detail::saves::load_file(into, *file, schema.rules());
+    return detail::saves::load_state(into, bytes, schema.rules(), detail::saves::purpose::save);
 }
 
 result<> load(world& into, std::string_view path, const save_schema& schema) {

@@ -46,7 +46,8 @@ struct saved_ids {
 /// A save whose structure has been checked: every value is whole, and belongs to a living entity. It points into the
 /// bytes that it was read from, and needs none of the saved types.
 struct save_file {
-    static result<save_file> read(std::string_view bytes, std::size_t memory_limit);
+    /// Bytes that were `just_written` have their checksum taken on trust.
+    static result<save_file> read(std::string_view bytes, std::size_t memory_limit, bool just_written = false);
 
     /// What is or last was at an index, with `dead_bit` if it is not alive.
     [[nodiscard]] std::uint32_t generation_at(std::uint32_t index) const noexcept {

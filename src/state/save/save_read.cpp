@@ -13,7 +13,7 @@ constexpr std::size_t header_size = 28;
 constexpr std::size_t checksum_size = 8;
 constexpr std::uint32_t most_pages = 0xFFFF'F000 / page_slots;
 
-std::string envelope_fault(std::string_view bytes, std::size_t memory_limit) {
+std::string envelope_fault(std::string_view bytes, std::size_t memory_limit, bool just_written) {
     if (bytes.empty()) return "is empty";
     if (!magic.starts_with(bytes.substr(0, magic.size()))) return "is not a Takt save";
     if (bytes.size() > memory_limit) return too_large(memory_limit);
@@ -25,7 +25,7 @@ std::string envelope_fault(std::string_view bytes, std::size_t memory_limit) {
         return (length > bytes.size() ? "is cut short: it has " : "has bytes past its end: it has ") + size +
                " bytes, and its header says " + std::to_string(length);
     const std::size_t covered = bytes.size() - checksum_size;
-    if (checksum(bytes.substr(0, covered)) != number_at<std::uint64_t>(&bytes[covered]))
+    if (!just_written && checksum(bytes.substr(0, covered)) != number_at<std::uint64_t>(&bytes[covered]))
         return "is damaged: its checksum does not match";
     return {};
 }
@@ -116,8 +116,9 @@ void read_parts(save_file& file, byte_reader& in) {
 
 } // namespace
 
-result<save_file> save_file::read(std::string_view bytes, std::size_t memory_limit) {
-    if (std::string fault = envelope_fault(bytes, memory_limit); !fault.empty()) return error{{}, {}, std::move(fault)};
+result<save_file> save_file::read(std::string_view bytes, std::size_t memory_limit, bool just_written) {
+    if (std::string fault = envelope_fault(bytes, memory_limit, just_written); !fault.empty())
+        return error{{}, {}, std::move(fault)};
     byte_reader in(bytes.substr(0, bytes.size() - checksum_size));
     in.take(length_offset + sizeof(std::uint64_t));
     save_file file;

@@ -15,12 +15,16 @@ void insert_by_version(std::vector<Rule>& rules, Rule rule, std::uint32_t curren
     rules.insert(later, std::move(rule));
 }
 
+std::uint32_t checked_version(std::uint32_t version, std::uint32_t current) {
+    require(version == save_schema::any_version || (version >= 1 && version <= current),
+            "a rule's version is from 1 to the schema's own: give that to the constructor of save_schema");
+    return version;
+}
+
 schema_rules::renaming checked_renaming(std::string_view from, std::string_view to, std::uint32_t version,
                                         std::uint32_t current) {
     require(!from.empty() && !to.empty(), "a rename needs two names");
-    require(version == save_schema::any_version || (version >= 1 && version <= current),
-            "a rename's version is from 1 to the schema's own: give that to the constructor of save_schema");
-    return {version, std::string(from), std::string(to)};
+    return {checked_version(version, current), std::string(from), std::string(to)};
 }
 
 } // namespace
@@ -53,8 +57,14 @@ save_schema& save_schema::rename_system(std::string_view from, std::string_view 
     return *this;
 }
 
-save_schema& save_schema::drop(std::string_view saved_name) {
-    rules_.dropped.emplace_back(saved_name);
+save_schema& save_schema::disable_system(std::string_view name, std::uint32_t version) {
+    detail::require(version != any_version, "disable_system needs the version that brought the system");
+    rules_.disabled_systems.push_back({detail::saves::checked_version(version, rules_.version), std::string(name)});
+    return *this;
+}
+
+save_schema& save_schema::drop(std::string_view saved_name, std::uint32_t version) {
+    rules_.dropped.push_back({detail::saves::checked_version(version, rules_.version), std::string(saved_name)});
     return *this;
 }
 

@@ -152,6 +152,38 @@ TEST(throwing, a_restore_that_runs_out_of_memory_changes_nothing) {
                     });
 }
 
+TEST(throwing, a_load_is_all_or_nothing) {
+    const std::string bytes = *takt::save_bytes(game());
+    takt::save_schema migrating(1);
+    migrating.migrate<memory>(1, [](const takt::saved_value&, memory&) { burn(); });
+    migrating.migrate(1, [](takt::world& loaded) { loaded.destroy(loaded.spawn(part{})), burn(); });
+    for (const takt::save_schema& schema : {takt::save_schema(), migrating})
+        at_each_failure(light, [&](auto blow) {
+            game app;
+            std::size_t notes_kept = 0;
+            app.on_tick("late", [&](takt::resource<late_stock> late, takt::scratch<const workings> notes) {
+                late->cells.push_back(3);
+                notes_kept = notes->cells.size();
+            });
+            const entity dressed = app.world().spawn(mesh{});
+            app.step();
+            const std::string now = state_of(app);
+            const auto load = [&] { EXPECT_TRUE(takt::load_bytes(app, bytes, schema)); };
+            if (blow(load)) {
+                EXPECT_TRUE(state_of(app) == now);
+                EXPECT_TRUE(app.world().has<mesh>(dressed));
+                app.step();
+                EXPECT_EQ(notes_kept, 4U);
+                load();
+            }
+            EXPECT_EQ(app.clock().tick(), 2U);
+            EXPECT_TRUE(app.world().resource<const late_stock>()->cells.empty());
+            app.step();
+            EXPECT_EQ(notes_kept, 1U);
+            EXPECT_EQ(app.world().resource<const stock>()->cells.size(), 3U);
+        });
+}
+
 TEST(throwing, a_snapshot_changes_nothing_and_can_be_taken_again) {
     at_each_failure(light, [](auto blow) {
         game app;

@@ -116,7 +116,7 @@ TEST(old_save, loads_after_a_component_and_its_fields_are_renamed) {
         EXPECT_EQ(lines(*takt::diff_saves(*takt::save_bytes(world), save_of(unit{{3, 4}, -1, 40, 2}))), "");
     }
     EXPECT_EQ(failure(takt::load_bytes(world, save_of(unit_v1{}, unit{}), schema)),
-              "holds two things that are both named 'unit' after renaming");
+              "holds two things that are both named 'unit' after renaming: drop one, or give the rename a version");
 }
 
 TEST(old_save, is_renamed_only_before_the_version_of_the_rename) {
@@ -251,9 +251,9 @@ TEST(old_save, loads_after_systems_and_relations_are_renamed_or_dropped) {
     };
     EXPECT_EQ(attempt(), "holds the unknown relation 'feeds'");
     schema.rename("feeds", "serves");
-    EXPECT_EQ(attempt(), "holds 'count/changed worker', which no system has");
-    schema.rename_system("count", "tally").drop("greet");
-    EXPECT_EQ(attempt(), "holds 'hatch/local', which no system has");
+    EXPECT_EQ(attempt(), "holds the state of the unknown systems 'count', 'flood', 'found', 'greet', 'hatch'");
+    schema.rename_system("count", "tally").drop("greet").drop("found");
+    EXPECT_EQ(attempt(), "holds the state of the unknown systems 'flood', 'hatch'");
     schema.rename_system("hatch", "breed").rename_system("flood", "rain");
     ASSERT_EQ(attempt(), "");
     EXPECT_FALSE(app.enabled("rain"));
@@ -268,10 +268,15 @@ TEST(old_save, loads_after_systems_and_relations_are_renamed_or_dropped) {
 TEST(old_save, does_not_take_unread_events_for_those_of_another_type) {
     takt::app<> app({.threads = 1});
     app.on_tick("count", [](takt::event_reader<place>) {});
-    const auto schema = colony::schema().types<place, colony::stores>().drop("worker");
-    EXPECT_EQ(failure(takt::load_bytes(app, colony_bytes(), schema)),
-              "holds a 'takt.inbox<hatched>' in 'count/events', which is now a 'takt.inbox<place>': "
-              "use save_schema::rename or drop");
+    auto schema = colony::schema().types<place, colony::stores>().drop("worker");
+    schema.drop("count/removed").drop("hatch").drop("flood").drop("found");
+    EXPECT_EQ(
+        failure(takt::load_bytes(app, colony_bytes(), schema)),
+        "holds 'count/events' (a 'takt.inbox<hatched>'), which no system keeps now: use save_schema::rename or drop");
+    EXPECT_EQ(failure(takt::load_bytes(app, colony_bytes(), takt::save_schema(schema).drop("count/events"))), "");
+    schema.rename("hatched", "place").rename_field<place>("count", "x");
+    ASSERT_EQ(failure(takt::load_bytes(app, colony_bytes(), schema)), "");
+    EXPECT_NE(takt::save_to_json(*takt::save_bytes(app))->find(R"({"x": 7, "y": 0})"), std::string::npos);
 }
 
 } // namespace save_changes_test

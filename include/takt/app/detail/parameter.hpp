@@ -51,7 +51,8 @@ public:
     /// `marks` is filled in when the system is accepted.
     void use_query(std::span<const term> terms, page_table** marks);
     value_slot& use_slot(const type_info& type, slot_kind kind, bool writes);
-    value_slot& add_local(const type_info& type);
+    /// `name` may be empty.
+    value_slot& add_local(const type_info& type, std::string_view name);
     const journal& use_commands();
     /// A journal that this system alone records into. The parameter reads and clears it.
     journal& open_journal();
@@ -69,7 +70,7 @@ public:
     void* use_service(const service_request& request);
 
 private:
-    value_slot& add_own_slot(system_part part, const type_info& type);
+    value_slot& add_own_slot(system_part part, const type_info& type, std::string_view name = {});
 
     engine& engine_;
     system_record& system_;

@@ -21,6 +21,10 @@ struct schema_rules {
         std::string to;
         const type_info* owner = nullptr; ///< For a field: today's type.
     };
+    struct named_rule {
+        std::uint32_t version;
+        std::string name;
+    };
     struct value_migration {
         std::uint32_t version;
         const type_info* type;
@@ -35,8 +39,9 @@ struct schema_rules {
     std::size_t memory_limit = 0;
     bool drop_unknown = false;
     std::vector<const type_info*> types;
-    std::vector<std::string> dropped;
-    std::vector<renaming> type_names;
+    std::vector<named_rule> dropped;
+    std::vector<named_rule> disabled_systems;
+    std::vector<renaming> type_names; ///< And those of systems' locals.
     std::vector<renaming> field_names;
     std::vector<renaming> system_names;
     std::vector<value_migration> value_migrations; ///< By version.
