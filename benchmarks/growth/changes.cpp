@@ -1,5 +1,5 @@
-// Work that must follow the size of a change, and not that of the world around it. Each line stays level, except that
-// the largest size leaves the cache.
+// Work that must follow the size of a change, and not that of the world around it. Each line stays level, except that a
+// snapshot, restore or hash takes a step for each group of 4,096 ids, and that the largest size leaves the cache.
 
 #include "timing.hpp"
 

@@ -1,4 +1,5 @@
 takt_add_optional_library(state PRIVATE xxhash SOURCES
+    audit/audit.cpp audit/left_out.cpp
     codec/canonical_packer.cpp codec/checksum.cpp codec/input_codec.cpp codec/saved_number.cpp codec/saved_view.cpp
     codec/type_table_read.cpp codec/type_table_write.cpp codec/value_codec.cpp
     diff/diff.cpp diff/diff_files.cpp diff/self_check.cpp

@@ -46,6 +46,16 @@ struct takt_detail_tag {};
     }                                                                                                                  \
     static_assert(true)
 
+/// Says that a description leaves out these members or bases on purpose, so that `takt::audit` does not list them:
+/// `TAKT_OMIT(route, cached_length);`. It stands beside the TAKT_DESCRIBE, as a `friend` if that does.
+#define TAKT_OMIT(type, ...)                                                                                           \
+    constexpr auto takt_omissions [[maybe_unused]] (::takt_detail_tag<TAKT_DETAIL_BARE(type)>) {                       \
+        using takt_self = TAKT_DETAIL_BARE(type);                                                                      \
+        return ::takt::detail::omissions<> {}                                                                          \
+        TAKT_DETAIL_EACH(TAKT_DETAIL_OMISSION, __VA_ARGS__);                                                           \
+    }                                                                                                                  \
+    static_assert(true)
+
 /// Chooses how a type is kept: `TAKT_TRAITS(mesh, takt::trait::boxed | takt::trait::transient);`.
 /// It stands where TAKT_DESCRIBE does, and needs no description.
 #define TAKT_TRAITS(type, ...)                                                                                         \
@@ -63,6 +73,13 @@ struct takt_detail_tag {};
     ::takt::detail::description<&takt_self::member> {                                                                  \
         nullptr, { #member }                                                                                           \
     }
+#define TAKT_DETAIL_OMISSION(part)                                                                                     \
+    +[]<class TaktSelf>(TaktSelf*) {                                                                                   \
+        if constexpr (requires { typename TaktSelf::part; })                                                           \
+            return ::takt::detail::omissions<typename TaktSelf::part>{};                                               \
+        else                                                                                                           \
+            return ::takt::detail::omissions<::takt::detail::omitted_member<&TaktSelf::part>>{};                       \
+    }(static_cast<takt_self*>(nullptr))
 #define TAKT_DETAIL_ENUMERATOR(member)                                                                                 \
     , ::takt::detail::description<takt_self::member> {                                                                 \
         nullptr, { #member }                                                                                           \
@@ -164,6 +181,28 @@ constexpr auto fields_of_base() noexcept {
     return []<auto... Members>(const description<Members...>& fields) {
         return base_description<Members...>{fields};
     }(description_of<Base>);
+}
+
+template <auto Member>
+struct omitted_member {};
+
+/// Each part is an `omitted_member` or a base.
+template <class... Parts>
+struct omissions {
+    template <class... More>
+    constexpr omissions<Parts..., More...> operator+(omissions<More...> /*more*/) const noexcept {
+        return {};
+    }
+    template <class Part>
+    static constexpr bool has = (std::is_same_v<Part, Parts> || ...);
+};
+
+template <class T>
+constexpr auto omissions_of() noexcept {
+    if constexpr (requires { takt_omissions(::takt_detail_tag<T>{}); })
+        return takt_omissions(::takt_detail_tag<T>{});
+    else
+        return omissions<>{};
 }
 
 constexpr bool has_trait(trait set, trait flag) noexcept {

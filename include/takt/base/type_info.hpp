@@ -81,11 +81,18 @@ struct lifetime {
     bool empty;
 };
 
+template <class T>
+constexpr const char* signature_of() noexcept {
+    return TAKT_DETAIL_FUNCTION_NAME;
+}
+
 /// Why a type is opaque or has no name, if it is or has none. It selects the advice in messages.
 enum class description_lack : std::uint8_t { not_described, unnamed_enum, cannot_be_described };
 
 /// How many types may lie inside each other in a stable name. It ends the name of a list that is its own element.
 inline constexpr unsigned deepest_name = 32;
+
+struct member_survey;
 
 struct identity {
     const char* name;                    ///< As written in the description; null without one.
@@ -97,6 +104,7 @@ struct identity {
     description_lack lack;
     /// A described base from which the description takes no field. Empty if there are several, and null if none.
     const char* forgotten_base;
+    const member_survey* survey; ///< For the audit. Null where a description surely leaves nothing out.
 };
 
 } // namespace detail

@@ -2,6 +2,7 @@
 
 #include <takt/base/detail/copyable.hpp>
 #include <takt/base/detail/kinds/bases.hpp>
+#include <takt/base/detail/member_survey.hpp>
 #include <takt/base/type_info.hpp>
 
 #include <new>
@@ -16,11 +17,6 @@ constexpr const type_info& type_of() noexcept;
 namespace detail {
 
 TAKT_DETAIL_MODULE_LOCAL inline constexpr char module_marker = 0;
-
-template <class T>
-constexpr const char* signature_of() noexcept {
-    return TAKT_DETAIL_FUNCTION_NAME;
-}
 
 constexpr std::uint32_t hash_text(const char* text) noexcept {
     std::uint32_t hash = 2166136261U;
@@ -216,6 +212,7 @@ constexpr type_info make_type_info() noexcept {
         } else {
             info.fields = members_of<T>.view();
             info.id.forgotten_base = base_search::forgotten_base<T>();
+            info.id.survey = survey_of<T>(description_of<T>);
         }
     } else if constexpr (std::is_arithmetic_v<T> || kind == type_kind::entity) {
         info.id.name = ""; // named by kind and size

@@ -1,4 +1,5 @@
 #include "ecs/components.hpp"
+#include "ecs/storage/poison.hpp"
 
 #include <support/violation.hpp>
 
@@ -166,6 +167,7 @@ struct boxed_number {
 TAKT_TRAITS(boxed_number, takt::trait::boxed);
 
 TEST(each, a_write_to_the_plain_component_of_an_entity_just_destroyed_harms_nothing) {
+    if (takt::detail::poisons_memory) GTEST_SKIP() << "AddressSanitizer is meant to report it";
     takt::world world;
     world.spawn(number{1}, boxed_number{1});
     world.query<number, boxed_number>().each([&](takt::entity e, number& n, boxed_number& b) {

@@ -30,6 +30,7 @@ struct inbox_batch {
     std::uint32_t started = send_time::in_the_tick; ///< Always this in an inbox that is state.
 };
 TAKT_DESCRIBE_AS(inbox_batch, "takt.batch", tick, count);
+TAKT_OMIT(inbox_batch, started);
 
 /// What one reader has yet to see. Each reader has its own, so a frame system's reading cannot touch state.
 template <class T>
