@@ -61,8 +61,8 @@ void populate(takt::resource<const arena> field, takt::random_source random, tak
 }
 
 void sort_into_grid(takt::query<const position, const agent> agents, takt::resource<const arena> field,
-                    takt::scratch<grid> cells) {
-    cells->rebuild(agents, field->radius + river_spacing);
+                    takt::scratch<grid> cells, takt::workers workers) {
+    cells->rebuild(workers, agents, field->radius + river_spacing);
 }
 
 void steer(takt::query<const position, velocity, const agent> agents,

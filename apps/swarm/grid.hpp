@@ -2,15 +2,17 @@
 
 #include "game.hpp"
 
+#include <takt/jobs/parallel_sort.hpp>
+
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <vector>
 
 namespace swarm {
 
 /// The agents, sorted by square cells. It is rebuilt in every tick, so it is scratch and not state.
-/// The cells at the edge also hold whatever lies beyond them.
+/// The cells at the edge also hold whatever lies beyond them. A new game would use `takt::spatial_index`; this one
+/// adds up forces cell by cell, and its replays depend on that order.
 class grid {
 public:
     static constexpr float cell_size = 10;
@@ -22,22 +24,30 @@ public:
         friend TAKT_DESCRIBE(item, at, entity, brood);
     };
 
-    /// A counting sort. It is stable, so a cell lists its agents in the order of their ids.
-    void rebuild(takt::query<const position, const agent> agents, float radius) {
+    /// The sort is stable, so a cell lists its agents in the order of their ids, on any number of threads.
+    template <class Threads>
+    void rebuild(Threads&& threads, takt::query<const position, const agent> agents, float radius) {
         side_ = 1 + cut(2 * radius / cell_size, 4095);
-        starts_.assign(side_ * side_ + 2, 0);
-        agents.each([&](takt::entity e, const position& p, const agent&) {
-            if (e.index() >= slots_.size()) slots_.resize(2 * std::size_t{e.index()} + 1024);
-            slots_[e.index()] = static_cast<std::uint32_t>(line_of(p.y) * side_ + line_of(p.x));
-            ++starts_[slots_[e.index()] + 2];
+        const auto cell_count = static_cast<std::uint32_t>(side_ * side_);
+        const std::size_t ids = agents.par_reduce(
+            std::size_t{0},
+            [](std::size_t& end, takt::entity e, const position&, const agent&) { end = std::size_t{e.index()} + 1; },
+            [](std::size_t a, std::size_t b) { return std::max(a, b); });
+
+        // An id without an agent is in a cell past the last, which sorts it to the end.
+        order_.assign(ids, {cell_count, 0});
+        by_id_.resize(ids);
+        agents.par_each([this](takt::entity e, const position& p, const agent& a) {
+            order_[e.index()] = {static_cast<std::uint32_t>(line_of(p.y) * side_ + line_of(p.x)), e.index()};
+            by_id_[e.index()] = {p, e, a.brood};
         });
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        items_.resize(starts_.back());
-        agents.each([&](takt::entity e, const position& p, const agent& a) {
-            std::uint32_t& slot = slots_[e.index()]; // its cell until now
-            slot = starts_[slot + 1]++;
-            items_[slot] = {p, e, a.brood};
-        });
+        takt::parallel_stable_sort(threads, order_, spare_, &placing::cell);
+
+        items_.resize(first_in(cell_count));
+        slots_.resize(std::max(slots_.size(), ids));
+        starts_.resize(cell_count + 1);
+        starts_[0] = 0;
+        threads.parallel_for(side_, [this](std::size_t top, std::size_t end) { fill_cells(top * side_, end * side_); });
     }
 
     /// Row by row and cell by cell.
@@ -58,6 +68,30 @@ public:
     }
 
 private:
+    struct placing {
+        std::uint32_t cell, id;
+        friend TAKT_DESCRIBE(placing, cell, id);
+    };
+
+    [[nodiscard]] std::uint32_t first_in(std::size_t cell) const {
+        const auto found = std::partition_point(order_.begin(), order_.end(), [&](placing p) { return p.cell < cell; });
+        return static_cast<std::uint32_t>(found - order_.begin());
+    }
+
+    /// Copies in the agents of some cells, and notes where each cell ends.
+    void fill_cells(std::size_t first, std::size_t end) {
+        std::uint32_t* const ends = starts_.data() + 1;
+        std::fill(ends + first, ends + end, 0);
+        std::uint32_t reached = first_in(first);
+        for (std::uint32_t slot = reached, last = first_in(end); slot != last; ++slot) {
+            const auto [cell, id] = order_[slot];
+            items_[slot] = by_id_[id];
+            slots_[id] = slot;
+            ends[cell] = slot + 1;
+        }
+        for (std::size_t cell = first; cell != end; ++cell) ends[cell] = reached = std::max(reached, ends[cell]);
+    }
+
     /// To [0, most]. The inspector or a file can put any number into state, so NaN is cut too.
     static std::size_t cut(float value, std::size_t most) {
         const auto top = static_cast<float>(static_cast<int>(most));
@@ -70,8 +104,10 @@ private:
     std::size_t side_ = 1;
     std::vector<std::uint32_t> starts_; ///< Where each cell begins in `items_`.
     std::vector<std::uint32_t> slots_;  ///< By the index of an entity.
-    std::vector<item> items_;
-    friend TAKT_DESCRIBE(grid, side_, starts_, slots_, items_); // so that a rewind keeps the vectors' memory
+    std::vector<item> items_, by_id_;
+    std::vector<placing> order_, spare_;
+    // So that a rewind keeps the vectors' memory.
+    friend TAKT_DESCRIBE(grid, side_, starts_, slots_, items_, by_id_, order_, spare_);
 };
 
 } // namespace swarm

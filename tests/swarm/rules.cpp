@@ -1,6 +1,7 @@
 #include <swarm/grid.hpp>
 
 #include <takt/app/app.hpp>
+#include <takt/jobs/thread_pool.hpp>
 
 #include <gtest/gtest.h>
 
@@ -39,7 +40,7 @@ TEST_F(swarm_rules, the_grid_finds_what_a_full_search_finds_also_beyond_its_edge
     for (int i = 0; i < 300; ++i) add_agent(anywhere());
     const auto agents = world.query<const position, const agent>();
     grid cells;
-    cells.rebuild(agents, 100);
+    cells.rebuild(takt::thread_pool(2), agents, 100);
 
     std::size_t total = 0;
     for (int i = 0; i < 50; ++i) {
