@@ -12,7 +12,7 @@ from pathlib import Path
 
 from project import INCLUDE, ROOT
 
-CORE = ["base", "math", "jobs", "events", "time", "track", "ecs", "app", "gfx", "systems"]
+CORE = ["base", "math", "jobs", "events", "time", "track", "ecs", "spatial", "app", "gfx", "systems"]
 PARTS = [*CORE, "state", "assets", "ext"]
 LIBRARIES = re.compile(r"nlohmann/|pugi|xxh|yaml-cpp/|SDL|imgui|uv\.h|tbb/|oneapi/|boost/|glm/|entt/|taskflow/")
 ABOVE_APP = PARTS[PARTS.index("app") + 1 :]

@@ -63,11 +63,14 @@
 #include <takt/gfx/sprite_player.hpp>
 #include <takt/gfx/sprite_sheet.hpp>
 #include <takt/jobs/executor.hpp>
+#include <takt/jobs/parallel_sort.hpp>
 #include <takt/jobs/task_graph.hpp>
 #include <takt/jobs/thread_pool.hpp>
 #include <takt/math/curve.hpp>
 #include <takt/math/functions.hpp>
 #include <takt/math/random.hpp>
+#include <takt/spatial/shapes.hpp>
+#include <takt/spatial/spatial_index.hpp>
 #include <takt/systems/paused.hpp>
 #include <takt/systems/sprites.hpp>
 #include <takt/systems/timers.hpp>

@@ -77,7 +77,8 @@ public:
 };
 
 /// System parameter: like a `resource`, for data that is rebuilt from state, such as a spatial grid. It is not state,
-/// and a restore resets it to `T{}`. A vector keeps its capacity, and so do those inside a described type.
+/// and a restore resets it to `T{}`. A vector or a `spatial_index` keeps its capacity, and so do the vectors inside a
+/// described type.
 template <class T>
 class scratch : public detail::value_handle<T> {
 public:
@@ -113,7 +114,11 @@ struct parameter<scratch<T>, Runtime> : value_parameter<scratch<T>> {
     static constexpr unsigned use = std::is_const_v<T> ? only_reads : changes_state;
 
     explicit parameter(binder& bind)
-        : value_parameter<scratch<T>>{bind.world(), bind.use_slot(type_of<T>(), slot_kind::scratch, use != 0)} {}
+        : value_parameter<scratch<T>>{bind.world(), bind.use_slot(type_of<T>(), slot_kind::scratch, use != 0)} {
+        // A derived type inherits the promise, unless it adds members.
+        if constexpr (requires { requires sizeof(typename T::takt_resets_by_assignment) == sizeof(T); })
+            this->slot.keeps_memory = true;
+    }
 };
 
 template <class T, auto Name, class Runtime>

@@ -11,7 +11,7 @@ namespace {
 // copy of it would dangle.
 bool resets_by_assignment(const resource_slot& slot) noexcept {
     return slot.kind == slot_kind::scratch && slot.value != nullptr && slot.type.life.assign != nullptr &&
-           (slot.plain_data || slot.type.kind == type_kind::vector);
+           (slot.keeps_memory || slot.plain_data || slot.type.kind == type_kind::vector);
 }
 
 void* relocate(const type_info& type, void* to, void* from) noexcept {

@@ -47,6 +47,8 @@ enum class slot_kind : std::uint8_t {
 struct value_slot {
     void* value = nullptr; ///< Null while absent.
     bool dirty = false;    ///< Writers set it, before they write.
+    /// For a scratch: its type says that assigning `T{}` to it is safe, and keeps its memory.
+    bool keeps_memory = false;
 };
 
 struct store {
