@@ -50,8 +50,7 @@ for name in "$@"; do
     build "$name" >"$work/$name.log" 2>&1 || { cat "$work/$name.log" >&2; echo "cross: $name does not build" >&2; exit 1; }
     hash=$("${program[@]}" write "$name") || { echo "cross: $name does not give the recorded hash" >&2; exit 1; }
     printf '%-14s %s  (%d s)\n' "$name" "${hash%$'\r'}" $((SECONDS - start))
-    cmp "$1.save" "$name.save"
-    cmp "$1.replay" "$name.replay"
+    for file in "$1".*; do cmp "$file" "$name${file#"$1"}"; done
 done
 for name in "$@"; do
     choose "$name"

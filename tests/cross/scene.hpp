@@ -12,7 +12,11 @@ inline constexpr std::uint64_t length = 120;
 /// Of the state after `length` ticks. If a change moves it, old replays break: mend the change.
 inline constexpr std::uint64_t recorded_hash = 0xbbe227ed7aefab11;
 
+/// The same for the scene that also uses the spatial index.
+inline constexpr std::uint64_t recorded_hash_with_neighbours = 0x64752620e1fa1a1b;
+
 void add_systems(takt::app_ref app);
+void add_systems_with_neighbours(takt::app_ref app);
 takt::save_schema schema();
 
 /// Gives both players their scripted inputs, tick by tick, until the clock reads `tick`.
