@@ -22,7 +22,7 @@
 #include <type_traits>
 #include <vector>
 
-/// The side, or a missing one if the peer (ENTT, TASKFLOW, BOOST, TBB, XXHASH, SIGC, OPENMP) was not found. Put the
+/// The side, or a missing one if the peer (such as ENTT: see peers.cmake) was not found. Put the
 /// side's code under `#if BENCH_HAS_<PEER>`.
 #define BENCH_IF(peer, ...) BENCH_DETAIL_EXPAND(BENCH_HAS_##peer, __VA_ARGS__)
 #define BENCH_DETAIL_EXPAND(present, ...) BENCH_DETAIL_CHOOSE(present, __VA_ARGS__)
