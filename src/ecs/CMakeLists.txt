@@ -6,6 +6,7 @@ target_sources(takt_takt PRIVATE
     query/context.cpp query/parents_first.cpp query/query.cpp
     reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
     reflect/value_print.cpp
+    relations/link_array.cpp relations/link_lists.cpp
     relations/relation_check.cpp relations/relation_table.cpp relations/source_range.cpp
     snapshot/capture.cpp snapshot/restore.cpp snapshot/restore_commit.cpp snapshot/restore_stage.cpp
     snapshot/snapshot_store.cpp

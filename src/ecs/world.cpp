@@ -48,6 +48,15 @@ void world::defer(function_ref<void(commands)> record) {
     detail::apply_commands(recorded, store_);
 }
 
+void world::clear() {
+    detail::check_change(*store_);
+    detail::require(!detail::registry_of(*this).observers.running(), "a world cannot be cleared inside an observer");
+    for (int round = 0; size() != 0; ++round) {
+        detail::require(round != 64, "a world cannot be cleared while its observers replace each entity that goes");
+        destroy(query<>());
+    }
+}
+
 snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest(*this), detail::open_writes::end)); }
 
 void world::restore(const takt::snapshot& to) {

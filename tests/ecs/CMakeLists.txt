@@ -1,3 +1,4 @@
 takt_add_test(ecs SOURCES commands/chunk_pool.cpp commands/commands.cpp edit/failures.cpp storage/ids.cpp model.cpp query/parallel.cpp query/queries.cpp
     storage/invariants.cpp storage/shortcuts.cpp snapshot/snapshots.cpp edit/world.cpp)
 takt_add_test(ecs_features SOURCES commands/linking_commands.cpp edit/observers.cpp edit/prefabs.cpp reflect/reflect.cpp relations/relations.cpp)
+takt_add_test(ecs_links SOURCES relations/many_targets.cpp relations/many_targets_state.cpp LIBRARIES takt::state)

@@ -95,6 +95,7 @@ enum class trait : std::uint8_t {
     tracked = 2,   ///< `added<T>`, `changed<T>` and `removed<T>` work, at the price of a second copy of each value.
     transient = 4, ///< Not state: left out of snapshots, hashes and saves.
     dies_with_target = 8, ///< For a relation: destroying a target destroys its sources. Otherwise they are unlinked.
+    many_targets = 16, ///< For a relation: a source may have any number of targets, and each link holds a value of it.
 };
 
 constexpr trait operator|(trait a, trait b) noexcept {

@@ -110,9 +110,42 @@ public:
 
     template <class Relation, detail::entity_or_pending S, detail::entity_or_pending T,
               detail::entity_or_pending B = entity>
+        requires(!detail::to_many<Relation>)
     void link(S source, T target, B before = {}) const {
         record([s = keep(source), t = keep(target), b = keep(before)](detail::store& world) {
             detail::link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t), resolve(b));
+        });
+    }
+
+    template <detail::to_many Relation, detail::entity_or_pending S, detail::entity_or_pending T>
+    void link(S source, T target) const {
+        record([s = keep(source), t = keep(target)](detail::store& world) {
+            detail::link_with(world, resolve(s), resolve(t), Relation(), false);
+        });
+    }
+
+    template <detail::to_many Relation, detail::entity_or_pending S, detail::entity_or_pending T>
+    void link(S source, T target, Relation data) const {
+        record([s = keep(source), t = keep(target), value = std::move(data)](detail::store& world) mutable {
+            detail::link_with(world, resolve(s), resolve(t), std::move(value), true);
+        });
+    }
+
+    /// Calls `change(Relation&)` on the data of a link, if there is one by then. It must not change the world.
+    template <class Relation, detail::entity_or_pending S, detail::entity_or_pending T, class Change>
+    void edit_link(S source, T target, Change change) const {
+        detail::check_many_targets<Relation>();
+        record([s = keep(source), t = keep(target), call = std::move(change)](detail::store& world) mutable {
+            detail::change_link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t),
+                                [&](void* entry) { call(static_cast<detail::link_entry<Relation>*>(entry)->data); });
+        });
+    }
+
+    template <class Relation, detail::entity_or_pending S, detail::entity_or_pending T>
+    void unlink(S source, T target) const {
+        detail::check_many_targets<Relation>();
+        record([s = keep(source), t = keep(target)](detail::store& world) {
+            detail::remove_link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t));
         });
     }
 

@@ -27,6 +27,7 @@ public:
     /// What `source` is linked to, or null: `target<child_of>(e)` is the parent.
     template <class Relation>
     [[nodiscard]] entity target(entity source) const noexcept {
+        static_assert(!detail::to_many<Relation>, "this relation has many targets: use targets<R>(source)");
         const auto& nodes = *detail::table_of<linked<Relation>>(*store_);
         const auto* node = alive(source) ? detail::lookup<const detail::link_node>(nodes, source.index()) : nullptr;
         return node != nullptr ? node->target : entity{};
@@ -34,9 +35,34 @@ public:
 
     /// What is linked to `target`: `sources<child_of>(e)` are the children.
     template <class Relation>
+        requires(!detail::to_many<Relation>)
     [[nodiscard]] source_range sources(entity target) const noexcept {
         return {*store_, *detail::table_of<linked<Relation>>(*store_),
                 *detail::table_of<detail::link_sources<Relation>>(*store_), target};
+    }
+
+    /// This and the next three are for a relation with `trait::many_targets`. A stale handle has no links.
+    template <detail::to_many Relation>
+    [[nodiscard]] link_range sources(entity target) const noexcept {
+        return {*store_, *detail::table_of<detail::link_sources<Relation>>(*store_), target, sizeof(entity)};
+    }
+
+    template <class Relation>
+    [[nodiscard]] link_range targets(entity source) const noexcept {
+        detail::check_many_targets<Relation>();
+        return {*store_, *detail::table_of<linked<Relation>>(*store_), source, sizeof(detail::link_entry<Relation>)};
+    }
+
+    template <class Relation>
+    [[nodiscard]] bool has_link(entity source, entity target) const noexcept {
+        return targets<Relation>(source).item_of(target) != nullptr;
+    }
+
+    /// Null without such a link. Valid until `source` gains or loses a link in this relation, or the world is restored.
+    template <class Relation>
+    [[nodiscard]] const Relation* link_data(entity source, entity target) const noexcept {
+        const auto* entry = static_cast<const detail::link_entry<Relation>*>(targets<Relation>(source).item_of(target));
+        return entry != nullptr ? __builtin_addressof(entry->data) : nullptr;
     }
 
     /// The first entity, in index order, with this `takt::name`; or null. Logarithmic in the number of names.

@@ -2,6 +2,7 @@
 
 #include <takt/ecs/detail/operations.hpp>
 #include <takt/ecs/detail/shared.hpp>
+#include <takt/ecs/link_range.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -9,13 +10,16 @@
 namespace takt {
 
 /// The hierarchy: `world.link<child_of>(child, parent)`. Children die with their parent, and cycles are refused.
-/// Any described empty struct is a relation of your own.
+/// Any described empty struct is a relation of your own. With `trait::many_targets` it may have fields too.
 struct child_of {};
 /// \cond
 TAKT_DESCRIBE_AS(child_of, "takt.child_of");
 TAKT_TRAITS(child_of, trait::dies_with_target);
 
 namespace detail {
+
+template <class Relation>
+concept to_many = has_trait(traits_of<Relation>(), trait::many_targets);
 
 /// A source's place in its target's list.
 struct link_node {
@@ -48,6 +52,15 @@ private:
     friend TAKT_DESCRIBE_AS(linked, "takt.linked<Relation>", node);
     /// \endcond
 };
+
+/// With many targets, it counts as changed when a link comes or goes or its data changes. `entities` reads the links.
+template <detail::to_many Relation>
+class linked<Relation> {
+    detail::link_items<detail::link_entry<Relation>> targets;
+    /// \cond
+    friend TAKT_DESCRIBE_AS(linked, "takt.linked<Relation>", targets);
+    /// \endcond
+};
 /// \cond
 template <class Relation>
 TAKT_TRAITS(linked<Relation>, trait::tracked);
@@ -57,7 +70,7 @@ namespace detail {
 
 template <class Relation>
 struct link_sources {
-    link_list list;
+    std::conditional_t<to_many<Relation>, link_items<entity>, link_list> list;
 };
 template <class Relation>
 TAKT_DESCRIBE_AS(link_sources<Relation>, "takt.sources<Relation>", list);
@@ -78,11 +91,31 @@ constexpr relation_types types_of_relation() noexcept {
     if constexpr (!described<Relation>) {
         TAKT_DETAIL_MISTAKE(type_needs_TAKT_DESCRIBE, Relation, "a relation needs a name: write TAKT_DESCRIBE(R);");
     }
+    static_assert(!to_many<Relation> || (std::is_default_constructible_v<Relation> && is_copyable<Relation>() &&
+                                         std::is_nothrow_move_constructible_v<Relation>),
+                  "the data of a link is copyable, has a default value and moves without throwing");
     return {&type_info_of<linked<Relation>>, &type_info_of<link_sources<Relation>>};
 }
 
 bool link(store& in, relation_types types, entity source, entity target, entity before);
 bool unlink(store& in, relation_types types, entity source);
+
+// For relations with many targets. An entry is a `link_entry`.
+bool add_link(store& in, relation_types types, entity source, void* entry, bool replace);
+bool change_link(store& in, relation_types types, entity source, entity target, function_ref<void(void* entry)> change);
+bool remove_link(store& in, relation_types types, entity source, entity target);
+
+/// Without `replace`, a link that is there keeps its data.
+template <class Relation>
+bool link_with(store& in, entity source, entity target, Relation data, bool replace) {
+    link_entry<Relation> entry{target, std::move(data)};
+    return add_link(in, types_of_relation<Relation>(), source, &entry, replace);
+}
+
+template <class Relation>
+constexpr void check_many_targets() noexcept {
+    static_assert(to_many<Relation>, "this needs TAKT_TRAITS(R, takt::trait::many_targets) beside the relation");
+}
 
 } // namespace detail
 

@@ -46,7 +46,7 @@ class world : public entities {
 public:
     explicit world(const world_options& options = {});
     /// Queries and observers follow the move. The source is left empty. An app's world cannot be moved.
-    /// Assigning to a world ends it, with its queries and loops: to empty one in use, `destroy(query<>())`.
+    /// Assigning to a world ends it, with its queries and loops: to empty one in use, `clear` it.
     world(world&& other);            // NOLINT(performance-noexcept-move-constructor): the source gets fresh storage
     world& operator=(world&& other); // NOLINT(performance-noexcept-move-constructor)
     ~world();
@@ -82,6 +82,9 @@ public:
 
     /// Also destroys what dies with it, such as its children. False if `e` is stale.
     bool destroy(entity e) { return detail::destroy_entity(*store_, e); }
+
+    /// Destroys every entity, and whatever observers spawn meanwhile. Every old handle stays stale. Resources stay.
+    void clear();
 
     /// Adds the component, or replaces the one that is there. False if `e` is stale. A type that cannot be assigned is
     /// destroyed and built anew, so if its constructor throws then, the entity is left without one.
@@ -155,11 +158,31 @@ public:
     /// last. False, with no effect, if a handle is stale, `before` is no such sibling, or the hierarchy would have a
     /// cycle.
     template <class Relation>
+        requires(!detail::to_many<Relation>)
     bool link(entity source, entity target, entity before = {}) {
         return detail::link(*store_, detail::types_of_relation<Relation>(), source, target, before);
     }
 
-    /// False if `source` is stale or has no target.
+    /// With `trait::many_targets`: adds a link with default data, unless there is one. False if a handle is stale.
+    template <detail::to_many Relation>
+    bool link(entity source, entity target) {
+        return detail::link_with(*store_, source, target, Relation(), false);
+    }
+
+    /// Adds a link with this data, or replaces the data of the one that is there: `link(shop, wood, stock{5})`.
+    template <detail::to_many Relation>
+    bool link(entity source, entity target, Relation data) {
+        return detail::link_with(*store_, source, target, std::move(data), true);
+    }
+
+    /// Ends one link of a relation with many targets. False if there is none.
+    template <class Relation>
+    bool unlink(entity source, entity target) {
+        detail::check_many_targets<Relation>();
+        return detail::remove_link(*store_, detail::types_of_relation<Relation>(), source, target);
+    }
+
+    /// Ends every link from `source` in this relation. False if it is stale or has no target.
     template <class Relation>
     bool unlink(entity source) {
         return detail::unlink(*store_, detail::types_of_relation<Relation>(), source);
@@ -170,6 +193,12 @@ public:
     T& set_resource(T value) {
         detail::check_component<T>();
         return *static_cast<T*>(detail::set_resource(*store_, type_of<T>(), __builtin_addressof(value)));
+    }
+
+    /// False if there is none. One that a start-up or tick system takes is never absent: it gets its default value.
+    template <class T>
+    bool remove_resource() {
+        return detail::remove_resource(*store_, type_of<T>());
     }
 
     /// Null if it was never set. `resource<const T>` only reads.

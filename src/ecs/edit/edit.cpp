@@ -69,4 +69,17 @@ void* set_resource(store& world, const type_info& type, void* value) {
     return target.value;
 }
 
+// A restore gives a needed resource its default value. If one could be absent here, a rewind would change the state.
+bool remove_resource(store& world, const type_info& type) {
+    check_change(world, &type);
+    resource_slot* const target = registry_of(world).types.find_slot(type, slot_kind::resource);
+    if (target == nullptr || target->value == nullptr) return false;
+    if (target->needed && type.life.construct == nullptr)
+        fail("the resource '" + type.display_name() +
+             "' cannot be removed: a system takes it, and it has no default value. Remove that system first");
+    const guard_scope user_code({access_guard::kind::lifetime, &world});
+    target->needed ? target->set_default() : target->reset();
+    return true;
+}
+
 } // namespace takt::detail

@@ -22,11 +22,19 @@ struct prefab_data {
         bool is_own_parent; ///< The root's link into the hierarchy outside.
     };
 
+    /// A link of a relation with many targets.
+    struct data_edge {
+        relation_types types;
+        std::size_t source;
+        part entry;
+    };
+
     prefab_data() = default;
     prefab_data(const prefab_data&) = delete;
     prefab_data& operator=(const prefab_data&) = delete;
     ~prefab_data() {
         for (const part& each : parts) destroy_value(*each.type, each.value);
+        for (const data_edge& each : data_edges) destroy_value(*each.entry.type, each.entry.value);
     }
 
     /// The position of an entity among the nodes, or their count.
@@ -44,6 +52,7 @@ struct prefab_data {
     std::vector<node> nodes; ///< Level by level, siblings in order.
     std::vector<part> parts;
     std::vector<edge> edges;
+    std::vector<data_edge> data_edges;
     std::vector<std::pair<entity, std::size_t>> by_entity;
 };
 
@@ -55,6 +64,15 @@ void release(prefab_data& data) noexcept {
 
 namespace {
 
+prefab_data::part copy_part(const type_info& type, const void* from, prefab_data& into) {
+    void* value = into.values.allocate(type.size, type.alignment);
+    copy_construct(type, value, from);
+    bool has_entities = false;
+    auto note = [&](entity& field) { has_entities = has_entities || into.position_of(field) != into.nodes.size(); };
+    for_each_entity_field(type, value, note);
+    return {&type, value, has_entities};
+}
+
 void copy_components(registry& world, entity e, prefab_data& into) {
     const std::size_t first = into.parts.size();
     world.for_each_column_on(e.index() / page_slots, [&](const column& values) {
@@ -63,12 +81,7 @@ void copy_components(registry& world, entity e, prefab_data& into) {
         if (!type.life.copyable)
             fail("a prefab or clone copies every component, but '" + type.display_name() + "' cannot be copied");
         make_room(into.parts);
-        void* value = into.values.allocate(type.size, type.alignment);
-        copy_construct(type, value, values.at(e.index()));
-        bool has_entities = false;
-        auto note = [&](entity& field) { has_entities = has_entities || into.position_of(field) != into.nodes.size(); };
-        for_each_entity_field(type, value, note);
-        into.parts.push_back({&type, value, has_entities});
+        into.parts.push_back(copy_part(type, values.at(e.index()), into));
     });
     // Observers run in this order, which must not be that of first use.
     std::sort(into.parts.begin() + static_cast<std::ptrdiff_t>(first), into.parts.end(),
@@ -79,8 +92,20 @@ void copy_components(registry& world, entity e, prefab_data& into) {
               });
 }
 
+void copy_data_links(const relation& kind, prefab_data& into) {
+    const type_info& entry = link_item_type(*kind.nodes);
+    for (std::size_t i = 0; i != into.nodes.size(); ++i) {
+        const link_array targets = links_in(*kind.nodes, into.nodes[i].original);
+        make_room(into.data_edges, targets.count);
+        for (std::size_t at = 0; at != targets.count; ++at)
+            into.data_edges.push_back(
+                {{&kind.nodes->type, &kind.lists->type}, i, copy_part(entry, targets.at(entry.size, at), into)});
+    }
+}
+
 void copy_links(const registry& world, const relation& kind, prefab_data& into) {
     if (!kind.has_columns()) return;
+    if (kind.many) return copy_data_links(kind, into);
     const relation_types types{&kind.nodes->type, &kind.lists->type};
     for (std::size_t i = 0; i != into.nodes.size(); ++i) {
         const entity e = into.nodes[i].original;
@@ -105,6 +130,7 @@ public:
         for (const prefab_data::edge& edge : from_.edges)
             if (keep_parent || !edge.is_own_parent)
                 world_.relations.link(edge.types, made_[edge.source], mapped(edge.target), {});
+        for (const prefab_data::data_edge& edge : from_.data_edges) add_data_link(edge);
         undo.dismiss();
 
         for (std::size_t i = 0; i != from_.nodes.size(); ++i)
@@ -152,6 +178,20 @@ private:
         for (const prefab_data::part& part : from_.parts_of(node))
             if (part.has_entities && !overridden(node, *part.type))
                 for_each_entity_field(*part.type, world_.types.column_for(*part.type).at(made_[node].index()), remap);
+    }
+
+    // In another world a target outside the prefab may be dead, or have the handle of one of the copies.
+    void add_data_link(const prefab_data::data_edge& edge) {
+        const entity source = made_[edge.source];
+        const entity target = mapped(*static_cast<const entity*>(edge.entry.value));
+        column& targets = world_.types.column_for(*edge.types.node);
+        link_lists lists(world_, targets, world_.types.column_for(*edge.types.list));
+        if (!world_.alive(target) || lists.edit(source, target) != nullptr) return;
+        void* const entry = lists.add(source, target, {edge.entry.value});
+        if (!edge.entry.has_entities) return;
+        for_each_entity_field(*edge.entry.type, entry, [&](entity& field) {
+            if (&field != entry) field = mapped(field);
+        });
     }
 
     void take_back() noexcept {

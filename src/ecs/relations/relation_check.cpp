@@ -12,14 +12,7 @@ public:
     relation_check(const registry& world, const relation& links) noexcept : world_(world), links_(links) {}
 
     result<> run() {
-        std::uint64_t listed = 0;
-        for_each_in(links_.lists, [&](entity target) { listed += check_list(target); });
-        const std::uint64_t linked = listed;
-        // No list holds a node twice or shares one, so equal counts mean that every node is in its target's list.
-        for_each_in(links_.nodes, [&](entity source) {
-            if (listed-- == 0) blame(source, "a link is missing from its target's list");
-        });
-        if (fault_ == nullptr && links_.is_hierarchy) check_cycles(linked);
+        links_.many ? check_many_targets() : check_one_target();
         if (fault_ == nullptr) return {};
         return error{{},
                      "entity " + std::to_string(culprit_.index()) + 'v' + std::to_string(culprit_.generation()) + ": " +
@@ -28,6 +21,44 @@ public:
     }
 
 private:
+    void check_one_target() {
+        std::uint64_t listed = 0;
+        for_each_in(links_.lists, [&](entity target) { listed += check_list(target); });
+        const std::uint64_t linked = listed;
+        // No list holds a node twice or shares one, so equal counts mean that every node is in its target's list.
+        for_each_in(links_.nodes, [&](entity source) {
+            if (listed-- == 0) blame(source, "a link is missing from its target's list");
+        });
+        if (fault_ == nullptr && links_.is_hierarchy) check_cycles(linked);
+    }
+
+    // Searching needs sorted lists, so their order comes first.
+    void check_many_targets() {
+        for (const column* lists : {links_.nodes, links_.lists})
+            for_each_in(lists, [&](entity owner) { check_order(*lists, owner); });
+        for_each_in(links_.nodes, [&](entity source) { check_mirror(*links_.nodes, links_.lists, source); });
+        for_each_in(links_.lists, [&](entity target) { check_mirror(*links_.lists, links_.nodes, target); });
+    }
+
+    void check_order(const column& lists, entity owner) noexcept {
+        const link_array list = links_in(lists, owner);
+        const std::size_t stride = link_item_type(lists).size;
+        if (list.count == 0) blame(owner, "its list of links is empty");
+        for (std::size_t i = 0; i != list.count; ++i) {
+            if (!world_.alive(list.key(stride, i)))
+                return blame(owner, "it is linked with an entity that is not alive");
+            if (i != 0 && list.key(stride, i - 1) >= list.key(stride, i))
+                return blame(owner, "its links are repeated or out of order");
+        }
+    }
+
+    void check_mirror(const column& lists, const column* opposite, entity owner) noexcept {
+        for (const entity other : link_range(world_, lists, owner, link_item_type(lists).size))
+            if (opposite == nullptr ||
+                links_in(*opposite, other).find(link_item_type(*opposite).size, owner) == nullptr)
+                return blame(owner, "one of its links is missing at the other end");
+    }
+
     template <class Visit>
     void for_each_in(const column* values, Visit visit) const {
         if (values == nullptr) return;

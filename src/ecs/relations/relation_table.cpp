@@ -19,6 +19,12 @@ bool would_close_a_cycle(const column& nodes, const column& lists, entity source
     return false;
 }
 
+std::size_t count_sources(const relation& kind, entity target) noexcept {
+    if (kind.many) return links_in(*kind.lists, target).count;
+    const auto* list = lookup<const link_list>(*kind.lists, target.index());
+    return list != nullptr ? static_cast<std::size_t>(list->count) : 0;
+}
+
 } // namespace
 
 relation_table::relation_table(registry& world) : world_(world), relations_(&world.memory()) {}
@@ -28,7 +34,8 @@ relation& relation_table::of_column(const column& made) {
     const std::string name = tag.stable_name();
     const auto at = std::ranges::find_if(relations_, [&](const relation& r) { return r.tag->stable_name() >= name; });
     if (at != relations_.end() && at->tag->stable_name() == name) return *at;
-    return *relations_.insert(at, {&tag, nullptr, nullptr, same_type(tag, type_of<child_of>())});
+    return *relations_.insert(
+        at, {&tag, nullptr, nullptr, same_type(tag, type_of<child_of>()), has_trait(tag.traits, trait::many_targets)});
 }
 
 // Leaves the source's own component in place.
@@ -77,14 +84,23 @@ bool relation_table::unlink(relation_types types, entity source) {
     column* nodes = world_.types.find_column(*types.node);
     if (nodes == nullptr || !world_.alive(source) || !holds(*nodes, source.index())) return false;
     if (nodes->tracking) prepare_removals(*nodes->tracking, 1);
-    detach(*nodes, *world_.types.find_column(*types.list), source);
-    erase_components(world_, *nodes, slot_of(source));
+    column& lists = *world_.types.find_column(*types.list);
+    if (has_trait(nodes->type.id.arguments[0].type().traits, trait::many_targets)) {
+        link_lists(world_, *nodes, lists).remove_targets(source);
+    } else {
+        detach(*nodes, lists, source);
+        erase_components(world_, *nodes, slot_of(source));
+    }
     return true;
 }
 
 void relation_table::undo_links(entity source) noexcept {
     for (const relation& each : relations_) {
         if (!each.has_columns() || !holds(*each.nodes, source.index())) continue;
+        if (each.many) {
+            link_lists(world_, *each.nodes, *each.lists).undo_targets(source);
+            continue;
+        }
         detach(*each.nodes, *each.lists, source);
         undo_insert(world_, *each.nodes, slot_of(source));
     }
@@ -93,10 +109,14 @@ void relation_table::undo_links(entity source) noexcept {
 void relation_table::cut(entity e) {
     for (const relation& each : relations_)
         if (each.has_columns() && each.nodes->tracking)
-            if (const auto* list = lookup<const link_list>(*each.lists, e.index()))
-                prepare_removals(*each.nodes->tracking, static_cast<std::size_t>(list->count) + 1);
+            if (const std::size_t count = count_sources(each, e); count != 0)
+                prepare_removals(*each.nodes->tracking, count + 1);
     for (const relation& each : relations_) {
         if (!each.has_columns()) continue;
+        if (each.many) {
+            link_lists(world_, *each.nodes, *each.lists).cut(e);
+            continue;
+        }
         if (holds(*each.nodes, e.index())) detach(*each.nodes, *each.lists, e);
         const auto* list = lookup<const link_list>(*each.lists, e.index());
         for (entity source = list != nullptr ? list->first : entity{}; source;) {
@@ -110,6 +130,11 @@ void relation_table::cut(entity e) {
 entity relation_table::first_dependant(entity e, function_ref<bool(entity)> skip) const {
     for (const relation& each : relations_) {
         if (!each.has_columns() || !has_trait(each.tag->traits, trait::dies_with_target)) continue;
+        if (each.many) {
+            for (const entity source : link_range(world_, *each.lists, e, sizeof(entity)))
+                if (!skip(source)) return source;
+            continue;
+        }
         const auto* list = lookup<const link_list>(*each.lists, e.index());
         for (entity source = list != nullptr ? list->first : entity{}; source;
              source = lookup<const link_node>(*each.nodes, source.index())->next)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/storage/column.hpp"
+#include "link_lists.hpp"
 
 #include <takt/base/function_ref.hpp>
 #include <takt/base/result.hpp>
@@ -8,8 +8,8 @@
 
 #include <span>
 
-// The relations that a world has met, and the linked lists that hold each together.
-// `link`, `unlink`, destroying and prefabs change links only through it.
+// The relations that a world has met, and the linked lists that hold together those with one target.
+// `link`, `unlink`, destroying and prefabs change links only through it, or through `link_lists`.
 namespace takt::detail {
 
 /// The two columns of a relation. Either may be null until something is linked.
@@ -18,6 +18,7 @@ struct relation {
     column* nodes;
     column* lists;
     bool is_hierarchy;
+    bool many; ///< A source may have many targets, and both columns hold a `link_array`.
 
     [[nodiscard]] bool has_columns() const noexcept { return nodes != nullptr && lists != nullptr; }
 };

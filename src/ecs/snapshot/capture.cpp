@@ -167,7 +167,7 @@ snapshot_data* capture(registry& world, open_writes mode) {
     data->resources.reserve(world.types.resources().size());
     for (auto* value : world.types.resources()) {
         image_set& kept = home.resources[value->number];
-        if (value->state) refresh(*value, home, kept);
+        if (value->state || kept.latest_value != nullptr) refresh(*value, home, kept);
         if (kept.latest_value != nullptr) ++kept.latest_value->references;
         data->resources.push_back(kept.latest_value);
     }

@@ -27,12 +27,13 @@ public:
 
     const type_info& type;
     const slot_kind kind;
-    const bool state;
+    bool state;            ///< Only `type_directory::release_name` changes it.
     const bool plain_data; ///< Fully described, so nobody can tell how long a spare copy of it lives.
     const std::uint32_t number;
     const std::pmr::string name;
-    const system_key key; ///< Of a local or an inbox.
-    bool needed = false;  ///< A system uses it: where it would be absent, it gets its default value.
+    const system_key key;   ///< Of a local or an inbox.
+    bool needed = false;    ///< A system uses it: where it would be absent, it gets its default value.
+    bool abandoned = false; ///< Its system was removed.
 
     void set(void* moved_from);
     void set_copy(const void* from);

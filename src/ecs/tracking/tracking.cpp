@@ -142,7 +142,18 @@ column& add_change_reader(registry& world, column& values, const system_key& key
     marks.reader.attached = marks.reader.present = true;
     if (!restored_earlier) mark_all(values, marks);
     drop_stray_marks(values, marks);
+    if (column* baseline = marks.reader.baseline) { // a restore may have filled it while the reader was away
+        drop_stray_marks(marks, *baseline);
+        readers.has_baselines = true;
+    }
     return marks;
+}
+
+void remove_change_reader(const column& values, column& marks) noexcept {
+    if (std::erase(values.tracking->readers, &marks) == 0) return;
+    marks.clear();
+    if (marks.reader.baseline != nullptr) marks.reader.baseline->clear();
+    marks.reader.attached = marks.reader.present = false;
 }
 
 void compare_written(column& values, comparison how, open_writes mode) {

@@ -28,6 +28,8 @@ tracker& start_tracking(registry& world, column& values);
 
 /// A reader's mark column. A new one starts with every entity that has the component.
 column& add_change_reader(registry& world, column& values, const system_key& key, bool state);
+/// Does nothing unless these are marks of that column. Afterwards state has no trace of them.
+void remove_change_reader(const column& values, column& marks) noexcept;
 
 /// A value that changes and changes back between two firm comparisons is no change to a tick system. Whatever only
 /// looks at a world compares tentatively, so that looking decides no result.

@@ -19,10 +19,13 @@ void attach_role(registry& world, column& made) {
         world.names = make_owned<name_index>(world.memory(), world.memory(), made);
         made.hooks.index = world.names.get();
         break;
-    case link_role:
-        world.relations.of_column(made).nodes = &made;
-        made.hooks = {nullptr, &same_target, true};
+    case link_role: {
+        relation& kind = world.relations.of_column(made);
+        kind.nodes = &made;
+        made.hooks.same_value = kind.many ? nullptr : &same_target;
+        made.hooks.kept_by_world = true;
         break;
+    }
     case link_target_role:
         world.relations.of_column(made).lists = &made;
         made.hooks.kept_by_world = true;

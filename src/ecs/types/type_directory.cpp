@@ -113,6 +113,14 @@ resource_slot& type_directory::slot_named(std::string_view name, const system_ke
     return add_slot(type, slot_kind::named, name, key, state);
 }
 
+void type_directory::release_name(std::string_view name, const type_info& new_type) {
+    const auto named = slots_by_name_.find({slot_kind::named, name});
+    if (named == slots_by_name_.end() || !named->second->abandoned || same_type(named->second->type, new_type)) return;
+    named->second->reset();
+    named->second->state = false;
+    slots_by_name_.erase(named);
+}
+
 resource_slot* type_directory::find_slot(const type_info& type, slot_kind kind) const noexcept {
     const void* const key = key_of(type, kind);
     if (void* known = keys.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);

@@ -25,6 +25,9 @@ public:
     resource_slot& slot_for(const type_info& type, slot_kind kind);
     /// A slot of the kind `named`: a system's if `key` has a part, and otherwise one of the app's own.
     resource_slot& slot_named(std::string_view name, const system_key& key, const type_info& type, bool state);
+    /// Lets a new system keep a value of another type under a name that a removed one had. The old slot is no longer
+    /// state, so older snapshots do not bring it back.
+    void release_name(std::string_view name, const type_info& new_type);
     /// A column that is found by no name or type.
     column& add_column(const type_info& type, column_kind kind, bool state, const system_key& key = {});
 

@@ -75,7 +75,7 @@ void show_entity_details(panel_context& context) {
     if (!context.read_only) show_actions(context, e);
     for (const column* values : components_of(context.world, e)) {
         ImGui::PushID(values);
-        show_component(context, e, *values);
+        holds_many_links(*values) ? show_links(context, e, *values) : show_component(context, e, *values);
         ImGui::PopID();
     }
 }

@@ -30,6 +30,9 @@ struct panel_context {
 };
 
 void show_entity_details(panel_context& context);
+/// Whether a column is one side of a relation with many targets, which `show_links` shows.
+[[nodiscard]] bool holds_many_links(const column& values) noexcept;
+void show_links(panel_context& context, entity e, const column& lists);
 void show_resources(panel_context& context);
 void show_memory(const takt::world& world);
 

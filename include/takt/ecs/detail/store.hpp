@@ -119,6 +119,7 @@ bool remove_value(store& target, entity e, const type_info& type);
 
 [[gnu::pure]] value_slot* find_resource(const store& world, const type_info& type) noexcept;
 void* set_resource(store& world, const type_info& type, void* value);
+bool remove_resource(store& world, const type_info& type);
 
 template <class T>
 constexpr void check_component() noexcept {
