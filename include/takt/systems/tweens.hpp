@@ -6,6 +6,7 @@
 #include <takt/ecs/query.hpp>
 #include <takt/systems/detail/tick_length.hpp>
 #include <takt/systems/detail/tween_step.hpp>
+#include <takt/systems/field.hpp>
 #include <takt/systems/paused.hpp>
 #include <takt/time/keyframes.hpp>
 #include <takt/time/tween.hpp>
@@ -52,6 +53,28 @@ void run_tweens(query<Animation, T, without<paused<T>>> animated, service<const 
     }
 }
 
+template <class Animation, class Field = typename Animation::value_type, class Component = typename Field::component>
+void run_field_tweens(query<Animation, Component, without<paused<Field>>, without<paused<Component>>> animated,
+                      service<const clock> time, event_writer<tween_finished<Field>> finished) {
+    static_assert(interpolable<typename Field::type>,
+                  "this field cannot be interpolated: specialise takt::interpolator for its type, or describe that");
+    animated.par_each([finished, step = tick_length(*time)](entity owner, Animation& animation, Component& whole) {
+        if (animation.delay == spent_delay) return;
+        Field now;
+        const bool done = detail::step_animation(animation, now, step);
+        Field::of(whole) = std::move(now.value);
+        if (done) finished.send({owner});
+    });
+}
+
+template <class Animation, class App>
+void add_tween_system(App& app) {
+    if constexpr (is_field<typename Animation::value_type>)
+        app.on_tick(type_of<Animation>().display_name(), &run_field_tweens<Animation>);
+    else
+        app.on_tick(type_of<Animation>().display_name(), &run_tweens<Animation>);
+}
+
 } // namespace detail
 
 /// A bundle: the tick systems that make a `tween<T, Curve>` or `keyframes<T, Curve>` on an entity animate that entity's
@@ -63,14 +86,14 @@ void run_tweens(query<Animation, T, without<paused<T>>> animated, service<const 
 ///
 /// The component keeps its own time: each tick takes its length off `delay`, and writes `at(0s)` to `T`. So a negative
 /// `delay` is the time played, and setting it seeks. Once finished, with `finish_time() <= 0s`, it stays and leaves `T`
-/// alone. To stop it, remove it; to pause it, add `paused<T>`.
+/// alone. To stop it, remove it; to pause it, add `paused<T>`. With a `field` for `T`, it writes that field alone.
 template <class T, curve_like Curve = curve>
 struct tween_systems {
     template <class App>
     void install(App& app) const {
         if constexpr (std::is_same_v<Curve, curve>) app.install(tween_systems<T, ease>{});
-        app.on_tick(type_of<tween<T, Curve>>().display_name(), &detail::run_tweens<tween<T, Curve>>);
-        app.on_tick(type_of<keyframes<T, Curve>>().display_name(), &detail::run_tweens<keyframes<T, Curve>>);
+        detail::add_tween_system<tween<T, Curve>>(app);
+        detail::add_tween_system<keyframes<T, Curve>>(app);
     }
 };
 
