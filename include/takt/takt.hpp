@@ -9,6 +9,7 @@
 #include <takt/app/effects.hpp>
 #include <takt/app/events.hpp>
 #include <takt/app/input.hpp>
+#include <takt/app/level_reset.hpp>
 #include <takt/app/main_loop.hpp>
 #include <takt/app/options.hpp>
 #include <takt/app/profile_zone.hpp>
@@ -36,6 +37,7 @@
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
 #include <takt/ecs/filters.hpp>
+#include <takt/ecs/link_range.hpp>
 #include <takt/ecs/memory_ref.hpp>
 #include <takt/ecs/name.hpp>
 #include <takt/ecs/page.hpp>
@@ -71,6 +73,7 @@
 #include <takt/math/random.hpp>
 #include <takt/spatial/shapes.hpp>
 #include <takt/spatial/spatial_index.hpp>
+#include <takt/systems/field.hpp>
 #include <takt/systems/paused.hpp>
 #include <takt/systems/sprites.hpp>
 #include <takt/systems/timers.hpp>

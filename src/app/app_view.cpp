@@ -23,6 +23,13 @@ void* app_view::find_service(const service_request& request) const {
     return nullptr;
 }
 
+std::vector<std::string> app_view::modes() const {
+    std::vector<std::string> all;
+    for (const mode_record& mode : app_.modes)
+        if (const std::optional<std::int64_t> now = mode.current()) all.push_back(mode.text(*now));
+    return all;
+}
+
 void app_view::for_each_frame_journal(function_ref<void(const journal&)> visit) const {
     for (const stage_plan& stage : app_.systems.stages(phase::frame))
         for (const system_record* system : stage.systems)

@@ -39,6 +39,9 @@ public:
     /// One of those vectors, to set it between ticks.
     [[nodiscard]] void* edit_inputs(const type_info& vector_type) const { return inputs_of(app_, vector_type); }
 
+    /// The mode that the app is in for each enum that has been entered, such as "screen::paused".
+    [[nodiscard]] std::vector<std::string> modes() const;
+
     /// The first service that is an `Interface`, or null.
     template <class Interface>
     [[nodiscard]] const Interface* find_service() const {

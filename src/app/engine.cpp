@@ -81,6 +81,8 @@ std::vector<system_outline> engine::outline() const {
                        !system->before.empty() || awaited.contains(system->name),
                        {},
                        system->removals});
+        // Like a condition, a mode or a group may keep the system from running until its resources are there.
+        if (!system->modes.empty() || !system->groups.empty() || system->on_change.of != nullptr) continue;
         for (const auto& [slot, condition] : system->resources)
             if (condition == (system->conditions.empty() ? 0 : 1)) all.back().needs.push_back(slot);
     }

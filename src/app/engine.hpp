@@ -10,6 +10,7 @@
 #include <takt/app/app.hpp>
 #include <takt/jobs/thread_pool.hpp>
 
+#include <atomic>
 #include <optional>
 
 // The whole of an app: it holds the parts together, and runs ticks and frames by the schedule's plan.
@@ -24,6 +25,9 @@ struct event_channel_record {
 /// The implementation as the interface that is asked for, or null.
 void* as_interface(const service_entry& entry, const service_request& request);
 
+/// Passes on to a system and its members what they take from their groups: the backlog of events, and being pinned.
+void inherit_options(engine& app, system_record& system) noexcept;
+
 class engine final : world_owner {
 public:
     engine(const options& chosen, std::span<const service_entry> implementations);
@@ -33,10 +37,12 @@ public:
 
     void step(std::uint64_t ticks);
     void frame(std::chrono::nanoseconds elapsed, float alpha);
+    void reset();
 
     /// Before any change to the schedule.
     void begin_edit();
     void set_enabled(system_record& system, bool enabled);
+    void remove_system(system_record& system);
     /// Takes a system's flags from state.
     void read_flags(system_record& system) const;
 
@@ -60,7 +66,9 @@ public:
     std::vector<std::unique_ptr<effect_log>> effect_logs;
     std::vector<const type_info*> bundles;
     std::vector<resource_slot*> inputs; ///< Those that start-up and tick systems read.
-    listener_list listeners;            ///< Before the systems, since their parameters may know a listener.
+    std::deque<mode_record> modes;
+    std::atomic<bool> reset_requested{false}; ///< Only while a tick runs.
+    listener_list listeners;                  ///< Before the systems, since their parameters may know a listener.
     schedule systems{[this](system_record& system) { run_system(system, false); }};
 
     /// As the copy of the library that made the app sees it.
@@ -73,7 +81,21 @@ private:
     void check_idle() const override;
     void restored(bool own) noexcept override;
 
+    // Modes and levels: see levels/changes.cpp.
+    [[nodiscard]] bool changes_are_due() const noexcept;
+    void make_changes();
+    void as_part_of_a_tick(function_ref<void()> changes);
+    void leave_modes(bool all);
+    void enter_modes();
+    void run_change_systems(bool leaving);
+    void end_level();
+
     void run_start_systems();
+    void run_unstarted();
+    /// Runs a system that is no part of a stage, and applies its commands.
+    void run_alone(system_record& system);
+    /// Drops what a tick that threw has asked for.
+    void abandon_tick() noexcept;
     /// Returns the first exception of a handler.
     [[nodiscard]] std::exception_ptr deliver_effects(std::uint64_t tick, bool only_start);
     void run_frame(std::chrono::nanoseconds elapsed, float alpha);

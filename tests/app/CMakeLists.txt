@@ -18,4 +18,6 @@ takt_add_test(app_features SOURCES changes.cpp edges.cpp events.cpp features_mod
     LIBRARIES takt::state)
 takt_add_test(app_guarantees SOURCES guarantees/mistakes.cpp guarantees/throwing.cpp guarantees/watching.cpp
     LIBRARIES takt::state)
+takt_add_test(app_levels SOURCES levels/groups.cpp levels/levels.cpp levels/model.cpp levels/modes.cpp levels/removal.cpp
+    LIBRARIES takt::state)
 add_subdirectory(plugin)

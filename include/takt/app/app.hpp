@@ -132,6 +132,26 @@ public:
         return detail::add_system<runtime, phase::start>(internals(), name, system);
     }
 
+    template <class Mode, class System>
+    auto on_enter(Mode mode, std::string_view name, System system) {
+        return detail::add_change_system<runtime>(internals(), mode, false, name, system);
+    }
+
+    template <class Mode, class System>
+    auto on_leave(Mode mode, std::string_view name, System system) {
+        return detail::add_change_system<runtime>(internals(), mode, true, name, system);
+    }
+
+    template <phase When = phase::tick>
+    auto add_group(std::string_view name) {
+        return detail::add_group<runtime, When>(internals(), name);
+    }
+
+    template <class Bundle>
+    void install(Bundle bundle, std::string_view group) {
+        detail::install_in_group(internals(), group, [&] { detail::install_bundle(*this, bundle); });
+    }
+
     template <class Bundle>
     void install(Bundle bundle) {
         detail::install_bundle(*this, bundle);

@@ -23,10 +23,35 @@ void* inputs_of(engine& app, const type_info& vector_type);
 /// True the first time that it is called with a type.
 bool first_install(engine& app, const type_info& bundle);
 
+void make_group(system_record& system) noexcept;
+void install_in_group(engine& app, std::string_view name, function_ref<void()> install);
+
+template <class Runtime, phase When, class System>
+system_record& add_record(engine& app, std::string_view name, System& system) {
+    return add_system(app, When, name, this_thread,
+                      [&](binder& bind) { return bind_system<Runtime, When, false>(system, bind); });
+}
+
 template <class Runtime, phase When, class System>
 system_options<Runtime, When> add_system(engine& app, std::string_view name, System& system) {
-    return {app, add_system(app, When, name, this_thread,
-                            [&](binder& bind) { return bind_system<Runtime, When, false>(system, bind); })};
+    return {app, add_record<Runtime, When>(app, name, system)};
+}
+
+template <class Runtime, class Mode, class System>
+system_options<Runtime, phase::start> add_change_system(engine& app, Mode mode, bool leaving, std::string_view name,
+                                                        System& system) {
+    system_record& added = add_record<Runtime, phase::start>(app, name, system);
+    run_on_change(app, added, type_of_mode<Mode>(), static_cast<std::int64_t>(mode), leaving);
+    return {app, added};
+}
+
+template <class Runtime, phase When>
+system_options<Runtime, When> add_group(engine& app, std::string_view name) {
+    static_assert(When != phase::start, "a group holds tick systems or frame systems");
+    auto nothing = [] {};
+    system_record& added = add_record<Runtime, When>(app, name, nothing);
+    make_group(added);
+    return {app, added};
 }
 
 template <class App, class Bundle>
@@ -81,6 +106,30 @@ public:
         return detail::add_system<void, phase::start>(*engine_, name, system);
     }
 
+    /// Adds a system that runs each time the app enters a mode, with its commands applied at once. A mode is a value
+    /// of a described enum, and the resource of that enum chooses it. The first is entered at the next `step`.
+    template <class Mode, class System>
+    auto on_enter(Mode mode, std::string_view name, System system) {
+        return detail::add_change_system<void>(*engine_, mode, false, name, system);
+    }
+
+    /// Likewise each time that it leaves the mode, before it enters the next.
+    template <class Mode, class System>
+    auto on_leave(Mode mode, std::string_view name, System system) {
+        return detail::add_change_system<void>(*engine_, mode, true, name, system);
+    }
+
+    /// Adds a group, whose options hold for each system that joins it with `in_group`. Its conditions are asked once,
+    /// just before its first system. Its name works wherever a system's does.
+    template <phase When = phase::tick>
+    auto add_group(std::string_view name) {
+        return detail::add_group<void, When>(*engine_, name);
+    }
+
+    /// Removes a system with its locals, unread events, change marks and flags; or a group with all its systems. Orders
+    /// against it are ignored until the name is used again. False if there is none. Not from inside a system.
+    bool remove_system(std::string_view name);
+
     /// Systems added from here on run after the commands of those before have been applied.
     void end_stage(phase of = phase::tick);
 
@@ -91,6 +140,12 @@ public:
         detail::install_bundle(*this, bundle);
     }
 
+    /// The same, and the systems that it adds in the phase of `group` join that group.
+    template <class Bundle>
+    void install(Bundle bundle, std::string_view group) {
+        detail::install_in_group(*engine_, group, [&] { detail::install_bundle(*this, bundle); });
+    }
+
     /// A tick system's flag is state. An unknown name is a broken precondition.
     void set_enabled(std::string_view system, bool enabled);
     [[nodiscard]] bool enabled(std::string_view system) const;
@@ -98,6 +153,11 @@ public:
     /// Runs the start-up systems that have not run, and then `ticks` ticks. An exception from a system reaches the
     /// caller; that tick's unapplied commands are dropped, and state is valid but unspecified until a restore.
     void step(std::uint64_t ticks = 1);
+
+    /// Ends a level, between steps: leaves the modes, clears the world, and resets scratch values and the locals and
+    /// unread events of all but frame systems. The next `step` runs the start-up systems and enters the modes again,
+    /// and effects are delivered afresh. Resources, enabled flags and the tick count stay. See also `level_reset`.
+    void reset();
 
     /// Runs the frame systems. They find both arguments in the clock.
     void frame(std::chrono::nanoseconds elapsed, float alpha = 0);

@@ -32,9 +32,16 @@ struct system_info {
     std::uint64_t runs = 0;
     std::chrono::nanoseconds total_time{};
     std::chrono::nanoseconds last_time{};
+    bool is_group = false;                ///< It has no code: its options hold for the systems that name it.
+    std::vector<std::string> groups = {}; ///< Those that it has joined.
+    std::vector<std::string> modes = {};  ///< One for each `in_mode`, as "screen::menu or screen::paused".
+    bool in_mode = true;                  ///< The app's present modes let it run, and its groups too.
+    /// For a system of `on_enter` or `on_leave`, whose `when` is `phase::start`: such as "entering screen::menu".
+    std::string on_change = {};
 };
 
-/// The start-up, tick and frame systems, each in their serial order.
+/// The start-up systems, those of `on_enter` and `on_leave` by mode, and the tick and frame systems, each in their
+/// serial order.
 [[nodiscard]] std::vector<system_info> list_systems(const app_ref& app);
 
 /// The schedule as text, with what each system touches and why it waits.

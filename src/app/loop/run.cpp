@@ -44,10 +44,18 @@ bool has_commands(const system_record& system) noexcept {
                        [](const journal* j) { return j != nullptr && !j->empty(); });
 }
 
+bool has_its_turn(const system_record& system, std::uint64_t tick) noexcept {
+    if (!system.enabled || system.is_empty) return false;
+    if (system.period != 1 && tick % system.period != system.offset) return false;
+    return std::ranges::all_of(system.groups, &system_record::ran) &&
+           std::ranges::all_of(system.modes, &mode_limit::holds);
+}
+
 } // namespace
 
 void engine::run_system(system_record& system, bool is_small) {
-    if (!system.enabled || (system.period != 1 && clock.tick() % system.period != system.offset)) return;
+    system.ran = false;
+    if (!has_its_turn(system, clock.tick())) return;
     const zone profiled(zones, system.name);
     const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
     const blame_scope blamed(system);
@@ -66,7 +74,7 @@ void engine::run_system(system_record& system, bool is_small) {
                 access_guard{access_guard::kind::system, &world.storage(), &cosmetic_world.storage()});
         for (const auto& condition : system.conditions)
             if (!condition->run()) return;
-        system.code->run();
+        system.ran = system.code->run();
     }
     system.code->finish();
     if (system.writes_anything) compare_tracked();
@@ -144,23 +152,37 @@ void engine::run_phase(phase which) {
     failed.dismiss();
 }
 
+void engine::run_alone(system_record& system) {
+    compare_tracked();
+    run_system(system, false);
+    tell_system_ran(system, false);
+    apply_commands_of(system);
+}
+
+void engine::run_unstarted() {
+    for (const stage_plan& stage : systems.stages(phase::start))
+        for (system_record* system : stage.systems) {
+            if (system->started || !system->enabled || system->on_change.of != nullptr) continue;
+            std::vector<std::string>& started = flags().started;
+            started.insert(std::lower_bound(started.begin(), started.end(), system->name), system->name);
+            flags_->dirty = system->started = true;
+            run_alone(*system);
+        }
+}
+
 void engine::run_start_systems() {
     running_ = phase::start;
     const scope_guard idle{[&] { running_.reset(); }};
     scope_guard failed{[&] { drop_commands(phase::start); }};
-    for (const stage_plan& stage : systems.stages(phase::start))
-        for (system_record* system : stage.systems) {
-            if (system->started || !system->enabled) continue;
-            std::vector<std::string>& started = flags().started;
-            started.insert(std::lower_bound(started.begin(), started.end(), system->name), system->name);
-            flags_->dirty = system->started = true;
-            compare_tracked();
-            run_system(*system, false);
-            tell_system_ran(*system, false);
-            apply_commands_of(*system);
-        }
+    run_unstarted();
     failed.dismiss();
+    if (changes_are_due()) make_changes();
     for (const auto& log : effect_logs) log->end_start();
+}
+
+void engine::abandon_tick() noexcept {
+    reset_requested.store(false, std::memory_order_relaxed);
+    for (const auto& log : effect_logs) log->drop_unsent();
 }
 
 std::exception_ptr engine::deliver_effects(std::uint64_t tick, bool only_start) {
@@ -179,9 +201,7 @@ std::exception_ptr engine::deliver_effects(std::uint64_t tick, bool only_start) 
 void engine::step(std::uint64_t ticks) {
     require(!running_ && !delivering_, "step and frame cannot be called from inside a system or an effect's handler");
     check_change(world.storage());
-    scope_guard failed{[&] {
-        for (const auto& log : effect_logs) log->drop_unsent();
-    }};
+    scope_guard failed{[&] { abandon_tick(); }};
     do {
         systems.plan();
         one_by_one_ = false;
@@ -189,12 +209,13 @@ void engine::step(std::uint64_t ticks) {
             one_by_one_ = one_by_one_ || each.follows_each_system();
             if (ticks != 0) each.tick_begins();
         });
-        if (!systems.stages(phase::start).empty()) run_start_systems();
+        if (!systems.stages(phase::start).empty() || !modes.empty()) run_start_systems();
         if (ticks == 0) {
             if (const std::exception_ptr thrown = deliver_effects(time().tick, true)) std::rethrow_exception(thrown);
             break;
         }
         run_phase(phase::tick);
+        if (changes_are_due()) make_changes();
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
         timeline_->dirty = true;
         read_timeline();

@@ -14,11 +14,6 @@ event_channel_record& channel_for(engine& app, const type_info& event) {
     return app.channels.emplace_back(event_channel_record{&event, {}});
 }
 
-void make_present(resource_slot& value) {
-    value.needed = true;
-    if (value.value == nullptr && value.type.life.construct != nullptr) value.set_default();
-}
-
 void accept(system_record& system) {
     for (const auto& action : std::exchange(system.when_accepted, {})) action();
 }
@@ -87,7 +82,7 @@ value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes)
         system_.resources.push_back({&value, system_.code ? system_.conditions.size() + 1 : 0});
     // Adding a frame system must not change state.
     if (system_.when != phase::frame || !value.state || cosmetic_)
-        system_.when_accepted.emplace_back([&value] { make_present(value); });
+        system_.when_accepted.emplace_back([&value, &system = system_] { system.need(value); });
     return value;
 }
 
@@ -98,9 +93,10 @@ value_slot& binder::add_own_slot(system_part part, const type_info& type, std::s
         if (earlier->key.part == part && earlier->key.subject == name) ++key.ordinal;
     if (!name.empty() && key.ordinal != 1)
         fail("system '" + system_.name + "' has two locals named '" + std::string(name) + "': give each its own name");
+    registry_of(world()).types.release_name(key.text(), type);
     resource_slot& value = registry_of(world()).types.slot_named(key.text(), key, type, system_.when != phase::frame);
     system_.own_slots.push_back(&value);
-    system_.when_accepted.emplace_back([&value] { make_present(value); });
+    system_.when_accepted.emplace_back([&value, &system = system_] { system.need(value); });
     return value;
 }
 
@@ -224,12 +220,22 @@ void set_period(engine& app, system_record& system, std::uint64_t period, std::u
     require(offset < period, "every(period, offset) needs a period of at least 1 and a smaller offset");
     system.period = period;
     system.offset = offset;
-    system.backlog = std::max(app.settings.event_backlog, period);
+    inherit_options(app, system);
 }
 
 void pin_system(engine& app, system_record& system) {
     app.begin_edit();
     system.pinned = true;
+    inherit_options(app, system);
+}
+
+std::uint64_t number_of(const system_record& system) noexcept { return system.number; }
+
+system_record& system_numbered(engine& app, std::uint64_t number) {
+    const auto all = app.systems.systems();
+    const auto at = std::ranges::lower_bound(all, number, {}, [](const auto& each) { return each->number; });
+    require(at != all.end() && (*at)->number == number, "the options of a removed system cannot be changed");
+    return **at;
 }
 
 } // namespace takt::detail

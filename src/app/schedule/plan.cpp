@@ -8,32 +8,53 @@ namespace {
 
 using system_list = std::vector<system_record*>;
 
+// A group has its turn in the stage of its first system.
+void find_stage(system_record& system) noexcept {
+    if (!system.is_group) return;
+    system.is_empty = true;
+    for (system_record* member : system.members) {
+        find_stage(*member);
+        if (member->is_empty) continue;
+        system.stage = system.is_empty ? member->stage : std::min(system.stage, member->stage);
+        system.is_empty = false;
+    }
+}
+
 // Puts systems in the order added, except that whatever must precede one is pulled in front of it.
 class ordering {
 public:
     explicit ordering(const schedule& all) : all_(all) {
         for (const auto& system : all.systems()) {
-            for (const std::string& name : system->after) constrain(other(*system, name), *system);
-            for (const std::string& name : system->before) constrain(*system, other(*system, name));
+            for (const std::string& name : system->after)
+                if (system_record* earlier = other(*system, name)) constrain(*earlier, *system);
+            for (const std::string& name : system->before)
+                if (system_record* later = other(*system, name)) constrain(*system, *later);
         }
-        for (const auto& system : all.systems()) place(*system);
+        for (const auto& system : all.systems())
+            for (system_record* group : system->groups)
+                if (group->stage == system->stage && !system->is_empty) predecessors_[system.get()].push_back(group);
+        for (const auto& system : all.systems())
+            if (!system->is_group || system->is_empty) place(*system); // a group is pulled in front of its first member
     }
 
     [[nodiscard]] const system_list& order() const noexcept { return order_; }
     [[nodiscard]] const system_list& predecessors(const system_record& system) { return predecessors_[&system]; }
 
 private:
-    [[nodiscard]] system_record& other(const system_record& system, const std::string& name) const {
+    // Null for one that was removed.
+    [[nodiscard]] system_record* other(const system_record& system, const std::string& name) const {
         system_record* const found = all_.find(name);
-        if (found == nullptr)
+        if (found == nullptr && !all_.was_removed(name))
             fail("system '" + system.name + "' is ordered against '" + name + "', but no system has that name");
-        return *found;
+        return found;
     }
 
     void constrain(system_record& first, system_record& second) {
         const std::string wish = "system '" + first.name + "' cannot run before '" + second.name + "': ";
         if (first.when != second.when)
             fail(wish + "start-up, tick and frame systems are ordered only among their like");
+        if (first.is_empty || second.is_empty) return;
+        for (system_record* member : first.members) constrain(*member, second);
         if (first.stage > second.stage) fail(wish + "it is in a later stage");
         if (first.stage == second.stage) predecessors_[&second].push_back(&first);
     }
@@ -115,6 +136,7 @@ void schedule::add_to_batch(batch& group, const system_list& members) {
 
 void schedule::plan() {
     if (planned_) return;
+    for (const auto& system : systems_) find_stage(*system);
     ordering ordered(*this);
     for (auto& each : plans_) each.clear();
     for (system_record* system : ordered.order()) {
@@ -123,7 +145,8 @@ void schedule::plan() {
         of_phase[system->stage].systems.push_back(system);
         system->waits.clear();
         for (const system_record* earlier : ordered.predecessors(*system))
-            add_wait(*system, *earlier, "ordered after it");
+            add_wait(*system, *earlier,
+                     std::ranges::count(system->groups, earlier) != 0 ? "it is in that group" : "ordered after it");
     }
     for (const phase which : {phase::tick, phase::frame})
         for (stage_plan& stage : stages(which)) {

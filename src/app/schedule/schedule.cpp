@@ -2,11 +2,22 @@
 
 namespace takt::detail {
 
+void system_record::need(resource_slot& value) {
+    needs.push_back(&value);
+    value.needed = true;
+    value.abandoned = false;
+    if (value.value == nullptr && value.type.life.construct != nullptr) value.set_default();
+}
+
 std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view name) const {
     require(!name.empty(), "a system needs a name");
     if (find(name) != nullptr) fail("the app already has a system named '" + std::string(name) + "'");
     auto made = std::make_unique<system_record>();
     made->name = name;
+    // The world keeps what belongs to a name either as state or not, for as long as it lives.
+    if (const auto old = removed_.find(made->name);
+        old != removed_.end() && (old->second == phase::frame) != (when == phase::frame))
+        fail("the name '" + made->name + "' cannot pass between a frame system and one of another phase");
     made->when = when;
     made->stage = open_stage_[static_cast<std::size_t>(when)];
     return made;
@@ -15,8 +26,21 @@ std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view na
 system_record& schedule::add(std::unique_ptr<system_record> system) {
     invalidate();
     make_room(systems_);
+    system->number = added_++;
     by_name_.emplace(system->name, system.get());
     return *systems_.emplace_back(std::move(system));
+}
+
+std::unique_ptr<system_record> schedule::remove(system_record& system) {
+    removed_.insert_or_assign(system.name, system.when);
+    invalidate();
+    for (auto& each : plans_) each.clear();
+    for (system_record* group : system.groups) std::erase(group->members, &system);
+    by_name_.erase(system.name);
+    const auto at = std::ranges::find(systems_, &system, [](const auto& each) { return each.get(); });
+    std::unique_ptr<system_record> taken = std::move(*at);
+    systems_.erase(at);
+    return taken;
 }
 
 void schedule::end_stage(phase of) noexcept {

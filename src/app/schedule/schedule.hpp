@@ -32,6 +32,11 @@ public:
     /// A record in the open stage of its phase. A name that is empty or taken is a broken precondition.
     [[nodiscard]] std::unique_ptr<system_record> prepare(phase when, std::string_view name) const;
     system_record& add(std::unique_ptr<system_record> system);
+    /// Also takes it out of its groups. A group must be empty.
+    [[nodiscard]] std::unique_ptr<system_record> remove(system_record& system);
+    [[nodiscard]] bool was_removed(const std::string& name) const noexcept { return removed_.contains(name); }
+    /// How many systems were ever added.
+    [[nodiscard]] std::uint64_t added() const noexcept { return added_; }
     void end_stage(phase of) noexcept;
     /// After any change to a record that bears on the plan.
     void invalidate() noexcept { planned_ = false; }
@@ -53,6 +58,8 @@ private:
     std::function<void(system_record&)> run_;
     std::vector<std::unique_ptr<system_record>> systems_;
     std::map<std::string_view, system_record*> by_name_;
+    std::map<std::string, phase> removed_;
+    std::uint64_t added_ = 0;
     std::array<std::size_t, 3> open_stage_{};
     std::array<std::deque<stage_plan>, 3> plans_;
     bool planned_ = false;

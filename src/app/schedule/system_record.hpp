@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/levels/modes.hpp"
 #include "ecs/storage/column.hpp"
 #include "ecs/system_outline.hpp"
 
@@ -31,7 +32,11 @@ struct system_record {
         std::size_t condition; ///< From 1, or 0 for the system's own parameters.
     };
 
+    /// Gives a value that the system takes its default, now and wherever it would be absent.
+    void need(resource_slot& value);
+
     std::string name;
+    std::uint64_t number = 0; ///< In the order added.
     phase when = phase::tick;
     std::size_t stage = 0;
     std::uint64_t period = 1;
@@ -47,6 +52,15 @@ struct system_record {
     std::vector<std::string> before;
     std::vector<access> accesses;
     std::vector<wait> waits;
+
+    bool is_group = false;
+    bool is_empty = false; ///< A group with no system in it, as of the last plan. It has no turn.
+    bool ran = false;      ///< Of a group: in its last turn, so its members may run.
+    std::vector<system_record*> groups;
+    std::vector<system_record*> members;
+    std::vector<mode_limit> modes;
+    mode_change on_change;
+    std::vector<resource_slot*> needs;
 
     journal_set recording;
     std::deque<journal> journals;

@@ -13,7 +13,7 @@ std::string duration_text(double microseconds) {
 }
 
 std::string group_title(const system_info& system) {
-    if (system.when == phase::start) return "Start-up";
+    if (system.when == phase::start) return system.on_change.empty() ? "Start-up" : "On " + system.on_change;
     return (system.when == phase::tick ? "Tick, stage " : "Frame, stage ") + std::to_string(system.stage + 1);
 }
 
@@ -41,6 +41,8 @@ void systems_panel::show(panel_context& context) {
     const std::vector<system_info> systems = list_systems(context.app);
     if (systems.empty()) return note("The app has no systems.");
     measure(systems);
+    if (const std::vector<std::string> modes = app_view(context.app).modes(); !modes.empty())
+        text("Mode: " + joined(modes, ", "));
     double longest = 1e-3;
     for (const system_info& system : systems)
         if (system.enabled && system.when != phase::start)
@@ -89,10 +91,17 @@ void systems_panel::show_group(panel_context& context, std::span<const system_in
         ImGui::EndDisabled();
         ImGui::PopStyleVar();
         ImGui::SameLine();
-        if (ImGui::Selectable(system.name.c_str(), system.name == selected_)) selected_ = system.name;
+        const std::string label = system.name + (system.is_group ? " (group)" : "");
+        if (ImGui::Selectable(label.c_str(), system.name == selected_)) selected_ = system.name;
+        if (const std::string where = joined(system.groups, ", "); !where.empty()) {
+            ImGui::SameLine();
+            dim_text("in " + where);
+        }
 
         ImGui::TableNextColumn();
-        if (const timing& time = timings_[system.name]; system.enabled && time.runs != 0)
+        if (!system.in_mode)
+            dim_text("other mode");
+        else if (const timing& time = timings_[system.name]; system.enabled && time.runs != 0)
             bar(time.microseconds / longest, duration_text(time.microseconds));
         ImGui::TableNextColumn();
         std::vector<std::string> earlier;
@@ -108,6 +117,9 @@ void systems_panel::show_details(const system_info& system) {
     if (!ImGui::BeginTable("facts", 2)) return;
     fixed_column("what", 9);
     ImGui::TableSetupColumn("fact", ImGuiTableColumnFlags_WidthStretch);
+    if (!system.on_change.empty()) show_fact("Runs", "on " + system.on_change);
+    for (const std::string& modes : system.modes) show_fact("Runs", "in " + modes);
+    if (!system.groups.empty()) show_fact("Groups", joined(system.groups, ", "));
     if (system.exclusive) show_fact("Runs", "alone, as it takes the whole world");
     if (system.pinned) show_fact("Runs", "on the app's own thread");
     if (!system.reads.empty()) show_fact("Reads", joined(system.reads, ", "));

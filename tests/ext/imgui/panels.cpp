@@ -309,4 +309,39 @@ TEST_F(inspector, that_only_looks_leaves_the_hash_and_the_save_the_same) {
     }
 }
 
+struct cargo {
+    int tons = 0;
+};
+TAKT_DESCRIBE(cargo, tons);
+TAKT_TRAITS(cargo, takt::trait::many_targets);
+
+TEST_F(inspector, shows_edits_and_ends_links_from_either_side) {
+    world.link(cast.ship, cast.rock, cargo{4321});
+    click("Rock");
+    EXPECT_TRUE(shows("cargo: 1 source from #" + std::to_string(cast.ship.index()) + " Ship"));
+    type_over("4321", "12");
+    EXPECT_EQ(world.link_data<cargo>(cast.ship, cast.rock)->tons, 12);
+    click("Ship");
+    EXPECT_TRUE(shows("cargo: 1 target to #" + std::to_string(cast.rock.index()) + " Rock"));
+    click("Unlink");
+    EXPECT_TRUE(world.sources<cargo>(cast.rock).empty());
+}
+
+TEST_F(inspector, shows_modes_and_groups_among_the_systems) {
+    world.set_resource(mood::calm);
+    app.add_group("rage").in_mode(mood::angry);
+    app.on_tick("ram", [] {}).in_group("rage");
+    app.on_enter(mood::angry, "roar", [] {});
+    app.step();
+    click("Systems");
+    for (const char* words :
+         {"Mode: mood::calm", "On entering mood::angry", "rage (group)", "ram in rage", "other mode"})
+        EXPECT_TRUE(shows(words)) << words;
+    world.set_resource(mood::angry);
+    app.step();
+    click("rage (group)");
+    EXPECT_TRUE(shows("in mood::angry"));
+    EXPECT_FALSE(shows("other mode"));
+}
+
 } // namespace imgui_tests::panels
