@@ -194,25 +194,36 @@ TEST(changed_program, plays_a_replay_whose_resource_was_set_after_it_began_and_r
     EXPECT_TRUE(record_and_play(old, [](takt::world&) {}).starts_with("the recorded state lacks the resource 'rules'"));
 }
 
+void edit_at_random(takt::world& world, takt::rng random) {
+    for (int count = 0; count != 12; ++count) {
+        std::vector<takt::entity> all{world.spawn(worker{})};
+        world.query<>().each([&](takt::entity e) { all.push_back(e); });
+        const takt::entity e = all[random.below(static_cast<std::uint32_t>(all.size()))];
+        switch (random.below(6)) {
+        case 0: world.destroy(e); break;
+        case 1: world.remove<worker>(e); break;
+        case 2: world.add(e, worker{}); break;
+        case 3: world.remove<worker>(world.query<takt::without<place>>()); break;
+        default:
+            if (worker* found = world.get<worker>(e)) found->energy += random.between(-1, 1);
+        }
+    }
+}
+
 TEST(changed_program, sees_a_migration_of_the_world_as_it_would_the_same_edits_between_two_ticks) {
-    const auto edit = [](takt::world& world) {
-        std::vector<takt::entity> all;
-        world.query<const worker>().each([&](takt::entity e, const worker&) { all.push_back(e); });
-        world.destroy(all.at(0));
-        world.remove<worker>(all.at(1));
-        world.get<worker>(all.at(2))->energy += 5;
-        world.get<worker>(all.at(3))->energy += 0;
-        world.add(first, worker{});
-        world.destroy(world.spawn(worker{}));
-    };
-    colony::game edited;
-    edited.populate();
-    edit(edited.world());
-    colony::game migrated;
-    save_schema schema = save_schema(1).types<colony::queen, colony::chamber>().relations<colony::feeds>();
-    ASSERT_EQ(failure(takt::load_bytes(migrated, colony_bytes(), schema.migrate(1, edit))), "");
-    for (int tick = 0; tick != 6; ++tick, edited.step(), migrated.step())
-        ASSERT_EQ(lines(takt::diff(migrated, edited)), "") << tick;
+    for (std::uint64_t seed = 0; seed != 12; ++seed) {
+        const auto edit = [seed](takt::world& world) { edit_at_random(world, takt::rng(seed)); };
+        colony::game edited;
+        edited.populate();
+        edited.step(seed % 4);
+        const std::string bytes = *takt::save_bytes(edited);
+        edit(edited.world());
+        colony::game migrated;
+        save_schema schema = save_schema(1).types<colony::queen, colony::chamber>().relations<colony::feeds>();
+        ASSERT_EQ(failure(takt::load_bytes(migrated, bytes, schema.migrate(1, edit))), "");
+        for (int tick = 0; tick != 5; ++tick, edited.step(), migrated.step())
+            ASSERT_EQ(lines(takt::diff(migrated, edited)), "") << "seed " << seed << ", tick " << tick;
+    }
 }
 
 } // namespace program_changes_test
