@@ -36,6 +36,7 @@
 #include <takt/ecs/commands.hpp>
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
+#include <takt/ecs/external_state.hpp>
 #include <takt/ecs/filters.hpp>
 #include <takt/ecs/link_range.hpp>
 #include <takt/ecs/memory_ref.hpp>

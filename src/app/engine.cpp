@@ -167,6 +167,10 @@ void app_ref::set_enabled(std::string_view system, bool enabled) {
 }
 bool app_ref::enabled(std::string_view system) const { return engine_->systems.named(system).enabled; }
 
+void app_ref::add_external_state(std::string_view name, external_state& state) {
+    detail::registry_of(*world_).externals.add(name, state);
+}
+
 void app_ref::step(std::uint64_t ticks) { engine_->step(ticks); }
 void app_ref::frame(std::chrono::nanoseconds elapsed, float alpha) { engine_->frame(elapsed, alpha); }
 

@@ -3,6 +3,7 @@ target_sources(takt_takt PRIVATE
     commands/chunk_pool.cpp commands/journal.cpp
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
+    external/external_table.cpp
     query/context.cpp query/parents_first.cpp query/query.cpp
     reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
     reflect/value_print.cpp

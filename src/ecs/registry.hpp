@@ -3,6 +3,7 @@
 #include "commands/chunk_pool.hpp"
 #include "edit/observer_table.hpp"
 #include "edit/work_lists.hpp"
+#include "external/external_table.hpp"
 #include "relations/relation_table.hpp"
 #include "storage/id_allocator.hpp"
 #include "storage/page_columns.hpp"
@@ -81,6 +82,7 @@ public:
     id_allocator ids;
     relation_table relations{*this};
     observer_table observers{*this};
+    external_table externals{*this};
     std::pmr::vector<column*> tracked{&memory()};
     owned<name_index> names;
     std::shared_ptr<snapshot_store> snapshots;

@@ -62,7 +62,8 @@ snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest
 void world::restore(const takt::snapshot& to) {
     detail::require(static_cast<bool>(to), "an empty snapshot cannot be restored");
     const takt::snapshot kept = to; // NOLINT(performance-unnecessary-copy-initialization): state may hold `to`
-    detail::restore(at_rest(*this), *kept.data());
+    if (const result<> done = detail::restore(at_rest(*this), *kept.data()); !done)
+        detail::fail("external state must accept what a snapshot captured, but " + done.error().message());
 }
 
 void world::shrink_to_fit() {

@@ -56,9 +56,9 @@ void world_builder::follow_removals(const type_info& component, resource_slot& r
     start_tracking(self, column_for(component)).removals.push_back({&removed, &keep_all});
 }
 
-void world_builder::move_into(world& target, std::span<const packed_column> packed) const {
+result<> world_builder::move_into(world& target, std::span<const packed_column> packed) const {
     registry_of(target).require_at_rest("loaded");
-    restore(registry_of(target), *world_.snapshot().data(), packed);
+    return restore(registry_of(target), *world_.snapshot().data(), packed);
 }
 
 } // namespace takt::detail

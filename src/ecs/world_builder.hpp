@@ -39,7 +39,7 @@ public:
     void follow_removals(const type_info& component, resource_slot& removed, std::uint64_t tick);
 
     /// Replaces all the state of `target`; all or nothing.
-    void move_into(world& target, std::span<const packed_column> packed) const;
+    [[nodiscard]] result<> move_into(world& target, std::span<const packed_column> packed) const;
 
 private:
     world world_;

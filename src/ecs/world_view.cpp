@@ -53,6 +53,8 @@ std::span<const std::uint32_t> world_view::shape_columns(std::uint32_t shape) co
 bool world_view::has_it_alone() const noexcept { return rule_against_change(store_) == nullptr; }
 void world_view::require_at_rest(const char* done) const { registry_of(store_).require_at_rest(done); }
 
+void world_view::read_externals(external_reading how) const { registry_of(store_).externals.read(how); }
+
 std::unique_lock<std::recursive_mutex> world_view::flush_writes(open_writes mode) const {
     std::unique_lock lock(registry_of(store_).read_mutex);
     registry_of(store_).flush_writes(mode);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "external/external_image.hpp"
 #include "storage/column.hpp"
 #include "storage/resource_slot.hpp"
 #include "system_outline.hpp"
@@ -57,6 +58,8 @@ public:
     /// Refuses, as "a world cannot be <done>", a world that is in a tick, a loop or an observer.
     void require_at_rest(const char* done) const;
 
+    /// Brings the slots of external state up to date. Call it before `flush_writes`.
+    void read_externals(external_reading how) const;
     /// Brings change marks up to date and passes the dirty bits on. Until the lock goes, other threads' snapshots,
     /// hashes and saves of this world wait.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> flush_writes(open_writes mode) const;

@@ -1,6 +1,7 @@
 #include "fuzz.hpp"
 
 #include <state/colony.hpp>
+#include <state/pond.hpp>
 #include <state/reseal.hpp>
 #include <takt/base/detail/text.hpp>
 #include <takt/state/diff.hpp>
@@ -17,7 +18,13 @@ struct game : colony::game {
     game() {
         install(takt::timer_systems<colony::queen>{});
         install(takt::tween_systems<colony::place, takt::curve>{});
+        pond::install(*this, engine);
+        add_external_state("hashed", hashed_engine);
+        on_tick("keep", [](takt::local<std::uint32_t, "named">, takt::local<float>, takt::local<std::uint32_t>) {});
     }
+
+    pond::water engine;
+    pond::water hashed_engine{true};
 };
 
 const std::string& sound_save() {
@@ -29,6 +36,8 @@ const std::string& sound_save() {
                           takt::tween<colony::place>{.end = {1, 2}, .duration = length, .repeat = 3},
                           takt::keyframes<colony::place>{.keys = {{{3, 4}, length, bend}}, .repeat = 3});
         app.populate();
+        app.world().spawn(pond::duck{app.engine.add(3), 0});
+        app.hashed_engine.add(4);
         return *takt::save_bytes(app);
     }();
     return bytes;
@@ -37,6 +46,8 @@ const std::string& sound_save() {
 takt::save_schema schema() {
     takt::save_schema rules(2);
     rules.types<colony::queen, colony::chamber>().relations<colony::feeds>().drop_unknown().limit_memory(memory_limit);
+    rules.migrate(2, [](takt::world& loaded) { loaded.remove<pond::duck>(loaded.query<takt::with<colony::queen>>()); });
+    rules.rename("keep/local 3", "keep/local named", 1).rename("takt.external lake", "takt.external pond");
     rules.rename("spot", "place").rename_field<colony::worker>("power", "energy");
     rules.migrate<colony::stores>(1, [](const takt::saved_value& old, colony::stores& now) {
         if (!old.has("history")) return;
@@ -56,9 +67,11 @@ void read(std::string_view input) {
 
     static const takt::save_schema rules = schema();
     game app;
+    app.engine.add(7);
+    app.hashed_engine.add(8);
     const std::uint64_t before = takt::hash(app);
     if (const takt::result<> outcome = takt::load_bytes(app, bytes, rules); !outcome) {
-        fuzz::expect(takt::hash(app) == before, "the app is untouched");
+        fuzz::expect(takt::hash(app) == before, "the app and its engines are untouched");
         return fuzz::expect_clear(outcome.error());
     }
     const takt::result<std::string> again = takt::save_bytes(app, takt::save_schema(2));

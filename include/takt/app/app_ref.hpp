@@ -14,6 +14,7 @@
 
 namespace takt {
 
+class external_state;
 class profiler;
 
 /// \cond
@@ -182,6 +183,10 @@ public:
     /// See `world::snapshot`. It covers the tick count, locals, unread events, change marks and enabled flags too.
     [[nodiscard]] takt::snapshot snapshot() const { return world_->snapshot(); }
     void restore(const takt::snapshot& to) { world_->restore(to); }
+
+    /// Makes what another library keeps a part of the app's state. Saves and diffs know it by `name`. A snapshot or
+    /// save that lacks it puts it back to what it is now.
+    void add_external_state(std::string_view name, external_state& state);
 
     /// Sets what `input<T>` gives for a player, until it is set again. Not from inside a tick.
     template <class T>

@@ -12,7 +12,7 @@ namespace takt {
 /// A system that gave two results from one state.
 struct self_check_failure {
     std::uint64_t tick = 0;
-    std::string system;
+    std::string system;                  ///< Empty if the restore itself gave another state, as external state can.
     bool in_commands = false;            ///< The states parted when its commands were applied.
     std::vector<difference> differences; ///< Right after the system: the first run is `left`.
 

@@ -139,6 +139,7 @@ void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused
 
 snapshot_data* capture(registry& world, open_writes mode) {
     const std::lock_guard alone(world.read_mutex);
+    world.externals.read(external_reading::all);
     world.flush_writes(mode);
 #if TAKT_CHECKED
     validate(world);

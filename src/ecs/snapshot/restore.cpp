@@ -59,7 +59,7 @@ void restorer::match_shape(std::uint32_t theirs) {
     work_.shapes[theirs] = world_.ids.shape_for(numbers.items());
 }
 
-void restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed) {
+result<> restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed) {
     world.flush_writes(open_writes::end);
     snapshot_store& home = snapshot_store::of(world);
     std::unique_lock mine(home.mutex, std::defer_lock);
@@ -71,8 +71,17 @@ void restore(registry& world, const snapshot_data& from, std::span<const packed_
     restorer work(world, from, packed);
     work.match_up();
     const guard_scope user_code({access_guard::kind::lifetime, &world});
-    work.stage();
-    work.commit();
+    const auto image_named = [&](std::string_view name) -> const external_image* {
+        for (std::size_t i = 0; i != from.resources.size(); ++i)
+            if (const image_set& theirs = from.home->resources[i];
+                from.resources[i] != nullptr && theirs.of_slot == slot_kind::named && theirs.name == name)
+                return static_cast<const external_image*>(static_cast<const void*>(from.resources[i]->values));
+        return nullptr;
+    };
+    return world.externals.restore(image_named, [&] {
+        work.stage();
+        work.commit();
+    });
 }
 
 } // namespace takt::detail

@@ -125,7 +125,8 @@ private:
 
 snapshot_data* capture(registry& world, open_writes mode);
 /// All or nothing. The `packed` columns take the place of what the snapshot has of their types.
-void restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed = {});
+/// Only external state can give an error.
+result<> restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed = {});
 
 /// In checked builds: fails if a page that has no dirty bit differs from its latest image.
 void check_unwritten(const column& values, const image_set& kept, std::uint32_t group_index);

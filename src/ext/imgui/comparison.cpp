@@ -53,6 +53,7 @@ void comparison::compare(const snapshot& reference, const takt::world& world) {
     resources.clear();
     reference_.restore(reference);
     const world_view now(world);
+    now.read_externals(external_reading::all);
     compare_entities(now);
     const auto lifetimes = static_cast<std::ptrdiff_t>(groups.size());
     for (const auto* values : now.columns())
@@ -106,6 +107,10 @@ void comparison::compare_slot(const resource_slot& value) {
     const void* before = nullptr;
     for (const auto* old : world_view(reference_).resources())
         if (old->kind == value.kind && old->name == value.name && &old->type == &value.type) before = old->value;
+    if (const external_image* image = external_in(value);
+        image != nullptr && image->hash && before != nullptr &&
+        image->hash == static_cast<const external_image*>(before)->hash)
+        return;
     std::vector<std::string> fields = changes_between(value.type, before, value.value);
     if (!fields.empty()) resources.push_back({slot_label(value), std::move(fields)});
 }

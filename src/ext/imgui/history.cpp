@@ -21,6 +21,7 @@ void history::record(app_ref app, const imgui::inspector_options& limits, open_w
     for (const auto* value : world.resources()) {
         if (!value->state || value->value == nullptr) continue;
         bytes += value->type.size;
+        if (const external_image* image = external_in(*value)) bytes += image->bytes.size();
         if (!value->type.life.copyable) uncopyable = &value->type;
     }
     if (uncopyable != nullptr) {

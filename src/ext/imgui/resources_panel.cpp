@@ -35,6 +35,7 @@ void show_resources(panel_context& context) {
     const auto of_kind = [](slot_kind kind) {
         return [kind](const resource_slot& value) { return value.kind == kind; };
     };
+    world_view(context.world).read_externals(external_reading::all);
     const float top = ImGui::GetCursorPosY();
     show_slots(context, "Resources", true, of_kind(slot_kind::resource));
     show_slots(context, "Locals", true, is_local);

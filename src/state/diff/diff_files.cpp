@@ -101,6 +101,8 @@ private:
         const saved_part& either = a != nullptr ? *a : *b;
         component_ = either.name;
         who_ = {};
+        if (a != nullptr && b != nullptr && either.kind == part_kind::named && is_external_name(either.name))
+            return compare_external({&left_.types, a->type, a->value}, {&right_types_, b->type, b->value});
         if (!either.is_column())
             return compare(a != nullptr ? maybe_value({&left_.types, a->type, a->value}) : std::nullopt,
                            b != nullptr ? maybe_value({&right_types_, b->type, b->value}) : std::nullopt);
@@ -125,6 +127,25 @@ private:
                         add({}, left[slot] ? "marked" : "absent", right[slot] ? "marked" : "absent");
                 }
             });
+    }
+
+    // An engine's own hash decides if it has one. After the first byte that differs, the rest would tell nothing.
+    void compare_external(const saved_view& a, const saved_view& b) {
+        const std::string_view hash = own_hash(a);
+        if (!hash.empty() && hash == own_hash(b)) return;
+        const std::size_t limit = std::exchange(limit_, std::min(limit_, found_.size() + (hash.empty() ? 1 : 2)));
+        compare(a, b);
+        limit_ = limit;
+    }
+
+    static std::string_view own_hash(const saved_view& image) {
+        std::string_view found;
+        if (image.layout().kind == type_kind::structure)
+            saved_record{image}.for_each([&](std::string_view name, const saved_view& field) {
+                if (name == "hash" && field.bytes.size() > 1) found = field.bytes; // one byte is an empty optional
+                return found.empty();
+            });
+        return found;
     }
 
     static std::array<maybe_value, page_slots> values_on(const save_file& file, const type_table& types,

@@ -17,6 +17,7 @@ public:
     std::optional<self_check_failure> run() {
         const std::uint64_t tick = app_.clock().tick();
         const snapshot start = app_.world().snapshot();
+        const std::uint64_t start_hash = hash(app_.world());
         first_run_.clear();
         step_with([&](std::string_view, bool) {
             const std::uint64_t now = hash(app_.world());
@@ -28,6 +29,11 @@ public:
         // Which systems a tick visits follows from state, so the runs keep in step for as long as they agree.
         std::size_t position = 0;
         std::optional<self_check_failure> failure;
+        if (hash(app_.world()) != start_hash) {
+            failure = {tick, {}, false, diff(start, app_.world().snapshot())};
+            step_with([](std::string_view, bool) {});
+            return failure;
+        }
         snapshot second_state;
         step_with([&](std::string_view system, bool after_commands) {
             if (failure || position == first_run_.size()) return;
@@ -65,6 +71,7 @@ private:
 std::string self_check_failure::message() const {
     std::string text = "tick " + std::to_string(tick) + ": " + (in_commands ? "the commands of " : "") + "system '" +
                        system + "' gave two results from one state";
+    if (system.empty()) text = "tick " + std::to_string(tick) + ": a restore did not bring back the state";
     for (const difference& each : differences) text += "\n  " + each.message();
     return text;
 }

@@ -82,6 +82,8 @@ private:
     }
 
     std::uint64_t hash_content(const resource_slot& value) {
+        if (const external_image* image = external_in(value); image != nullptr && image->hash)
+            return bind(hash_text(value.name) + 16, *image->hash);
         if (!value.plain_data || value.name.empty()) require_hashable(value.type, !value.name.empty());
         hash_stream stream(cache_.bytes);
         value_encoder<hash_encoding, hash_stream>(stream).write({&value.type, value.value});
@@ -170,6 +172,7 @@ std::uint64_t hash(const world& of) {
     detail::require(
         detail::world_view(of).has_it_alone(),
         "a hash needs the world to itself: take it between ticks, or in a system that takes the whole world");
+    detail::world_view(of).read_externals(detail::external_reading::hash);
     const auto alone = detail::world_view(of).flush_writes(detail::open_writes::end);
     return detail::hasher(detail::world_view(of)).run();
 }

@@ -60,7 +60,7 @@ public:
         return use == purpose::save ? check_resources(world_view(world_.built()), target_, true) : result<>();
     }
 
-    void move_into(world& target) const { world_.move_into(target, packed_); }
+    result<> move_into(world& target) const { return world_.move_into(target, packed_); }
 
 private:
     result<> load_ids() {
@@ -197,6 +197,7 @@ private:
         for (const resource_slot* used : target_.resources()) {
             const type_info& type = used->type;
             if (!used->needed || !used->state || !type.life.copyable || type.life.construct == nullptr) continue;
+            if (is_external_name(used->name)) continue; // Its default is the engine as it was added.
             resource_slot& value = used->kind == slot_kind::named ? world_.slot_named(used->name, used->key, type)
                                                                   : world_.resource_for(type);
             if (value.value == nullptr) value.set_default();
@@ -224,8 +225,7 @@ result<> load_world(world& into, const save_file& file, const schema_rules& rule
     if (!names) return names.error();
     world_loader loader(into, file, rules, *names);
     if (result<> done = loader.run(use); !done) return done;
-    loader.move_into(into);
-    return {};
+    return loader.move_into(into);
 }
 
 result<> check_loads_again(const world& saved, const save_file& file, const schema_rules& rules, purpose use) {

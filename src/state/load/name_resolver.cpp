@@ -17,6 +17,8 @@ constexpr fault_kind unknown_relation{"holds the unknown relation ", "holds the 
                                       ": use save_schema::relations, rename or drop"};
 constexpr fault_kind unknown_system{"holds the state of the unknown system ", "holds the state of the unknown systems ",
                                     ": add the systems before loading, or use save_schema::rename_system or drop"};
+constexpr fault_kind unknown_external{"holds the unknown external state ", "holds the unknown external states ",
+                                      ": call add_external_state before loading, or use save_schema::rename or drop"};
 constexpr fault_kind unknown_value{"holds ", "holds ", ", which no system keeps now: use save_schema::rename or drop"};
 constexpr fault_kind unknown_marks{"holds the change marks ", "holds the change marks ",
                                    ", which no system keeps now: use save_schema::drop"};
@@ -134,6 +136,7 @@ private:
     meaning of_named(const saved_part& part, const value_place& place) {
         if (part.name == timeline_slot) return {&type_of<timeline>(), std::string(part.name)};
         if (part.name == schedule_slot) return {&type_of<schedule_state>(), std::string(part.name)};
+        if (is_external_name(part.name)) return of_external(part.name);
         const std::optional<system_key> key = system_key::of_slot(part.name);
         if (!key) return unknown(unknown_value, in_ticks(part.name));
         if (place.left_out) return {};
@@ -150,6 +153,18 @@ private:
             return unknown(retyped_value, "a " + in_ticks(saved.name) + " in " + in_ticks(part.name) +
                                               ", which is now a " + in_ticks(today.stable_name()));
         return {&today, std::string(place.slot->name), place.slot->key};
+    }
+
+    // A bare world carries the bytes along, as it does an app's flags.
+    meaning of_external(std::string_view saved) {
+        std::string name = names_.moved(saved).value_or(std::string(saved));
+        const bool known =
+            !target_.has_app() || std::ranges::any_of(target_.resources(), [&](const resource_slot* slot) {
+                return slot->kind == slot_kind::named && std::string_view(slot->name) == name &&
+                       (slot->needed || slot->value != nullptr);
+            });
+        if (!known || !is_external_name(name)) return unknown(unknown_external, both_names(saved, name));
+        return {&type_of<external_image>(), std::move(name)};
     }
 
     schedule_state of_flags(const schedule_state& saved, purpose use) {

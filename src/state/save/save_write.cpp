@@ -22,6 +22,7 @@ public:
     save_writer(world_view world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
 
     result<std::string> run(std::uint32_t schema_version) {
+        world_.read_externals(external_reading::all);
         const auto alone = world_.flush_writes(open_writes::keep);
         list_parts();
         if (!fault_.empty()) return error{{}, {}, fault_};
