@@ -37,6 +37,7 @@
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
 #include <takt/ecs/external_state.hpp>
+#include <takt/ecs/field_index.hpp>
 #include <takt/ecs/filters.hpp>
 #include <takt/ecs/link_range.hpp>
 #include <takt/ecs/memory_ref.hpp>
@@ -47,6 +48,7 @@
 #include <takt/ecs/reflect.hpp>
 #include <takt/ecs/relation.hpp>
 #include <takt/ecs/snapshot.hpp>
+#include <takt/ecs/values_before.hpp>
 #include <takt/ecs/world.hpp>
 #include <takt/events/connection.hpp>
 #include <takt/events/event_bus.hpp>

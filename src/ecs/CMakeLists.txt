@@ -4,7 +4,8 @@ target_sources(takt_takt PRIVATE
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
     external/external_table.cpp
-    query/context.cpp query/parents_first.cpp query/query.cpp
+    index/field_indexes.cpp index/key_table.cpp
+    query/context.cpp query/match_list.cpp query/parents_first.cpp query/query.cpp query/sort.cpp
     reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
     reflect/value_print.cpp
     relations/link_array.cpp relations/link_lists.cpp

@@ -4,6 +4,7 @@
 #include "edit/observer_table.hpp"
 #include "edit/work_lists.hpp"
 #include "external/external_table.hpp"
+#include "query/match_pool.hpp"
 #include "relations/relation_table.hpp"
 #include "storage/id_allocator.hpp"
 #include "storage/page_columns.hpp"
@@ -88,6 +89,7 @@ public:
     std::shared_ptr<snapshot_store> snapshots;
     std::shared_ptr<void> hash_cache; ///< Belongs to `takt::hash`.
     chunk_pool chunks;
+    match_pool matches{memory()};
     work_lists work{memory()};
     std::pmr::monotonic_buffer_resource spawn_plans{&memory()};
 

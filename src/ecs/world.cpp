@@ -71,6 +71,7 @@ void world::shrink_to_fit() {
     self.flush_writes(detail::open_writes::end);
     if (self.snapshots.use_count() == 1) self.snapshots.reset();
     self.chunks.shrink();
+    self.matches.shrink();
     for (auto* values : self.types.columns())
         if (values->kind != detail::column_kind::living) values->shrink();
     self.work.shrink();

@@ -2,3 +2,5 @@ takt_add_test(ecs SOURCES commands/chunk_pool.cpp commands/commands.cpp edit/fai
     storage/invariants.cpp storage/shortcuts.cpp snapshot/snapshots.cpp edit/world.cpp)
 takt_add_test(ecs_features SOURCES commands/linking_commands.cpp edit/observers.cpp edit/prefabs.cpp reflect/reflect.cpp relations/relations.cpp)
 takt_add_test(ecs_links SOURCES relations/many_targets.cpp relations/many_targets_state.cpp LIBRARIES takt::state)
+takt_add_test(ecs_queries SOURCES commands/editing.cpp index/field_index.cpp query/ranges.cpp query/sorted.cpp
+    query/values_before.cpp)

@@ -5,8 +5,8 @@
 
 namespace takt {
 
-/// Frame system parameter: a `query`, `commands`, `resource` or `entities` of the cosmetic world, which holds
-/// particles, camera and UI. Nothing in that world is state, so frame systems may change it.
+/// Frame system parameter: a `query`, `commands`, `resource`, `field_index` or `entities` of the cosmetic world, which
+/// holds particles, camera and UI. Nothing in that world is state, so frame systems may change it.
 ///
 ///     void fade(takt::cosmetic<takt::query<spark>> sparks, takt::cosmetic<takt::commands> commands);
 template <class Parameter>
@@ -26,10 +26,13 @@ template <class... Terms>
 inline constexpr bool has_cosmetic_form<query<Terms...>> = true;
 template <class T>
 inline constexpr bool has_cosmetic_form<resource<T>> = true;
+template <auto Field>
+inline constexpr bool has_cosmetic_form<field_index<Field>> = true;
 
 template <class P, class Runtime>
 struct parameter<cosmetic<P>, Runtime> : parameter<P, Runtime> {
-    static_assert(has_cosmetic_form<P>, "takt::cosmetic takes a query, commands, a resource or entities");
+    static_assert(has_cosmetic_form<P>,
+                  "takt::cosmetic takes a query, commands, a resource, a field_index or entities");
     static constexpr unsigned use = frames_only | (parameter<P, Runtime>::use & changes_something);
 
     explicit parameter(binder& bind) : parameter<P, Runtime>((bind.use_cosmetic(true), bind)) {
@@ -41,3 +44,8 @@ struct parameter<cosmetic<P>, Runtime> : parameter<P, Runtime> {
 } // namespace detail
 /// \endcond
 } // namespace takt
+
+/// \cond
+template <class... Terms>
+inline constexpr bool std::ranges::enable_borrowed_range<takt::cosmetic<takt::query<Terms...>>> = true;
+/// \endcond

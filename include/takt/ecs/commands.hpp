@@ -1,6 +1,6 @@
 #pragma once
 
-#include <takt/ecs/detail/command_record.hpp>
+#include <takt/ecs/detail/edit_action.hpp>
 #include <takt/ecs/prefab.hpp>
 #include <takt/ecs/query.hpp>
 #include <takt/ecs/relation.hpp>
@@ -32,12 +32,15 @@ private:
 namespace detail {
 template <class T>
 concept entity_or_pending = std::is_same_v<T, entity> || std::is_same_v<T, pending>;
+
+template <class F, class C>
+concept takes_a_copy = std::is_same_v<decltype(parameters_of(&F::operator())), type_list<C>>;
 } // namespace detail
 /// \endcond
 
 /// Changes to the world, recorded now and applied at the end of the stage, in the order that one thread would have
 /// recorded them in. They work inside `par_each`. A command on an entity that has died by then does nothing.
-/// Each has the effect of the `world` member of the same name.
+/// Where `world` has a member of the same name, a command has its effect.
 class commands {
 public:
     /// \cond
@@ -59,31 +62,53 @@ public:
             });
     }
 
+    template <class... C>
+    void spawn_many(std::size_t count, C... components) const { // NOLINT(performance-unnecessary-value-param)
+        record([count, ... values = std::move(components)](detail::store& world) mutable {
+            detail::spawn_many(world, count, nullptr, values...);
+        });
+    }
+
     /// Copies `original` as it is when the command is applied.
     template <detail::entity_or_pending E, class... C>
     pending clone(E original, C... overrides) const {
         return record_spawn([e = keep(original), ... values = std::move(overrides)](detail::store& world) mutable {
-            return detail::spawn_prefab(world, detail::capture_prefab(world, resolve(e)), true, values...);
+            return detail::spawn_prefab(world, detail::capture_prefab(world, detail::resolve(e)), true, values...);
         });
     }
 
     template <detail::entity_or_pending E>
     void destroy(E target) const {
-        record([e = keep(target)](detail::store& world) { detail::destroy_entity(world, resolve(e)); });
+        record([e = keep(target)](detail::store& world) { detail::destroy_entity(world, detail::resolve(e)); });
     }
 
     template <class C, detail::entity_or_pending E>
     void add(E target, C component) const { // NOLINT(performance-unnecessary-value-param): likewise
         detail::check_addable<C>();
         record([e = keep(target), value = std::move(component)](detail::store& world) mutable {
-            detail::add(world, resolve(e), value);
+            detail::add(world, detail::resolve(e), value);
         });
     }
 
-    template <class C, detail::entity_or_pending E>
+    template <class C, class... More, detail::entity_or_pending E>
     void remove(E target) const {
-        detail::check_addable<C>();
-        record([e = keep(target)](detail::store& world) { detail::remove<C>(world, resolve(e)); });
+        detail::check_removable<C, More...>();
+        record([e = keep(target)](detail::store& world) {
+            detail::remove<C>(world, detail::resolve(e));
+            (detail::remove<More>(world, detail::resolve(e)), ...);
+        });
+    }
+
+    /// Calls `change(C&)` on the target's `C`, if it is alive and has one by then. That is a plain write, which no
+    /// observer hears. `change` runs after the system has returned, so it must capture by value.
+    ///
+    ///     commands.edit<health>(victim, [hit](health& h) { h.points -= hit; });
+    template <class C, detail::entity_or_pending E, class F>
+    TAKT_DETAIL_INLINE void edit(E target, F change) const {
+        detail::check_writable<C>();
+        static_assert(std::is_invocable_v<F&, C&>, "commands.edit<C> takes a function of C&");
+        static_assert(!detail::takes_a_copy<F, C>, "commands.edit<C>: take C&, or the change is lost");
+        record(detail::edit_action<C, decltype(keep(target)), F>{keep(target), std::move(change)});
     }
 
     /// This and the next two act on whatever matches when the command is applied.
@@ -100,11 +125,11 @@ public:
         });
     }
 
-    template <class C, class... Terms>
+    template <class C, class... More, class... Terms>
     void remove(query<Terms...> all) const {
-        detail::check_addable<C>();
+        detail::check_removable<C, More...>();
         record([all = lasting(all)](detail::store& world) {
-            detail::remove_from_all(world, all.selection(), type_of<C>());
+            detail::remove_from_all(world, all.selection(), {detail::type_pack<C, More...>, 1 + sizeof...(More)});
         });
     }
 
@@ -113,21 +138,22 @@ public:
         requires(!detail::to_many<Relation>)
     void link(S source, T target, B before = {}) const {
         record([s = keep(source), t = keep(target), b = keep(before)](detail::store& world) {
-            detail::link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t), resolve(b));
+            detail::link(world, detail::types_of_relation<Relation>(), detail::resolve(s), detail::resolve(t),
+                         detail::resolve(b));
         });
     }
 
     template <detail::to_many Relation, detail::entity_or_pending S, detail::entity_or_pending T>
     void link(S source, T target) const {
         record([s = keep(source), t = keep(target)](detail::store& world) {
-            detail::link_with(world, resolve(s), resolve(t), Relation(), false);
+            detail::link_with(world, detail::resolve(s), detail::resolve(t), Relation(), false);
         });
     }
 
     template <detail::to_many Relation, detail::entity_or_pending S, detail::entity_or_pending T>
     void link(S source, T target, Relation data) const {
         record([s = keep(source), t = keep(target), value = std::move(data)](detail::store& world) mutable {
-            detail::link_with(world, resolve(s), resolve(t), std::move(value), true);
+            detail::link_with(world, detail::resolve(s), detail::resolve(t), std::move(value), true);
         });
     }
 
@@ -136,7 +162,7 @@ public:
     void edit_link(S source, T target, Change change) const {
         detail::check_many_targets<Relation>();
         record([s = keep(source), t = keep(target), call = std::move(change)](detail::store& world) mutable {
-            detail::change_link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t),
+            detail::change_link(world, detail::types_of_relation<Relation>(), detail::resolve(s), detail::resolve(t),
                                 [&](void* entry) { call(static_cast<detail::link_entry<Relation>*>(entry)->data); });
         });
     }
@@ -145,14 +171,14 @@ public:
     void unlink(S source, T target) const {
         detail::check_many_targets<Relation>();
         record([s = keep(source), t = keep(target)](detail::store& world) {
-            detail::remove_link(world, detail::types_of_relation<Relation>(), resolve(s), resolve(t));
+            detail::remove_link(world, detail::types_of_relation<Relation>(), detail::resolve(s), detail::resolve(t));
         });
     }
 
     template <class Relation, detail::entity_or_pending E>
     void unlink(E source) const {
         record([e = keep(source)](detail::store& world) {
-            detail::unlink(world, detail::types_of_relation<Relation>(), resolve(e));
+            detail::unlink(world, detail::types_of_relation<Relation>(), detail::resolve(e));
         });
     }
 
@@ -161,15 +187,11 @@ public:
     /// spawned)`.
     template <class C, detail::entity_or_pending E, class Field, detail::entity_or_pending V>
     void assign(E holder, Field field, V value) const {
-        detail::check_writable<C>();
-        record([e = keep(holder), field, v = keep(value)](detail::store& world) {
-            if (!world.alive(resolve(e))) return;
-            C* component = detail::lookup<C>(*detail::table_of<C>(world), resolve(e).index());
-            if (component == nullptr) return;
+        edit<C>(holder, [field, v = keep(value)](C& component) {
             if constexpr (std::is_member_object_pointer_v<Field>)
-                component->*field = resolve(v);
+                component.*field = detail::resolve(v);
             else
-                field(*component) = resolve(v);
+                field(component) = detail::resolve(v);
         });
     }
 
@@ -181,8 +203,6 @@ private:
                         "a pending entity can be used only with the commands that spawned it, before they are applied");
         return e.made_;
     }
-    static entity resolve(entity e) noexcept { return e; }
-    static entity resolve(const entity* e) noexcept { return e != nullptr ? *e : entity{}; }
 
     template <class... Terms>
     static query<Terms...> lasting(query<Terms...> all) noexcept {

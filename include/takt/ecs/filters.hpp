@@ -10,6 +10,11 @@ struct with {};
 template <class T>
 struct without {};
 
+/// Query term: only entities that have at least one of these components. The body gets no argument for it: add an
+/// `optional` term for each that it needs.
+template <class T, class... More>
+struct any_of {};
+
 /// Query term: the body gets a `T*`, which is null where the entity has none. `optional<const T>` only reads.
 template <class T>
 struct optional {};

@@ -3,13 +3,15 @@
 #include <takt/ecs/detail/loop.hpp>
 #include <takt/ecs/detail/operations.hpp>
 #include <takt/ecs/detail/query_iterator.hpp>
+#include <takt/ecs/detail/sorted_loop.hpp>
+#include <takt/ecs/values_before.hpp>
 
 #include <optional>
 
 namespace takt {
 
 /// The entities that have some components, in index order. A term is `T` (write), `const T` (read), or one of `with`,
-/// `without`, `optional`, `added` and `changed`. A query is a cheap view, valid as long as its world.
+/// `without`, `any_of`, `optional`, `added` and `changed`. A query is a cheap view, valid as long as its world.
 ///
 ///     void move(takt::query<position, const velocity, takt::without<frozen>> bodies) {
 ///         bodies.par_each([](position& p, const velocity& v) { p.x += v.x; });
@@ -57,6 +59,31 @@ public:
             static_assert(loop::template explain<F>());
     }
 
+    /// Visits the matches on the calling thread, lowest key first, and equal keys in index order. `key` takes the
+    /// body's arguments as const, or the first few of them. It returns a number, or anything with `<`, such as a tuple.
+    /// NaN comes last. It is quickest when the order is much as it was in the last call.
+    ///
+    /// The order is fixed before the first visit. An entity that has stopped matching by its turn is left out.
+    template <class Key, class F>
+    void each_sorted(Key&& key, F&& body) const {
+        if constexpr (loop::template accepts<F>())
+            detail::sorted_loop<loop>::run(selection(), key, body);
+        else
+            static_assert(loop::template explain<F>());
+    }
+
+    /// Copies the `T` of every match, so that a loop which writes `T` can look up what other entities had before it.
+    ///
+    ///     const auto old = flock.before<velocity>();
+    ///     flock.par_each([&](velocity& v, const leader& l) { v = *old.get(l.who); });
+    template <class T>
+    [[nodiscard]] values_before<std::remove_const_t<T>> before() const {
+        check_declared<const T>();
+        static_assert(detail::is_copyable<std::remove_const_t<T>>(), "before<T> copies, so T must be copyable");
+        const detail::selection what = selection();
+        return values_before<std::remove_const_t<T>>(detail::tables(what));
+    }
+
     /// Calls `body(takt::page, std::span<T, takt::page::size>...)` for each page with a match, for hand-written SIMD.
     template <class F>
     void each_page(F&& body) const {
@@ -65,6 +92,7 @@ public:
         for (std::uint32_t from = 0; from != detail::walk_ended;) {
             const detail::tables found(what);
             found.check_access();
+            if (loop::writes && from != 0) found.mark_last_visit(from);
             from = loop::template run_spans<true>(found, from, end, body);
         }
     }
@@ -115,9 +143,13 @@ public:
         });
     }
 
-    /// For `for (auto [e, p, v] : bodies)`: a tuple of the entity and the arguments of `each`, and as safe.
+    /// For `for (auto [e, p, v] : bodies)`: a tuple of the entity and the arguments of `each`, and as safe. A query
+    /// is a forward range, and its iterators outlive it.
     [[nodiscard]] auto begin() const { return detail::query_iterator<loop>(selection()); }
-    [[nodiscard]] detail::query_end end() const noexcept { return {}; }
+    [[nodiscard]] auto end() const noexcept { return detail::query_iterator<loop>(); }
+
+    /// The same range with the entities alone. It touches no component, so it counts as no read or write.
+    [[nodiscard]] detail::entity_range<> entities() const noexcept { return detail::entity_range<>(selection()); }
 
     /// The tuple of the only match. Any other number of matches is a broken precondition.
     [[nodiscard]] auto single(std::source_location where = std::source_location::current()) const {
@@ -127,6 +159,8 @@ public:
 
     /// Costs a step for each page.
     [[nodiscard]] std::size_t count() const noexcept { return detail::count_matches(selection()); }
+    /// Stops at the first match.
+    [[nodiscard]] bool empty() const noexcept { return !detail::has_match(selection()); }
 
     /// Whether `e` is alive and matches.
     [[nodiscard]] TAKT_DETAIL_INLINE bool contains(entity e) const noexcept {
@@ -160,6 +194,8 @@ private:
     TAKT_DETAIL_INLINE bool passes(std::uint32_t index, detail::page_table* const*& mark) const noexcept {
         if constexpr (Term::info.is_mark())
             return detail::holds(**mark++, index);
+        else if constexpr (Term::info.need == detail::presence::any)
+            return Term::held_by(*world_, index);
         else if constexpr (Term::info.yields && std::is_same_v<typename Term::component, Known>)
             return true;
         else
@@ -195,3 +231,10 @@ private:
 };
 
 } // namespace takt
+
+/// \cond
+template <class... Terms>
+inline constexpr bool std::ranges::enable_borrowed_range<takt::query<Terms...>> = true;
+template <class... Terms>
+inline constexpr bool std::ranges::enable_view<takt::query<Terms...>> = true;
+/// \endcond

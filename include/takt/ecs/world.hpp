@@ -71,13 +71,13 @@ public:
     /// Spawns `count` entities with copies of the components. They get the ids that single spawns would.
     template <class... C>
     void spawn_many(std::size_t count, C... components) {
-        spawn_copies(count, nullptr, components...);
+        detail::spawn_many(*store_, count, nullptr, components...);
     }
 
     /// Spawns an entity into each element of `out`.
     template <class... C>
     void spawn_many(std::span<entity> out, C... components) {
-        spawn_copies(out.size(), out.data(), components...);
+        detail::spawn_many(*store_, out.size(), out.data(), components...);
     }
 
     /// Also destroys what dies with it, such as its children. False if `e` is stale.
@@ -94,11 +94,13 @@ public:
         return detail::add(*store_, e, component);
     }
 
-    /// False if `e` is stale or has none.
-    template <class C>
+    /// Removes each of the types, in the order named. False if `e` is stale or has none of them.
+    template <class C, class... More>
     TAKT_DETAIL_INLINE bool remove(entity e) {
-        detail::check_addable<C>();
-        return detail::remove<C>(*store_, e);
+        detail::check_removable<C, More...>();
+        bool any = detail::remove<C>(*store_, e);
+        ((any = detail::remove<More>(*store_, e) || any), ...);
+        return any;
     }
 
     /// This and the next two act on all that match at the call, a page at a time, and return how many they changed.
@@ -113,10 +115,10 @@ public:
         return detail::add_to_all(*store_, all.selection(), type_of<C>(), __builtin_addressof(component));
     }
 
-    template <class C, class... Terms>
+    template <class C, class... More, class... Terms>
     std::size_t remove(takt::query<Terms...> all) {
-        detail::check_addable<C>();
-        return detail::remove_from_all(*store_, all.selection(), type_of<C>());
+        detail::check_removable<C, More...>();
+        return detail::remove_from_all(*store_, all.selection(), {detail::type_pack<C, More...>, 1 + sizeof...(More)});
     }
 
     /// Null if `e` is stale or has none. `get<C>` counts as a write for snapshots and hashes; `get<const C>` only
@@ -267,13 +269,6 @@ private:
             !(detail::term_of<Terms>::info.is_mark() || ...),
             "added<T> and changed<T> mean 'since this system last ran', so they work only in a system's query");
         return takt::query<Terms...>(*store_);
-    }
-
-    template <class... C>
-    void spawn_copies(std::size_t count, entity* out, C&... components) {
-        (detail::check_copied_to_many<C>(), ...);
-        void* const values[] = {__builtin_addressof(components)..., nullptr};
-        detail::spawn_copies(*store_, detail::spawn_plan_of<C...>(*store_), values, count, out);
     }
 
     template <class C, class F>

@@ -70,6 +70,11 @@ void binder::use_query(std::span<const term> terms, page_table** marks) {
     }
 }
 
+const bool& binder::use_indexed(const type_info& component) {
+    declare(&registry_of(world()).types.column_for(component), component.display_name(), false);
+    return system_.writes_anything;
+}
+
 value_slot& binder::use_slot(const type_info& type, slot_kind kind, bool writes) {
     resource_slot& value = registry_of(world()).types.slot_for(type, kind);
     if (kind != slot_kind::input)

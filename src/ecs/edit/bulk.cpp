@@ -5,20 +5,31 @@
 namespace takt::detail {
 namespace {
 
-// Lists the matches page by page, before anything changes, and returns how many there are.
-std::size_t list_matches(registry& world, const selection& what, const column* only_with = nullptr) {
+// Lists the matches page by page, before anything changes, and returns how many there are. Only the slots in
+// `wanted(page)` count.
+template <class Wanted>
+std::size_t list_matches(registry& world, const selection& what, Wanted wanted) {
     require(what.world == &world, "a query can be used only with the world that it came from");
     const tables found(what);
     std::size_t count = 0;
     for (std::uint32_t base = 0; base < world.page_end; base += group_pages)
         for_each_bit(found.candidates(base / group_pages), [&](unsigned at) {
-            const std::uint64_t slot_bits =
-                found.match(base + at) & (only_with != nullptr ? only_with->mask(base + at) : all_bits);
+            const std::uint64_t slot_bits = found.match(base + at) & wanted(base + at);
             if (slot_bits == 0) return;
             world.work.pages.push_back({base + at, slot_bits});
             count += slot_bits == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slot_bits));
         });
     return count;
+}
+
+void remove_one_by_one(registry& world, const column& values, const work_scope<std::pmr::vector<entity>>& from) {
+    std::size_t holders = 0;
+    for (const entity e : from.items()) holders += world.alive(e) && holds(values, e.index()) ? 1U : 0U;
+    const std::uint64_t before = values.tracking ? values.tracking->removal_count : 0;
+    for (std::size_t i = 0; i != from.size(); ++i) remove_value(world, from[i], values.type);
+    // Observers go in index order. Unless they removed others, `removed<T>` is as it would be without them.
+    if (values.tracking && holders != 0 && values.tracking->removal_count - before == holders)
+        order_as_bulk_removal(*values.tracking, holders);
 }
 
 } // namespace
@@ -27,7 +38,7 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
     check_change(target, &type);
     registry& world = registry_of(target);
     const work_scope pages(world.work.pages);
-    const std::size_t count = list_matches(world, what);
+    const std::size_t count = list_matches(world, what, [](std::uint32_t) { return all_bits; });
     column& values = world.types.column_for(type);
 
     // The list is split in two: the slots to fill, then those to replace.
@@ -64,27 +75,36 @@ std::size_t add_to_all(store& target, const selection& what, const type_info& ty
     return count;
 }
 
-std::size_t remove_from_all(store& target, const selection& what, const type_info& type) {
-    check_change(target, &type);
+std::size_t remove_from_all(store& target, const selection& what, std::span<const type_info* const> types) {
+    check_change(target, types.front());
     registry& world = registry_of(target);
-    column* values = world.types.find_column(type);
+    const work_scope columns(world.work.numbers);
+    bool observed = false;
+    for (const type_info* type : types)
+        if (const column* values = world.types.find_column(*type)) {
+            columns.push(values->number);
+            observed = observed || values->observed;
+        }
+    const auto column_at = [&](std::size_t i) -> column& { return *world.types.columns()[columns[i]]; };
+
     const work_scope pages(world.work.pages);
-    const std::size_t count =
-        list_matches(world, what, values != nullptr ? values : static_cast<column*>(world.nothing));
-    if (values == nullptr || count == 0) return 0;
-    if (values->observed) {
+    const std::size_t count = list_matches(world, what, [&](std::uint32_t page) {
+        std::uint64_t holders = 0;
+        for (std::size_t i = 0; i != columns.size(); ++i) holders |= column_at(i).mask(page);
+        return holders;
+    });
+    if (count == 0) return 0;
+    if (observed) {
         const work_scope affected(world.work.entities);
         for (const page_slots_ref& where : pages.items()) push_entities(world, where);
-        const std::uint64_t before = values->tracking ? values->tracking->removal_count : 0;
-        for (std::size_t i = 0; i != affected.size(); ++i) remove_value(world, affected[i], type);
-        // Observers go in index order. Unless they removed others, `removed<T>` is as it would be without them.
-        if (values->tracking && values->tracking->removal_count - before == count)
-            order_as_bulk_removal(*values->tracking, count);
+        for (std::size_t i = 0; i != columns.size(); ++i) remove_one_by_one(world, column_at(i), affected);
         return count;
     }
-    if (values->tracking) prepare_removals(*values->tracking, count);
+    for (std::size_t i = 0; i != columns.size(); ++i)
+        if (column_at(i).tracking) prepare_removals(*column_at(i).tracking, count);
     // Last first, so that the blocks are handed out again in ascending order. `removed<T>` shows this order.
-    for (std::size_t i = pages.size(); i != 0; --i) erase_components(world, *values, pages[i - 1]);
+    for (std::size_t i = 0; i != columns.size(); ++i)
+        for (std::size_t at = pages.size(); at != 0; --at) erase_components(world, column_at(i), pages[at - 1]);
     return count;
 }
 

@@ -124,7 +124,7 @@ const char* rule_against_read(const page_table& table) noexcept {
     for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
         if (std::find(around->written.begin(), around->written.end(), &table) != around->written.end())
             return "a par_each body cannot look up a component that the loop writes: take it as const and write "
-                   "another component, or use each";
+                   "another component, read a copy from before the loop with query.before<T>(), or use each";
     return nullptr;
 }
 

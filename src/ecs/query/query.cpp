@@ -13,25 +13,36 @@ constexpr std::size_t few_pages = 16;
 
 std::uint32_t group_end(const store& world) noexcept { return (world.page_end + group_pages - 1) / group_pages; }
 
+page_table* table_for(const store& world, const type_info& type) noexcept {
+    const store::entry& guess = world.index[type.id.bucket & world.index_mask];
+    return guess.key == &type ? static_cast<page_table*>(guess.found) : find_table(world, type);
+}
+
+// The union of `bits(column)` over the types of an `any_of`.
+template <class Bits>
+std::uint64_t in_any(const store& world, const term& choice, Bits bits) noexcept {
+    std::uint64_t all = 0;
+    for (const type_info* const* type = choice.choices; *type != nullptr; ++type)
+        all |= bits(*table_for(world, **type));
+    return all;
+}
+
 } // namespace
 
 tables::tables(const selection& what) noexcept : source(&what) {
     page_table* const* mark = what.marks;
-    const store& world = *what.world;
-    for (std::size_t i = 0; i != what.terms.size(); ++i) {
-        const type_info& type = *what.terms[i].type;
-        const store::entry& guess = world.index[type.id.bucket & world.index_mask];
-        of[i] = what.terms[i].is_mark() ? *mark++
-                : guess.key == &type    ? static_cast<page_table*>(guess.found)
-                                        : find_table(world, type);
-    }
+    for (std::size_t i = 0; i != what.terms.size(); ++i)
+        of[i] = what.terms[i].is_mark() ? *mark++ : table_for(*what.world, *what.terms[i].type);
 }
 
 std::uint64_t tables::match(std::uint32_t page) const noexcept {
     std::uint64_t mask = source->world->living->cell_of(page).mask;
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
         const term& each = source->terms[i];
-        if (each.need != presence::optional) mask &= of[i]->cell_of(page).mask ^ (each.narrows() ? 0 : all_bits);
+        if (each.need == presence::any)
+            mask &= in_any(*source->world, each, [&](const page_table& table) { return table.cell_of(page).mask; });
+        else if (each.need != presence::optional)
+            mask &= of[i]->cell_of(page).mask ^ (each.narrows() ? 0 : all_bits);
     }
     return mask;
 }
@@ -39,7 +50,11 @@ std::uint64_t tables::match(std::uint32_t page) const noexcept {
 std::uint64_t tables::candidates(std::uint32_t group_index) const noexcept {
     std::uint64_t pages = source->world->living->groups[group_index]->occupied();
     for (std::size_t i = 0; i != source->terms.size(); ++i)
-        if (source->terms[i].narrows()) pages &= of[i]->groups[group_index]->occupied();
+        if (source->terms[i].narrows())
+            pages &= of[i]->groups[group_index]->occupied();
+        else if (source->terms[i].need == presence::any)
+            pages &= in_any(*source->world, source->terms[i],
+                            [&](const page_table& table) { return table.groups[group_index]->occupied(); });
     return pages;
 }
 
@@ -57,6 +72,12 @@ void tables::mark_dirty(std::uint32_t group_index, std::uint64_t pages) const no
         group& target = *of[i]->groups[group_index];
         if (const std::uint64_t present = pages & target.occupied()) target.mark_dirty(present);
     }
+}
+
+// A field index that the body used has taken the page's dirty bit, and the body may have written after that.
+void tables::mark_last_visit(std::uint32_t from) const noexcept {
+    const std::uint32_t page = (from - 1) / page_slots;
+    mark_dirty(page / group_pages, bit_at(page));
 }
 
 void tables::check_access() const {
@@ -90,9 +111,15 @@ std::size_t count_matches(const selection& what) noexcept {
     return count;
 }
 
+bool has_match(const selection& what) noexcept { return tables(what).next_page(0) != no_page; }
+
 void refuse_single(const selection& what, std::source_location where) {
     std::string types;
-    for (const term& each : what.terms) types += (types.empty() ? "" : ", ") + each.type->display_name();
+    for (const term& each : what.terms) {
+        types += (types.empty() ? "" : ", ") + each.type->display_name();
+        for (std::size_t i = 1; each.choices != nullptr && each.choices[i] != nullptr; ++i)
+            types += " or " + each.choices[i]->display_name();
+    }
     fail("query::single needs exactly one matching entity, and the query of (" + types + ") has " +
              std::to_string(count_matches(what)) + ": test count() first, or use each",
          where);
@@ -101,7 +128,10 @@ void refuse_single(const selection& what, std::source_location where) {
 std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_t end_page, std::uint32_t& page,
                          cell* cells) {
     const tables found(what);
-    found.check_access();
+    if (cells != nullptr) {
+        found.check_access();
+        if (from != 0) found.mark_last_visit(from);
+    }
     page = from / page_slots;
     if (page >= end_page) return 0;
     std::uint64_t mask = found.match(page) & (all_bits << (from % page_slots));
@@ -110,6 +140,7 @@ std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_
         if (page >= end_page) return 0;
         mask = found.match(page);
     }
+    if (cells == nullptr) return mask;
     found.mark_dirty(page / group_pages, bit_at(page));
     for (std::size_t i = 0; i != what.terms.size(); ++i) cells[i] = found.of[i]->cell_of(page);
     return mask;

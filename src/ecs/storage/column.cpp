@@ -1,6 +1,7 @@
 #include "column.hpp"
 
 #include "box_list.hpp"
+#include "ecs/index/field_indexes.hpp"
 #include "ecs/registry.hpp"
 #include "ecs/tracking/tracking.hpp"
 
@@ -272,6 +273,7 @@ void column::flush_dirty(open_writes mode) noexcept {
     // Only these can be in a primed spawn plan. The others are flushed by systems that run side by side.
     if (!watched_ && (kind == column_kind::component || kind == column_kind::living)) world_.note_layout();
     if (open_groups_ == 0) return;
+    if (by_field) by_field->return_dirty_bits();
     for (group* pages : directory_) pages->flush_dirty(mode);
 }
 

@@ -15,6 +15,7 @@
 namespace takt::detail {
 
 class column;
+class field_indexes;
 class registry;
 struct column_observers;
 struct tracker;
@@ -87,6 +88,7 @@ public:
     mark_reader reader;
     owned<column_observers> observed;
     owned<tracker> tracking;
+    owned<field_indexes> by_field;
 
     [[nodiscard]] bool in_snapshots() const noexcept { return state || kind == column_kind::baseline; }
     [[nodiscard]] std::uint64_t mask(std::uint32_t page) const noexcept { return cell_of(page).mask; }

@@ -1,6 +1,7 @@
 #include "tracking.hpp"
 
 #include "compare.hpp"
+#include "ecs/index/field_indexes.hpp"
 #include <takt/base/detail/prefetch.hpp>
 
 #include <algorithm>
@@ -159,6 +160,7 @@ void remove_change_reader(const column& values, column& marks) noexcept {
 void compare_written(column& values, comparison how, open_writes mode) {
     tracker& readers = *values.tracking;
     compare_looked_up(values, how, mode);
+    if (values.by_field) values.by_field->return_dirty_bits();
     // This runs several times in a tick and mostly finds nothing, so it looks at each group only once.
     const std::span<group* const> groups(values.groups, values.group_count());
     if (std::ranges::any_of(

@@ -50,6 +50,8 @@ public:
     void declare(const void* key, std::string_view what, bool writes);
     /// `marks` is filled in when the system is accepted.
     void use_query(std::span<const term> terms, page_table** marks);
+    /// Declares a read of a component. The flag says, once the system is bound, that it may change the world directly.
+    const bool& use_indexed(const type_info& component);
     value_slot& use_slot(const type_info& type, slot_kind kind, bool writes);
     /// `name` may be empty.
     value_slot& add_local(const type_info& type, std::string_view name);

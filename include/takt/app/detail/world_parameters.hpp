@@ -3,6 +3,11 @@
 #include <takt/app/detail/parameter.hpp>
 #include <takt/ecs/world.hpp>
 
+namespace takt {
+template <auto Field>
+class field_index;
+} // namespace takt
+
 // Makes the world's own types, such as queries and commands, parameters of systems.
 // They are specialised here because ecs knows nothing of app.
 namespace takt::detail {
@@ -36,6 +41,18 @@ struct parameter<entities, Runtime> {
     [[nodiscard]] entities get() const noexcept { return entities(world); }
 
     store& world;
+};
+
+template <auto Field, class Runtime>
+struct parameter<field_index<Field>, Runtime> {
+    static constexpr unsigned use = only_reads;
+
+    explicit parameter(binder& bind)
+        : index(bind.world()), world_can_change(bind.use_indexed(field_index<Field>::component_type())) {}
+    [[nodiscard]] field_index<Field> get() const { return index.for_system(world_can_change); }
+
+    field_index<Field> index;
+    const bool& world_can_change;
 };
 
 template <class World, class Runtime>

@@ -50,12 +50,16 @@ struct command_record {
     }
 
     static void run(store* world, std::byte*& at, const std::byte* end) {
+        constexpr bool own_loop = requires { Action::apply_run(*world, at, end); };
+        if constexpr (own_loop)
+            if (world != nullptr) return Action::apply_run(*world, at, end);
         std::byte* here = at;
         do {
             Action& action = *action_at(here);
             at = here += size;
             const scope_guard destroy{[&] { end_action(action); }};
-            if (world != nullptr) action(*world);
+            if constexpr (!own_loop)
+                if (world != nullptr) action(*world);
         } while (here != end && function_at(here) == &run);
     }
 

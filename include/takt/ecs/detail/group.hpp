@@ -36,7 +36,7 @@ struct alignas(16) cell {
 };
 
 /// What follows the writes to a world, each at its own pace.
-enum class follower : std::uint8_t { snapshot, hash, tracking };
+enum class follower : std::uint8_t { snapshot, hash, tracking, field_index };
 
 /// What becomes of the writable references that are out when dirty bits are handed on.
 enum class open_writes : std::uint8_t {
@@ -97,7 +97,7 @@ private:
     std::uint64_t full_ = 0;
     std::uint64_t adjoining_ = 0;
     std::uint64_t dirty_ = 0;
-    std::uint64_t pending_[3] = {all_bits, all_bits, 0};
+    std::uint64_t pending_[4] = {all_bits, all_bits, 0, 0};
     cell cells_[group_pages] = {};
 };
 

@@ -43,8 +43,11 @@ struct loop;
 template <class... Term, std::size_t... I, class... Y>
 struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     static constexpr term terms[sizeof...(Term) + 1] = {Term::info..., {}};
+    static constexpr std::size_t cell_count = sizeof...(Term);
     static constexpr bool writes = (Term::info.writes || ...);
     static constexpr bool narrowed = (Term::info.narrows() || ...);
+    /// The masks of an `any_of` are joined by the plain code of `tables`, a page at a time.
+    static constexpr bool has_choice = ((Term::info.need == presence::any) || ...);
 
     template <class F, class... Lead>
     static constexpr bool takes_components = std::is_invocable_v<F&, Lead..., typename Y::argument...>;
@@ -90,7 +93,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         return (pages & ... & (is_tag<typename Y::component> ? all_bits : groups[Y::index]->adjoining()));
     }
     static constexpr std::size_t stride = slots_per_turn<typename Y::component...>;
-    static constexpr bool has_runs = ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
+    static constexpr bool has_runs = !has_choice && ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
 
     /// The processor sees a stream coming, but not a jump over the pages that do not match.
     template <class T>
@@ -115,6 +118,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                                      narrowed ? nullptr : &world.living->group_of(base)};
             std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->occupied();
             ((pages &= Term::info.narrows() ? groups[I]->occupied() : all_bits), ...);
+            if constexpr (has_choice) pages &= found.candidates(base / group_pages);
             if (base <= first) pages &= all_bits << (first - base);
             if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
             if constexpr (MarkDirty && writes)
@@ -123,6 +127,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                 const std::size_t at = lowest_slot(pages);
                 pages &= pages - 1;
                 std::uint64_t mask = matches(groups, at);
+                if constexpr (has_choice) mask &= found.match(base + static_cast<std::uint32_t>(at));
                 if constexpr (MarkDirty)
                     if (base + at == first) mask &= first_slots;
                 if (mask == 0) continue;
@@ -164,6 +169,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         for (std::uint32_t from = 0; from != walk_ended;) {
             const tables found(what);
             found.check_access();
+            if (writes && from != 0) found.mark_last_visit(from);
             from = walk<true, has_runs>(
                 found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
                     const revision seen = world.seen_by_loop<writes>();

@@ -154,6 +154,14 @@ spawn_plan& spawn_plan_of(store& world) {
     return spawn_plan_for(world, {type_pack<C...>, sizeof...(C)}, pack_bucket<C...>);
 }
 
+/// `out` is null, or has room for `count` handles.
+template <class... C>
+void spawn_many(store& world, std::size_t count, entity* out, C&... components) {
+    (check_copied_to_many<C>(), ...);
+    void* const values[] = {__builtin_addressof(components)..., nullptr};
+    spawn_copies(world, spawn_plan_of<C...>(world), values, count, out);
+}
+
 template <class... C>
 TAKT_DETAIL_NOINLINE entity spawn_slowly(store& world, spilled<C>... values) {
     void* const addresses[] = {__builtin_addressof(values)..., nullptr};

@@ -158,4 +158,10 @@ constexpr void check_named_once() noexcept {
     }
 }
 
+template <class... C>
+constexpr void check_removable() noexcept {
+    (check_addable<C>(), ...);
+    (check_named_once<C, C...>(), ...);
+}
+
 } // namespace takt::detail

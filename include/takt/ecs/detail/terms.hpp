@@ -10,7 +10,7 @@
 // The typed loops pass that data to the plain code in src/.
 namespace takt::detail {
 
-enum class presence : std::uint8_t { required, excluded, optional, added, changed };
+enum class presence : std::uint8_t { required, excluded, optional, any, added, changed };
 
 /// A query's term at run time.
 struct term {
@@ -18,10 +18,10 @@ struct term {
     presence need;
     bool yields; ///< The body gets an argument.
     bool writes;
+    const type_info* const* choices = nullptr; ///< With `presence::any`: all the types, then null.
 
-    [[nodiscard]] constexpr bool narrows() const noexcept {
-        return need != presence::excluded && need != presence::optional;
-    }
+    /// Every match is in the term's column.
+    [[nodiscard]] constexpr bool narrows() const noexcept { return need == presence::required || is_mark(); }
     [[nodiscard]] constexpr bool is_mark() const noexcept { return need >= presence::added; }
 };
 
@@ -62,6 +62,23 @@ struct term_of<added<T>> : term_base<const T, presence::added, false> {};
 template <class T>
 struct term_of<changed<T>> : term_base<const T, presence::changed, false> {};
 
+template <class T>
+inline constexpr bool is_plain_term = std::is_same_v<typename term_of<T>::value, T>;
+
+template <class T, class... More>
+struct term_of<any_of<T, More...>> : term_base<const T, presence::any, false> {
+    static_assert((is_plain_term<T> && ... && is_plain_term<More>), "any_of takes components, not other terms");
+    static constexpr const type_info* choices[sizeof...(More) + 2] = {&type_of<T>(), &type_of<More>()..., nullptr};
+    static constexpr term info{choices[0], presence::any, false, false, choices};
+
+    static bool held_by(const store& world, std::uint32_t index) noexcept {
+        const std::uint32_t page = index / page_slots;
+        return ((table_of<std::remove_const_t<T>>(world)->cell_of(page).mask | ... |
+                 table_of<std::remove_const_t<More>>(world)->cell_of(page).mask) &
+                bit_at(index)) != 0;
+    }
+};
+
 /// A query at run time.
 struct selection {
     store* world;
@@ -81,6 +98,8 @@ struct tables {
     [[nodiscard]] std::uint64_t candidates(std::uint32_t group_index) const noexcept;
     /// The first page at or after `from` with a match, or `no_page`.
     [[nodiscard]] std::uint32_t next_page(std::uint32_t from) const noexcept;
+    /// Marks the page of the index before `from`, where a loop's body has just been, dirty again.
+    void mark_last_visit(std::uint32_t from) const noexcept;
     /// Marks `pages` of a group dirty in the columns that the terms write.
     void mark_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept;
     /// Enforces the rules of an enclosing parallel loop.
@@ -103,6 +122,7 @@ struct parallel_plan {
 };
 
 [[nodiscard]] std::size_t count_matches(const selection& what) noexcept;
+[[nodiscard]] bool has_match(const selection& what) noexcept;
 [[noreturn]] TAKT_DETAIL_COLD void refuse_single(const selection& what, std::source_location where);
 
 /// Calls `body(tables, first page, end page, slice)` in parallel, on ranges that cover every match. With `slices`, the
@@ -112,7 +132,7 @@ void run_pages(const selection& what, std::size_t slices, page_range_body body);
 
 // The world's operations on every match.
 std::size_t add_to_all(store& target, const selection& what, const type_info& type, const void* value);
-std::size_t remove_from_all(store& target, const selection& what, const type_info& type);
+std::size_t remove_from_all(store& target, const selection& what, std::span<const type_info* const> types);
 std::size_t destroy_all(store& target, const selection& what);
 
 /// Calls `visit(tables, index, parent's index or no_page)` for every match, after its parent, and subtrees in parallel.
