@@ -102,8 +102,9 @@ public:
     /// The first entity with this value, in index order; or null.
     [[nodiscard]] entity find(const key_type& value) const {
         std::uint32_t page = 0;
-        const std::uint64_t slots = index_.seek(__builtin_addressof(value), 0, page);
-        return slots != 0 ? index_.world().entity_at(page * detail::page_slots + detail::lowest_bit(slots)) : entity{};
+        const std::uint64_t slot_bits = index_.seek(__builtin_addressof(value), 0, page);
+        return slot_bits != 0 ? index_.world().entity_at(page * detail::page_slots + detail::lowest_bit(slot_bits))
+                              : entity{};
     }
 
     /// A forward range of all the entities with this value, in index order. It is as safe as a query's `each`.

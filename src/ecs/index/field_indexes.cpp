@@ -128,8 +128,9 @@ std::uint64_t field_lookup::seek(const void* key, std::uint32_t from, std::uint3
     for (auto at = from == 0 ? found->pages.begin() : first_page_from(found->pages, first); at != found->pages.end();
          ++at) {
         page = at->page;
-        if (const std::uint64_t slots = at->slot_bits & (page == first ? all_bits << (from % page_slots) : all_bits))
-            return slots;
+        if (const std::uint64_t slot_bits =
+                at->slot_bits & (page == first ? all_bits << (from % page_slots) : all_bits))
+            return slot_bits;
     }
     return 0;
 }
