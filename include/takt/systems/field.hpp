@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/describe.hpp>
+#include <takt/base/detail/member_parts.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -9,16 +10,6 @@ namespace takt {
 
 /// \cond
 namespace detail {
-
-template <class Pointer>
-struct member_parts {
-    static_assert(always_false<Pointer>, "takt::field takes pointers to data members, such as &sprite::alpha");
-};
-template <class Owner, class Value>
-struct member_parts<Value Owner::*> {
-    using owner = Owner;
-    using value = Value;
-};
 
 template <auto A, auto B>
 constexpr bool same_member() noexcept {

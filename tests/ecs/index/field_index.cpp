@@ -19,7 +19,7 @@ entity_list listed(const Range& all) {
     return {all.begin(), all.end()};
 }
 
-TEST(field_index, follows_spawns_writes_removals_and_a_shrink) {
+TEST(field_index, follows_spawns_writes_removals_a_clear_and_a_shrink) {
     takt::world world;
     const by_number numbers(world);
     EXPECT_FALSE(numbers.find(0));
@@ -33,7 +33,7 @@ TEST(field_index, follows_spawns_writes_removals_and_a_shrink) {
     EXPECT_EQ(numbers.find(7), made[100]);
     world.query<number>().par_each([](number& n) { n.value %= 2; });
     EXPECT_EQ(numbers.count(1), 2501U);
-    world.destroy(world.query<>());
+    world.clear();
     world.shrink_to_fit();
     EXPECT_EQ(numbers.count(1), 0U);
     EXPECT_TRUE(listed(numbers.all(0)).empty());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/member_parts.hpp>
 #include <takt/ecs/detail/store.hpp>
 
 #include <cstring>
@@ -23,21 +24,10 @@ struct field_description {
     std::uint64_t (*differing)(const cell& page, const void* const* known);
 };
 
-template <class Member>
-struct member_parts {
-    static_assert(always_false<Member>, "a field_index takes a pointer to a field: takt::field_index<&unit::team>");
-};
-template <class Key, class Component>
-    requires std::is_object_v<Key>
-struct member_parts<Key Component::*> {
-    using component = Component;
-    using key = std::remove_cv_t<Key>;
-};
-
 template <auto Field>
-struct indexed_field : member_parts<decltype(Field)> {
-    using typename member_parts<decltype(Field)>::component;
-    using typename member_parts<decltype(Field)>::key;
+struct indexed_field {
+    using component = typename member_parts<decltype(Field)>::owner;
+    using key = std::remove_cv_t<typename member_parts<decltype(Field)>::value>;
 
     static constexpr bool has_hash = requires(const key& value) { std::hash<key>{}(value), value == value; };
     static_assert(!std::is_array_v<key> && is_copyable<key>() &&

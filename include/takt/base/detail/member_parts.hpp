@@ -1,0 +1,20 @@
+#pragma once
+
+#include <takt/base/detail/config.hpp>
+
+// Takes the type of a pointer to a data member apart.
+// `takt::field` and `takt::field_index` are both named by such pointers.
+namespace takt::detail {
+
+template <class Pointer>
+struct member_parts {
+    static_assert(always_false<Pointer>,
+                  "takt::field takes pointers to data members, such as &sprite::alpha, and so does takt::field_index");
+};
+template <class Owner, class Value>
+struct member_parts<Value Owner::*> {
+    using owner = Owner;
+    using value = Value;
+};
+
+} // namespace takt::detail
