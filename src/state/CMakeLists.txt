@@ -8,7 +8,8 @@ takt_add_optional_library(state PRIVATE xxhash SOURCES
     load/name_rules.cpp load/saved_value.cpp load/system_values.cpp load/value_guesses.cpp
     load/value_loader.cpp load/value_plan.cpp
     replay/replay_file.cpp replay/replay_player.cpp replay/replay_recorder.cpp
-    rollback/peer_message.cpp rollback/rollback.cpp rollback/rollback_core.cpp rollback/rollback_exchange.cpp
+    rollback/peer_message.cpp rollback/resimulation.cpp rollback/rollback.cpp
+    rollback/rollback_core.cpp rollback/rollback_exchange.cpp
     save/save.cpp save/save_json.cpp save/save_read.cpp save/save_schema.cpp save/save_write.cpp)
 # Hashes and saves look for NaNs, whatever flags an enclosing project has.
 if(TARGET takt_state AND NOT MSVC)

@@ -67,7 +67,8 @@ public:
     result<> receive(unsigned player, std::span<const std::byte> message);
 
     /// Rewinds and runs ticks again if a received input differs from its guess. `advance` does this first, so call
-    /// it only while you do not advance, as at the end of a match.
+    /// it only while you do not advance, as at the end of a match. Once the peers that are behind have stood still for
+    /// 60 messages, it also takes back the ticks that they never played, until anyone advances again.
     void settle();
 
     /// The state after this many ticks is final, and rests on no guess.

@@ -1,5 +1,6 @@
 #include "peer_message.hpp"
 
+#include "input_run.hpp"
 #include "state/codec/checksum.hpp"
 #include <takt/base/detail/bytes.hpp>
 
@@ -37,16 +38,7 @@ void write_peer_message(const peer_message& message, std::string& out) {
     });
     put_leb128(out, message.hashes.size());
     for (const std::uint64_t hash : message.hashes) put_fixed(out, hash, 8);
-    for (std::size_t i = 0; i != message.inputs.size(); ++i) {
-        const std::size_t before = out.size();
-        const bool repeats = i != 0 && message.inputs[i] == message.inputs[i - 1];
-        put_leb128(out, repeats ? 0 : message.inputs[i].size() + 1);
-        if (!repeats) out += message.inputs[i];
-        if (out.size() + short_checksum_size > max_peer_message_size) {
-            out.resize(before);
-            break;
-        }
-    }
+    put_input_run(out, message.inputs, max_peer_message_size - short_checksum_size);
     put_fixed(out, short_checksum(out, 0), short_checksum_size);
 }
 
@@ -70,14 +62,8 @@ result<> read_peer_message(std::string_view bytes, peer_message& into) {
     into.hashes.resize(static_cast<std::size_t>(hash_count));
     for (std::uint64_t& hash : into.hashes) hash = in.fixed(8);
 
-    into.inputs.clear();
-    while (!in.rest().empty()) {
-        const std::uint64_t size = in.leb128();
-        if (into.inputs.size() == peer_message::max_inputs) return bad_message("holds too many inputs");
-        if (size > peer_message::max_input_size + 1) return bad_message("holds an input that is too large");
-        if (size == 0 && into.inputs.empty()) return bad_message("repeats an input before it has given one");
-        into.inputs.push_back(size != 0 ? in.take(size - 1) : into.inputs.back());
-    }
+    if (const char* fault = read_input_run(in, peer_message::max_inputs, peer_message::max_input_size, into.inputs))
+        return bad_message(fault);
     if (!in) return bad_message("ends in the middle of a field");
     return {};
 }

@@ -30,23 +30,26 @@ result<> rollback_peer::receive(unsigned player, std::span<const std::byte> mess
     return core().receive(player, detail::as_text(message));
 }
 
-std::uint64_t rollback_peer::confirmed_tick() const { return core().start + core().confirmed; }
-bool rollback_peer::waits_for(unsigned player) const { return core().waits_for(core().remote(player)); }
+std::uint64_t rollback_peer::confirmed_tick() const { return core().simulation.origin + core().confirmed; }
+bool rollback_peer::waits_for(unsigned player) const {
+    core().require_remote(player);
+    return core().waits_for(player);
+}
 std::optional<desync> rollback_peer::first_desync() const { return core().first_desync; }
-rollback_counts rollback_peer::counts() const { return core().counts; }
+rollback_counts rollback_peer::counts() const { return core().simulation.counts; }
 
 std::uint64_t rollback_peer::verified_tick() const {
     const detail::rollback_core& session = core();
     std::uint64_t hashes = session.confirmed_hashes();
-    for (const auto& other : session.players)
+    for (const auto& other : session.links)
         if (session.is_remote(other)) hashes = std::min(hashes, other.hashes_equal);
-    return session.start + hashes * session.options.hash_period;
+    return session.simulation.origin + hashes * session.options.hash_period;
 }
 
 std::int64_t rollback_peer::ticks_ahead() const {
     const detail::rollback_core& session = core();
     std::optional<std::int64_t> most;
-    for (const auto& other : session.players) {
+    for (const auto& other : session.links) {
         if (!session.is_remote(other)) continue;
         // Each side sees the other one trip late, so half the difference of the two leads is free of latency.
         const auto mine = static_cast<std::int64_t>(session.tick - other.tick);

@@ -144,6 +144,25 @@ TEST(session, ticks_ahead_takes_the_latency_out) {
     EXPECT_EQ(two.b.ticks_ahead(), -6);
 }
 
+TEST(session, a_match_ends_for_the_peer_that_is_ahead_and_can_go_on) {
+    pair two(1, 8);
+    two.play(20);
+    for (int i = 0; i != 6; ++i) ASSERT_TRUE(two.a.advance({.move = 1}));
+    two.exchange();
+    for (int i = 0; i != 50; ++i) two.exchange();
+    EXPECT_EQ(two.left.clock().tick(), 26U) << "the other peer may only be slow";
+    for (int i = 0; i != 20; ++i) two.exchange();
+    EXPECT_EQ(two.left.clock().tick(), 21U);
+    EXPECT_EQ(two.a.confirmed_tick(), 21U);
+    EXPECT_EQ(two.b.confirmed_tick(), two.right.clock().tick());
+
+    for (int i = 0; i != 6; ++i) ASSERT_TRUE(two.b.advance({.fire = true}));
+    two.exchange();
+    two.play(5);
+    EXPECT_EQ(two.a.confirmed_tick(), 31U);
+    EXPECT_EQ(takt::hash(two.left), takt::hash(two.right));
+}
+
 TEST(session, can_begin_in_the_middle_of_a_game_and_alone) {
     duel::game app;
     duel::play(app, 25);
