@@ -73,8 +73,8 @@ result<> restore(registry& world, const snapshot_data& from, std::span<const pac
     const guard_scope user_code({access_guard::kind::lifetime, &world});
     const auto image_named = [&](std::string_view name) -> const external_image* {
         for (std::size_t i = 0; i != from.resources.size(); ++i)
-            if (const image_set& theirs = from.home->resources[i];
-                from.resources[i] != nullptr && theirs.of_slot == slot_kind::named && theirs.name == name)
+            if (const image_set& kept = from.home->resources[i];
+                from.resources[i] != nullptr && kept.of_slot == slot_kind::named && kept.name == name)
                 return static_cast<const external_image*>(static_cast<const void*>(from.resources[i]->values));
         return nullptr;
     };
