@@ -75,9 +75,11 @@ private:
 };
 
 /// \cond
+namespace detail {
+
 template <class Loop, class Runtime>
     requires std::is_same_v<const Loop, const main_loop>
-struct detail::parameter<Loop&, Runtime> {
+struct parameter<Loop&, Runtime> {
     static constexpr unsigned use = std::is_const_v<Loop> ? only_reads : changes_something;
 
     explicit parameter(binder& bind) : loop(bind.use_loop(!std::is_const_v<Loop>)) {}
@@ -85,6 +87,8 @@ struct detail::parameter<Loop&, Runtime> {
 
     main_loop& loop;
 };
+
+} // namespace detail
 /// \endcond
 
 } // namespace takt
