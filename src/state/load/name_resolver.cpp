@@ -125,7 +125,8 @@ private:
             if (component == types_.end()) continue;
             if (has_trait(component->second->traits, trait::transient)) return {};
             const column* marks = target_.find_marks({key.part, names_.of_system(key.system), component->first});
-            if (marks != nullptr && marks->state) return {component->second, std::string(marks->name), marks->key};
+            if (marks != nullptr && marks->state && marks->reader.present)
+                return {component->second, std::string(marks->name), marks->key};
         }
         if (readings.empty()) return unknown(unknown_marks, in_ticks(saved));
         const system_key& key = readings.front();

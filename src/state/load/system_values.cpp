@@ -25,6 +25,11 @@ std::string saved_spelling(const type_info& type) {
     return in ? table.name_of(number) : std::string();
 }
 
+// A system that was removed leaves its slots behind, empty until a restore fills them.
+bool is_kept_for_a_system(const resource_slot& slot) noexcept {
+    return slot.state && slot.key.part != system_part::none && (!slot.abandoned || slot.value != nullptr);
+}
+
 /// The locals, event readers or removal readers of one system, as far as no name or rule places them.
 struct siblings {
     struct saved {
@@ -48,7 +53,7 @@ public:
     std::vector<value_place> run(world_view target) {
         std::map<std::string_view, const resource_slot*> by_name;
         for (const resource_slot* slot : target.resources())
-            if (slot->state && slot->key.part != system_part::none) by_name.emplace(slot->name, slot);
+            if (is_kept_for_a_system(*slot)) by_name.emplace(slot->name, slot);
 
         std::map<std::pair<std::string, system_part>, siblings> open;
         std::set<const resource_slot*> taken;
@@ -69,7 +74,7 @@ public:
                 taken.insert(place.slot);
         }
         for (const resource_slot* slot : target.resources()) {
-            if (!slot->state || slot->key.part == system_part::none || taken.contains(slot)) continue;
+            if (!is_kept_for_a_system(*slot) || taken.contains(slot)) continue;
             if (const auto found = open.find({std::string(slot->key.system), slot->key.part}); found != open.end())
                 found->second.now.push_back({slot, saved_spelling(slot->type)});
         }

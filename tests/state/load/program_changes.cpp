@@ -120,6 +120,21 @@ TEST(changed_program, needs_a_rule_for_a_change_filter_that_is_gone) {
     EXPECT_EQ(seen, 1U);
 }
 
+TEST(changed_program, needs_a_rule_for_a_system_that_it_removed_while_running) {
+    program now;
+    now.on_tick("count", [](takt::local<int>) {});
+    now.on_tick("watch", [](takt::query<takt::changed<worker>>) {});
+    const takt::snapshot earlier = now.snapshot();
+    const std::string bytes = *takt::save_bytes(now);
+    now.remove_system("count");
+    now.remove_system("watch");
+    EXPECT_TRUE(
+        failure(takt::load_bytes(now, bytes)).starts_with("holds the state of the unknown systems 'count', 'watch'"));
+    EXPECT_EQ(failure(takt::load_bytes(now, bytes, save_schema().drop("count").drop("watch"))), "");
+    now.restore(earlier);
+    EXPECT_EQ(now.load(now), "");
+}
+
 struct rules {
     explicit rules(int count) : lives(count) {}
     int lives;
