@@ -19,7 +19,7 @@ ABOVE_APP = PARTS[PARTS.index("app") + 1 :]
 # Of the headers under src/ecs and src/app, the parts above may include these, which include no others from there.
 INNER_INTERFACE = {
     "ecs/world_view.hpp", "ecs/world_builder.hpp", "ecs/validate.hpp", "ecs/snapshot/packed_column.hpp",
-    "ecs/system_outline.hpp", "ecs/external/external_image.hpp",
+    "ecs/system_outline.hpp", "ecs/external/external_image.hpp", "ecs/reflect/value_text.hpp",
     *(f"ecs/storage/{name}.hpp" for name in ("bits", "column", "memory", "poison", "resource_slot", "system_key", "values")),
     "app/app_view.hpp", "app/app_state.hpp", "app/listener.hpp", "app/zone.hpp",
 }

@@ -7,20 +7,22 @@
 namespace takt {
 namespace {
 
-std::string built_in_name(const type_info& type) {
+std::string name_at(const type_info& type, unsigned depth);
+
+std::string built_in_name(const type_info& type, unsigned depth) {
+    if (type.kind == type_kind::converted) return name_at(type.conversion->stored(), depth + 1);
     std::string name = detail::kind_name(type.kind, type.size);
     if (detail::form_of(type.kind) != detail::value_form::list) return name;
     const detail::const_list list{type, nullptr};
-    const std::string element = list.element_type().stable_name();
+    const std::string element = name_at(list.element_type(), depth + 1);
     if (element.empty()) return {};
     return name + '<' + element + (list.is_array() ? ',' + std::to_string(list.array_length()) : "") + '>';
 }
 
-} // namespace
-
-std::string type_info::stable_name() const {
-    if (id.name == nullptr) return {};
-    if (*id.name == '\0') return built_in_name(*this);
+std::string name_at(const type_info& type, unsigned depth) {
+    const detail::identity& id = type.id;
+    if (id.name == nullptr || depth == detail::deepest_name) return {};
+    if (*id.name == '\0') return built_in_name(type, depth);
     std::string_view written = id.name;
     if (written.front() == '(') written = written.substr(1, written.size() - 2);
     if (id.arguments.empty()) return std::string(written);
@@ -28,7 +30,7 @@ std::string type_info::stable_name() const {
     std::string name(written.substr(0, written.find('<')));
     char separator = '<';
     for (const detail::name_argument& argument : id.arguments) {
-        const std::string part = argument.type ? argument.type().stable_name() : std::to_string(argument.value);
+        const std::string part = argument.type ? name_at(argument.type(), depth + 1) : std::to_string(argument.value);
         if (part.empty()) return {};
         name += separator;
         name += part;
@@ -36,6 +38,20 @@ std::string type_info::stable_name() const {
     }
     return name + '>';
 }
+
+/// The type has a stable name, so this ends.
+bool has_loose_part(const type_info& type) noexcept {
+    return type.id.name_may_repeat || (type.sequence != nullptr && has_loose_part(type.sequence->element())) ||
+           std::any_of(type.id.arguments.begin(), type.id.arguments.end(), [](const detail::name_argument& argument) {
+               return argument.type != nullptr && has_loose_part(argument.type());
+           });
+}
+
+} // namespace
+
+std::string type_info::stable_name() const { return name_at(*this, 0); }
+
+bool detail::has_loose_name(const type_info& type) { return !type.stable_name().empty() && has_loose_part(type); }
 
 std::string type_info::display_name() const {
     std::string name = stable_name();

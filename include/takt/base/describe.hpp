@@ -56,6 +56,15 @@ struct takt_detail_tag {};
     }                                                                                                                  \
     static_assert(true)
 
+/// Lists every class that a `std::unique_ptr` to `base` may point to: `TAKT_DERIVED(shape, circle, square);`.
+/// Each is described, and may be `base` itself. It stands after them, where the base's description would. It needs
+/// RTTI.
+#define TAKT_DERIVED(base, ...)                                                                                        \
+    constexpr auto takt_derived [[maybe_unused]] (::takt_detail_tag<TAKT_DETAIL_BARE(base)>) {                         \
+        return ::takt::detail::type_list<__VA_ARGS__>{};                                                               \
+    }                                                                                                                  \
+    static_assert(true)
+
 /// Chooses how a type is kept: `TAKT_TRAITS(mesh, takt::trait::boxed | takt::trait::transient);`.
 /// It stands where TAKT_DESCRIBE does, and needs no description.
 #define TAKT_TRAITS(type, ...)                                                                                         \
@@ -102,9 +111,17 @@ constexpr trait operator|(trait a, trait b) noexcept {
     return static_cast<trait>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
 }
 
-/// Specialise with `using type = double;` (or another number) for a class that is exactly one such number in memory,
-/// such as a quantity with a unit. It is then hashed and saved as that number. `std::chrono` durations are built in.
-/// With `static takt::unit_info unit();` as well, track files state its unit and convert from others.
+/// Specialise it for a type that cannot be described, which is then hashed, saved and shown as one that is:
+///
+///     template <> struct takt::stored_as<ticket> {
+///         using type = std::string;
+///         static type to_stored(const ticket&);        // gives equal values for equal states, and does not throw
+///         static ticket from_stored(const type&);      // or a takt::result<ticket>, to refuse a bad file
+///     };
+///
+/// A class that is exactly one number in memory, such as a quantity with a unit, needs only `using type = double;` (or
+/// another number). `std::chrono` durations are built in. With `static takt::unit_info unit();` as well, track files
+/// state its unit and convert from others.
 template <class T>
 struct stored_as {};
 

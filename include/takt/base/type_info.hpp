@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/describe.hpp>
+#include <takt/base/detail/kinds/operations.hpp>
 #include <takt/base/function_ref.hpp>
 
 #include <cstddef>
@@ -24,8 +25,14 @@ enum class type_kind : std::uint8_t {
     string,    ///< A resizable run of `char`.
     array,     ///< `T[N]` or `std::array`.
     vector,    ///< A resizable, contiguous run of elements.
-    optional,  ///< A resizable run of no or one element.
-    structure, ///< Described fields. A tag has none.
+    optional,  ///< A resizable run of no or one element. A `std::unique_ptr` too.
+    structure, ///< Described fields. A tag has none. A pair has `first` and `second`, and a tuple `0`, `1` and so on.
+    // Tools reach the parts of these through the paths and text of <takt/ecs/reflect.hpp>.
+    list, ///< Elements that do not lie in a row: a deque, list, queue, stack, bitset or `std::vector<bool>`.
+    set,
+    map,
+    variant,   ///< One of several types. A `std::unique_ptr` to the base of a TAKT_DERIVED too.
+    converted, ///< By the functions of its `takt::stored_as`.
 };
 
 /// One described field of a structure.
@@ -75,6 +82,7 @@ struct lifetime {
     void (*move)(void* at, void* from);
     void (*move_assign)(void* to, void* from); ///< Null also where the type has no move assignment.
     void (*destroy)(void* at) noexcept;
+    void (*assign_omitted)(void* to, const void* from); ///< For a copy by parts: the members in a TAKT_OMIT, if any.
     bool moves_without_throwing;
     bool trivial;
     bool copyable;
@@ -87,7 +95,13 @@ constexpr const char* signature_of() noexcept {
 }
 
 /// Why a type is opaque or has no name, if it is or has none. It selects the advice in messages.
-enum class description_lack : std::uint8_t { not_described, unnamed_enum, cannot_be_described };
+enum class description_lack : std::uint8_t {
+    not_described,
+    unnamed_enum,
+    cannot_be_described,
+    target_not_described,
+    derived_not_listed
+};
 
 /// How many types may lie inside each other in a stable name. It ends the name of a list that is its own element.
 inline constexpr unsigned deepest_name = 32;
@@ -102,6 +116,7 @@ struct identity {
     std::uint32_t bucket; ///< Where hash tables look first. It varies between compilers and decides no result.
     std::uint8_t role;    ///< Not zero for a component that only the library may change.
     description_lack lack;
+    bool name_may_repeat; ///< Takt made it up, and gives the same to look-alikes. See `has_loose_name`.
     /// A described base from which the description takes no field. Empty if there are several, and null if none.
     const char* forgotten_base;
     const member_survey* survey; ///< For the audit. Null where a description surely leaves nothing out.
@@ -123,6 +138,11 @@ struct type_info {
     detail::identity id;
     /// \endcond
     unit_info (*unit)() = nullptr; ///< Null unless the type is a number with a unit; see `takt::stored_as`.
+    /// \cond
+    const detail::collection_info* collection = nullptr;
+    const detail::choice_info* choice = nullptr;
+    const detail::conversion_info* conversion = nullptr;
+    /// \endcond
 
     /// The name in files and across shared libraries, such as "position", "f32" or "vector<range<i32>>".
     /// Empty for a type that has none.
@@ -144,11 +164,18 @@ namespace detail {
 /// Empty unless a description inside `type` leaves out a whole described base. Then a sentence that says what to add.
 [[nodiscard]] std::string forgotten_base_in(const type_info& type);
 
+/// For a type that is not `life.copyable`: a sentence that says so, and what would change it.
+[[nodiscard]] std::string missing_copy(const type_info& type);
+
 /// The end of a sentence about a type that is state: how to make it transient, or nothing if it cannot be.
 [[nodiscard]] std::string or_make_transient(const type_info& type);
 
 /// Whether two infos mean one type: the same info, or the same stable name and layout in different modules.
 [[nodiscard]] bool same_type(const type_info& a, const type_info& b);
+
+/// Whether a part of the stable name is that of a container, variant, pair, tuple, pointer or converted type. Two such
+/// types in one world may have one name: the second then goes without. Release 1 gave them none.
+[[nodiscard]] bool has_loose_name(const type_info& type);
 
 /// Given two types that are not the same, fails if they have one stable name.
 void refuse_same_name(const type_info& a, const type_info& b);
@@ -162,7 +189,10 @@ void refuse_same_name(const type_info& a, const type_info& b);
 /// The same for values that `equal_values` calls equal. For tables in this process only: it may change in any release.
 [[nodiscard]] std::uint64_t hash_value(const type_info& type, const void* value) noexcept;
 
-/// Calls `visit` for each described entity in `value`, however deep, in the order described.
+/// Constructs a default value, and then gives it a deep copy of each described part.
+void construct_by_parts(const type_info& type, void* at, const void* from);
+
+/// Calls `visit` for each described entity in `value`, however deep, in the order described. It may change keys too.
 void for_each_entity_field(const type_info& type, void* value, function_ref<void(entity&)> visit);
 
 } // namespace detail

@@ -9,7 +9,9 @@
 #include <vector>
 
 // Access by name, for inspectors, consoles and scripts. A path is a type's stable name followed by fields and indices:
-// "transform.position.x", "inventory.items[2]". An error has the path as its place.
+// "transform.position.x", "inventory.items[2]". A key stands in the brackets as `to_text` spells it inside a list,
+// and the alternative that a variant holds is like a field: `colonist.bag["wood"]`, "colonist.job.haul.load". An error
+// has the path as its place.
 namespace takt {
 
 class world;
@@ -26,13 +28,15 @@ struct value_view {
 /// Likewise for the resources that have a value.
 [[nodiscard]] std::vector<value_view> list_resources(const world& in);
 
-/// The component of `e` that `path` names, or the part of one.
+/// The component of `e` that `path` names, or the part of one. The parts of a converted type have no address, so
+/// only `read_field` and `write_field` reach them. A key must not be changed through the view.
 result<value_view> find_field(const world& in, entity e, std::string_view path);
 /// Likewise for a resource.
 result<value_view> find_field(const world& in, std::string_view path);
 
 /// The same in any locale, and exact: `{hp: 3, speed: 0.1, mode: idle, target: 12v1, tags: ["a", "b"]}`. An optional is
-/// a list of no or one element, and what is not described is `?`. A string alone has no quotes.
+/// a list of no or one element, and what is not described is `?`. A string alone has no quotes. A map is
+/// `[{first: "wood", second: 3}]`, and a variant `{haul: {load: 2}}`.
 [[nodiscard]] std::string to_text(value_view of);
 
 /// `to_text` of `find_field`.

@@ -45,8 +45,8 @@ public:
         return types<linked<Relation>..., detail::link_sources<Relation>...>();
     }
 
-    /// A component, resource, relation or event has a new stable name. Or a local has a new name or position, as in
-    /// `rename("waves/local", "waves/local count", 2)`. Renames apply in the order given.
+    /// A component, resource, relation, event or alternative of a variant has a new stable name. Or a local has a new
+    /// name or position, as in `rename("waves/local", "waves/local count", 2)`. Renames apply in the order given.
     save_schema& rename(std::string_view from, std::string_view to, std::uint32_t version = any_version);
 
     /// A field of `T` has a new name.

@@ -18,9 +18,9 @@ class value_loader;
 class saved_value {
 public:
     [[nodiscard]] bool has(std::string_view field) const;
-    /// A field, by the name that it had in the save.
+    /// A field, by the name that it had in the save. A variant has one: the alternative that it holds.
     [[nodiscard]] saved_value operator[](std::string_view field) const;
-    /// Of an array, vector or optional.
+    /// Of a container, optional or pointer. Those of a map have the fields `first` and `second`.
     [[nodiscard]] std::vector<saved_value> elements() const;
 
     /// Converts it as a load would.

@@ -9,7 +9,7 @@ namespace {
 event_channel_record& channel_for(engine& app, const type_info& event) {
     for (event_channel_record& channel : app.channels) {
         if (same_type(*channel.type, event)) return channel;
-        refuse_same_name(*channel.type, event);
+        if (!has_loose_name(event)) refuse_same_name(*channel.type, event);
     }
     return app.channels.emplace_back(event_channel_record{&event, {}});
 }

@@ -121,6 +121,7 @@ void read_scalar(json_value from, mutable_scalar to) {
 
 /// False for a value that is no optional, and so cannot be left out.
 bool reset_optional(mutable_value value) {
+    if (value.type->kind == type_kind::converted) return false;
     return walk(value, cases{[](mutable_list list) {
                                  if (!list.is_optional() || !list.can_resize()) return false;
                                  list.truncate(0);
@@ -149,22 +150,37 @@ void read_elements(json_value from, mutable_list to) {
     if (to.is_array() && from.size() != to.size())
         return from.fail("needs " + std::to_string(to.size()) + " items, not " + std::to_string(from.size()));
     auto item = from.begin();
-    to.assign(from.size(), [&](mutable_value element) {
-        read_value(*item, element);
+    json_value last = from;
+    const bool whole = to.assign(from.size(), [&](mutable_value element) {
+        last = *item;
         ++item;
+        read_value(last, element);
         return !from.failed();
     });
+    if (!whole) last.fail("repeats a key");
+}
+
+void read_choice(json_value from, mutable_choice to) {
+    const bool has_one = from.is(json_kind::object) && from.size() == 1;
+    const std::optional<std::size_t> index = has_one ? to.find((*from.begin()).key()) : std::nullopt;
+    if (!index) return from.fail("needs exactly one of the fields " + to.names());
+    if (!to.can_select(*index))
+        return from.fail("'" + to.name(*index) + "' cannot be read, since it has no default constructor");
+    read_value(*from.begin(), to.select(*index));
 }
 
 } // namespace
 
 void read_value(json_value from, mutable_value to) {
     if (from.failed()) return;
-    walk(to, cases{[&](mutable_scalar scalar) { read_scalar(from, scalar); },
-                   [&](mutable_text text) { text.assign(from.string()); },
-                   [&](mutable_list list) { read_elements(from, list); },
-                   [&](mutable_record record) { read_record(from, record); },
-                   [&](mutable_opaque part) { refuse_type(from, part.type); }});
+    walk(to,
+         cases{[&](mutable_scalar scalar) { read_scalar(from, scalar); },
+               [&](mutable_text text) { text.assign(from.string()); },
+               [&](mutable_list list) { read_elements(from, list); },
+               [&](mutable_record record) { read_record(from, record); },
+               [&](mutable_choice choice) { read_choice(from, choice); },
+               [&](mutable_opaque part) { refuse_type(from, part.type); }},
+         [&](const std::string& cause) { from.fail(cause); });
 }
 
 } // namespace takt::detail

@@ -21,13 +21,19 @@ std::string lack_of(const found_part& found) {
     case description_lack::not_described:
     case description_lack::unnamed_enum: break;
     case description_lack::cannot_be_described: return " cannot be described: keep an id or a number in its place";
+    case description_lack::target_not_described:
+        return " points to a type that has no TAKT_DESCRIBE" + std::string(unseen_description);
+    case description_lack::derived_not_listed:
+        return " points to a base class that has no TAKT_DERIVED, or a source file uses it without seeing that: list "
+               "the classes that it may point to";
     }
-    return " has no TAKT_DESCRIBE" + std::string(unseen_description);
+    return " has no TAKT_DESCRIBE" + std::string(unseen_description) + ", or convert it with takt::stored_as";
 }
 
 /// The type that keeps `type` from having a name: itself, an element or a template argument.
 const type_info& nameless_part(const type_info& type, unsigned depth = 0) {
     if (depth == deepest_name) return type;
+    if (type.conversion != nullptr && *type.id.name == '\0') return nameless_part(type.conversion->stored(), depth + 1);
     if (type.sequence != nullptr) return nameless_part(type.sequence->element(), depth + 1);
     for (const name_argument& argument : type.id.arguments)
         if (argument.type != nullptr && argument.type().stable_name().empty())
@@ -48,6 +54,9 @@ std::string undescribed_part(const type_info& type) {
 }
 
 std::string missing_name(const type_info& type) {
+    if (const std::string name = type.stable_name(); !name.empty())
+        return "type '" + spelling_of(type) + "' shares the name '" + name +
+               "' with another: put one in a described struct";
     const type_info& part = nameless_part(type);
     const std::string start = "type '" + type.display_name() + "' has no stable name: ";
     const std::string which = "'" + spelling_of(part) + "'";
@@ -65,6 +74,19 @@ std::string forgotten_base_in(const type_info& type) {
     return "the description of " + found->subject() + " leaves out " +
            (base.empty() ? "several described bases: add a TAKT_BASE for each"
                          : "its described base '" + base + "': add a TAKT_BASE for it");
+}
+
+std::string missing_copy(const type_info& type) {
+    // Every owning pointer has one of these two, also where it lacks nothing.
+    const bool has_pointer = find_part(type, [](const type_info& part) {
+                                 return part.id.lack == description_lack::target_not_described ||
+                                        part.id.lack == description_lack::derived_not_listed;
+                             }).has_value();
+    return "'" + type.display_name() + "' cannot be copied: make it copyable" +
+           (has_pointer
+                ? ", or describe what each std::unique_ptr in it points to and give each class around one a "
+                  "default constructor and a description of all its members (or a TAKT_OMIT of the copyable ones)"
+                : "");
 }
 
 std::string or_make_transient(const type_info& type) {

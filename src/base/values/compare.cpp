@@ -43,13 +43,46 @@ TAKT_DETAIL_NOINLINE std::size_t count_equal(const const_block& a, const const_b
 }
 
 TAKT_DETAIL_NOINLINE bool equal_lists(const_list a, const_list b) noexcept {
+    if (a.size() != b.size()) return false;
     element_cursor left = a.elements();
     element_cursor right = b.elements();
-    if (left.left() != right.left()) return false;
     skip_equal(left, right);
     while (left.left() != 0)
         if (!surely_equal(left.next(), right.next())) return false;
     return true;
+}
+
+/// The number of the alternative, and the size for none.
+std::size_t index_of(const const_choice& choice) noexcept {
+    const auto held = choice.held();
+    return held ? held->index : choice.size();
+}
+
+int order_choices(const_choice a, const_choice b) noexcept {
+    if (index_of(a) != index_of(b)) return index_of(a) < index_of(b) ? -1 : 1;
+    const auto left = a.held();
+    const auto right = b.held();
+    return left && right ? order_values(*left->value.type, left->value.address, right->value.address) : 0;
+}
+
+/// Bits that sort as the numbers do, with -0 before 0 and NaN last.
+std::uint64_t sortable_bits(const const_scalar& scalar) noexcept {
+    const std::uint64_t bits = comparable_bits(scalar);
+    const std::uint64_t sign = std::uint64_t{1} << (8 * scalar.size() - 1);
+    const std::uint64_t all = sign | (sign - 1);
+    if (scalar.kind() == type_kind::signed_integer) return bits ^ sign;
+    if (scalar.kind() != type_kind::floating || bits == all) return bits;
+    return bits ^ ((bits & sign) != 0 ? all : sign);
+}
+
+TAKT_DETAIL_NOINLINE int order_lists(const_list a, const_list b) noexcept {
+    element_cursor left = a.elements();
+    element_cursor right = b.elements();
+    while (left.left() != 0 && right.left() != 0) {
+        const const_value first = left.next();
+        if (const int order = order_values(*first.type, first.address, right.next().address)) return order;
+    }
+    return left.left() != 0 ? 1 : right.left() != 0 ? -1 : 0;
 }
 
 std::uint64_t mix(std::uint64_t hash, std::uint64_t word) noexcept {
@@ -66,6 +99,10 @@ bool mix_value(std::uint64_t& hash, const_value value) noexcept {
                       },
                       [&](const_record record) {
                           record.for_each([&](const char*, const_value field) { return mix_value(hash, field); });
+                      },
+                      [&](const_choice choice) {
+                          hash = mix(hash, index_of(choice));
+                          if (const auto held = choice.held()) mix_value(hash, held->value);
                       },
                       [](const_opaque) {}});
     return true;
@@ -92,7 +129,28 @@ bool equal_values(const type_info& type, const void* a, const void* b) noexcept 
                                            return false;
                                    return true;
                                },
+                               [](const_choice x, const_choice y) { return order_choices(x, y) == 0; },
                                [](const_opaque, const_opaque) { return true; }},
+                         a, b);
+}
+
+int order_values(const type_info& type, const void* a, const void* b) noexcept {
+    const auto order_scalars = [](const_scalar x, const_scalar y) {
+        const std::uint64_t left = sortable_bits(x);
+        const std::uint64_t right = sortable_bits(y);
+        return left < right ? -1 : left > right ? 1 : 0;
+    };
+    const auto order_records = [](const_record x, const_record y) {
+        for (std::size_t i = 0; i != x.size(); ++i)
+            if (const int order = order_values(x.field_type(i), x.address_of(i), y.address_of(i))) return order;
+        return 0;
+    };
+    return walk_together(type,
+                         cases{order_scalars, order_records,
+                               [](const_text x, const_text y) { return x.letters().compare(y.letters()); },
+                               [](const_list x, const_list y) { return order_lists(x, y); },
+                               [](const_choice x, const_choice y) { return order_choices(x, y); },
+                               [](const_opaque, const_opaque) { return 0; }},
                          a, b);
 }
 

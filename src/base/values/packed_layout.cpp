@@ -50,20 +50,19 @@ packed_layout::packed_layout(const_value sample) noexcept : value_size_(sample.t
 
 bool packed_layout::add(const_value part, const std::byte* base, unsigned depth) noexcept {
     height_ = std::max(height_, depth);
-    // A part that the walker lends as a copy has no place in the value.
-    const auto in_place = [&](const auto& view) { return view.address == part.address; };
-    return walk(part, cases{[&](const_scalar scalar) { return in_place(scalar) && add_scalar(scalar, base); },
+    if (part.type->kind == type_kind::converted) return false; // its stored form has no place in the value
+    return walk(part, cases{[&](const_scalar scalar) { return add_scalar(scalar, base); },
                             [&](const_list list) {
                                 const std::optional<const_block> all = list.inline_block();
-                                return in_place(list) && all && add_array(*all, base, depth + 1);
+                                return all && add_array(*all, base, depth + 1);
                             },
                             [&](const_record record) {
                                 has_empty_record_ = has_empty_record_ || record.size() == 0;
-                                return in_place(record) && record.for_each([&](const char*, const_value field) {
-                                    return add(field, base, depth + 1);
-                                });
+                                return record.for_each(
+                                    [&](const char*, const_value field) { return add(field, base, depth + 1); });
                             },
-                            [](const_text) { return false; }, [](const_opaque) { return false; }});
+                            [](const_choice) { return false; }, [](const_text) { return false; },
+                            [](const_opaque) { return false; }});
 }
 
 bool packed_layout::add_scalar(const const_scalar& scalar, const std::byte* base) noexcept {

@@ -18,19 +18,36 @@ bool first_visit(seen_types& seen, const type_info& type) {
 }
 
 struct inner_type {
-    const char* field; ///< Null for a list's element.
+    std::string step;  ///< In a path.
+    const char* field; ///< Null unless it is that of a record.
     const type_info* type;
 };
 
 std::optional<inner_type> inner_type_at(const type_info& type, std::size_t index) {
     using found = std::optional<inner_type>;
-    return walk_type(
-        type, cases{[&](const_list list) { return index == 0 ? found({nullptr, &list.element_type()}) : found(); },
-                    [&](const_record record) {
-                        return index < record.size() ? found({record.name(index), &record.field_type(index)}) : found();
-                    },
-                    [](const_scalar) { return found(); }, [](const_text) { return found(); },
-                    [](const_opaque) { return found(); }});
+    if (type.kind == type_kind::converted)
+        return index == 0 ? found({"", nullptr, &type.conversion->stored()}) : found();
+    const auto in_record = [&](const_record record) {
+        if (index >= record.size()) return found();
+        // The fields of a pair or tuple are in no description.
+        return found({std::string(".") + record.name(index), type.id.name_may_repeat ? nullptr : record.name(index),
+                      &record.field_type(index)});
+    };
+    const auto in_choice = [&](const_choice choice) {
+        return index < choice.size() ? found({'.' + choice.name(index), nullptr, &choice.alternative_type(index)})
+                                     : found();
+    };
+    return walk_type(type, cases{[&](const_list list) {
+                                     return index == 0 ? found({"[]", nullptr, &list.element_type()}) : found();
+                                 },
+                                 in_record, in_choice, [](const_scalar) { return found(); },
+                                 [](const_text) { return found(); }, [](const_opaque) { return found(); }});
+}
+
+std::string plain_alternative_name(const type_info& type) {
+    if (std::string name = type.stable_name(); !name.empty()) return name;
+    const std::string name = kind_name(type.kind, type.size);
+    return name.empty() ? "value" : name;
 }
 
 std::optional<found_part> find_inside(const type_info& type, function_ref<bool(const type_info&)> wanted,
@@ -40,7 +57,7 @@ std::optional<found_part> find_inside(const type_info& type, function_ref<bool(c
     for (std::size_t i = 0; const std::optional<inner_type> inner = inner_type_at(type, i); ++i) {
         std::optional<found_part> found = find_inside(*inner->type, wanted, seen);
         if (!found) continue;
-        found->path.insert(0, inner->field != nullptr ? std::string(".") + inner->field : std::string("[]"));
+        found->path.insert(0, inner->step);
         if (found->owner == nullptr && inner->field != nullptr) {
             found->owner = &type;
             found->field = inner->field;
@@ -55,13 +72,12 @@ bool same_layout(const type_info& a, const type_info& b, seen_types& seen) {
         a.fields.size() != b.fields.size())
         return false;
     if (!first_visit(seen, a)) return true;
-    for (std::size_t i = 0; const std::optional<inner_type> left = inner_type_at(a, i); ++i) {
+    for (std::size_t i = 0;; ++i) {
+        const std::optional<inner_type> left = inner_type_at(a, i);
         const std::optional<inner_type> right = inner_type_at(b, i);
-        if (!right || (left->field != nullptr && std::strcmp(left->field, right->field) != 0) ||
-            !same_layout(*left->type, *right->type, seen))
-            return false;
+        if (!left || !right) return !left && !right;
+        if (left->step != right->step || !same_layout(*left->type, *right->type, seen)) return false;
     }
-    return true;
 }
 
 template <class Signed>
@@ -84,7 +100,12 @@ std::string kind_name(type_kind kind, std::size_t size) {
     case type_kind::array: return "array";
     case type_kind::vector: return "vector";
     case type_kind::optional: return "optional";
+    case type_kind::list: return "list";
+    case type_kind::set: return "set";
+    case type_kind::map: return "map";
+    case type_kind::variant: return "variant";
     case type_kind::opaque:
+    case type_kind::converted:
     case type_kind::structure: break;
     }
     return {};
@@ -95,6 +116,15 @@ std::int64_t integer_at(type_kind kind, std::size_t size, const void* bytes) noe
            : size == 2 ? widened<std::int16_t>(kind, bytes)
            : size == 4 ? widened<std::int32_t>(kind, bytes)
                        : widened<std::int64_t>(kind, bytes);
+}
+
+std::string alternative_name(const type_info& choice, std::size_t index) {
+    const std::span<const alternative_info> all = choice.choice->alternatives;
+    const std::string name = plain_alternative_name(all[index].type());
+    std::size_t number = 1;
+    for (const alternative_info& earlier : all.first(index))
+        if (plain_alternative_name(earlier.type()) == name) ++number;
+    return number == 1 ? name : name + '#' + std::to_string(number);
 }
 
 std::string found_part::subject() const {
@@ -114,8 +144,11 @@ bool same_type(const type_info& a, const type_info& b) {
         std::strcmp(a.id.name, b.id.name) != 0)
         return false;
     const std::string name = a.stable_name();
+    if (name.empty() || name != b.stable_name()) return false;
+    // Only the compiler's spelling tells a map from one with another order.
+    if (has_loose_name(a) && spelling_in(a.id.signature()) != spelling_in(b.id.signature())) return false;
     seen_types seen;
-    return !name.empty() && name == b.stable_name() && same_layout(a, b, seen);
+    return same_layout(a, b, seen);
 }
 
 } // namespace takt::detail

@@ -83,7 +83,7 @@ result<value_view> follow_path(const result<path_root>& root, std::string_view p
     value_view found = root->view;
     // This is the one place where a part's address outlives the walk, as `find_field` promises.
     std::string problem =
-        with_part(const_value{found.type, found.value}, path.substr(root->name.size()), [&](const_value part) {
+        with_part(const_value{found.type, found.value}, path.substr(root->name.size()), true, [&](const_value part) {
             found = {part.type, part.address, found.writable};
             return std::string();
         });
@@ -99,8 +99,15 @@ result<> set_at_path(const result<path_root>& root, std::string_view path, std::
     return problem.empty() ? result<>() : path_error(path, std::move(problem));
 }
 
-result<std::string> text_of_field(const result<value_view>& field) {
-    return field ? result<std::string>(to_text(*field)) : field.error();
+result<std::string> text_at_path(const result<path_root>& root, std::string_view path) {
+    if (!root) return root.error();
+    std::string text;
+    std::string problem = with_part(const_value{root->view.type, root->view.value}, path.substr(root->name.size()),
+                                    false, [&](const_value part) {
+                                        text = to_text({part.type, part.address});
+                                        return std::string();
+                                    });
+    return problem.empty() ? result<std::string>(std::move(text)) : path_error(path, std::move(problem));
 }
 
 } // namespace
@@ -121,11 +128,11 @@ result<value_view> find_field(const world& in, std::string_view path) {
 }
 
 result<std::string> read_field(const world& in, entity e, std::string_view path) {
-    return detail::text_of_field(find_field(in, e, path));
+    return detail::text_at_path(detail::root_of(in, e, path), path);
 }
 
 result<std::string> read_field(const world& in, std::string_view path) {
-    return detail::text_of_field(find_field(in, path));
+    return detail::text_at_path(detail::root_of(in, path), path);
 }
 
 result<> write_field(world& in, entity e, std::string_view path, std::string_view text) {

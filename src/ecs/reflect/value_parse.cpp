@@ -23,6 +23,13 @@ public:
         return problem_;
     }
 
+    /// Reads the key at the start of the text, and leaves the rest.
+    std::string read_key(mutable_value key, std::string_view& text) {
+        if (read(key, 0) && !take(']')) expected("']'");
+        text = rest_;
+        return problem_;
+    }
+
 private:
     std::string_view skip_space() noexcept {
         rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
@@ -47,12 +54,68 @@ private:
 
     bool read(mutable_value value, unsigned depth) {
         if (depth == deepest_text) return refuse("the text is nested more than 256 deep");
+        if (!writes_ && (value.type->kind == type_kind::converted || value.type->kind == type_kind::set ||
+                         value.type->kind == type_kind::map))
+            return try_out(value, depth);
         return walk(value,
                     cases{[&](mutable_scalar scalar) { return read_scalar(scalar); },
                           [&](mutable_text text) { return read_quoted(text); },
-                          [&](mutable_list list) { return read_list(list, depth + 1); },
+                          [&](mutable_list list) {
+                              return list.is_keyed() ? read_keyed(list, depth + 1) : read_list(list, depth + 1);
+                          },
+                          [&](mutable_choice choice) { return read_choice(choice, depth + 1); },
                           [&](mutable_record record) { return read_fields(record, depth + 1); },
-                          [&](mutable_opaque part) { return take('?') || refuse(undescribed_part(part.type)); }});
+                          [&](mutable_opaque part) { return take('?') || refuse(undescribed_part(part.type)); }},
+                    [&](std::string cause) { return refuse(std::move(cause)); });
+    }
+
+    /// Only writing shows whether a key repeats or a conversion refuses, so this writes to a value of its own.
+    bool try_out(mutable_value value, unsigned depth) {
+        const type_info& type = *value.type;
+        const bool from_existing = type.kind == type_kind::converted && value.address != nullptr;
+        if (!from_existing && type.life.construct == nullptr)
+            return refuse(type.display_name() + " has no default constructor");
+        writes_ = true;
+        bool good = false;
+        if (from_existing) {
+            const stored_copy copy({&type, value.address});
+            good = read(copy.get(), depth);
+            if (std::string cause = good ? copy.move_to(nullptr) : std::string(); !cause.empty())
+                good = refuse(std::move(cause));
+        } else {
+            temporary_value made(type);
+            good = read(made.make_default(), depth);
+        }
+        writes_ = false;
+        return good;
+    }
+
+    bool read_keyed(mutable_list list, unsigned depth) {
+        if (!list.can_resize()) return refuse(list.element_type().display_name() + " has no default constructor");
+        if (!take('[')) return expected("'[' and a list");
+        list.truncate(0);
+        for (bool first = true; !take(']'); first = false) {
+            if (!first && !take(',')) return expected("',' or ']'");
+            const std::string_view start = skip_space();
+            if (!insert_element(list, [&](mutable_value element) { return read(element, depth); }))
+                return problem_.empty() && refuse("a key is given twice, at " + in_quotes(start));
+        }
+        return true;
+    }
+
+    bool read_choice(mutable_choice choice, unsigned depth) {
+        if (!take('{')) return expected("'{' and one of " + choice.names());
+        const std::optional<std::size_t> index =
+            alternative_at({choice.type, choice.address}, skip_space(), ": \t\r\n");
+        if (!index) return expected("one of " + choice.names());
+        rest_.remove_prefix(choice.name(*index).size());
+        if (!take(':')) return expected("':'");
+        const auto held = choice.address != nullptr ? choice.held() : std::nullopt;
+        const bool kept = held && held->index == *index;
+        if (!kept && !choice.can_select(*index)) return refuse(choice.name(*index) + " has no default constructor");
+        const mutable_value part =
+            kept || writes_ ? choice.select(*index) : mutable_value{&choice.alternative_type(*index), nullptr};
+        return read(part, depth) && (take('}') || expected("'}'"));
     }
 
     bool read_scalar(mutable_scalar scalar) {
@@ -133,18 +196,26 @@ private:
     std::string problem_;
 };
 
+bool reads_as_text(const type_info& type) {
+    return walk_type(type, []<class View>(const View&) { return View::form == value_form::text; });
+}
+
 } // namespace
 
 std::string set_from_text(mutable_value value, std::string_view text) {
     const std::string kept(text); // the caller's may lie in the value
-    return walk(value, cases{[&](mutable_text whole) {
-                                 whole.assign(kept);
-                                 return std::string();
-                             },
-                             [&](const auto&) {
-                                 const std::string problem = text_reader(kept, false).read_all(value);
-                                 return problem.empty() ? text_reader(kept, true).read_all(value) : problem;
-                             }});
+    if (reads_as_text(*value.type))
+        return walk(value,
+                    cases{[&](mutable_text whole) {
+                              whole.assign(kept);
+                              return std::string();
+                          },
+                          [](const auto&) { return std::string(); }},
+                    [](std::string cause) { return cause; });
+    const std::string problem = text_reader(kept, false).read_all(value);
+    return problem.empty() ? text_reader(kept, true).read_all(value) : problem;
 }
+
+std::string take_key(mutable_value key, std::string_view& text) { return text_reader(text, true).read_key(key, text); }
 
 } // namespace takt::detail

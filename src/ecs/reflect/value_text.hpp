@@ -12,12 +12,19 @@ namespace takt::detail {
 /// Sets a value from what `to_text` writes. Returns why it could not, and has then changed nothing.
 [[nodiscard]] std::string set_from_text(mutable_value value, std::string_view text);
 
-/// Lends `use` the part that `steps` such as ".path[3].cost" lead to. Returns why there is none, or else what `use`
-/// did.
-[[nodiscard]] std::string with_part(const_value value, std::string_view steps,
+/// Lends `use` the part that `steps` such as `.path[3].cost` or `.bag["wood"]` lead to. Returns why there is none, or
+/// else what `use` did. With `in_place`, a part of a converted type is refused, as it is only a copy.
+[[nodiscard]] std::string with_part(const_value value, std::string_view steps, bool in_place,
                                     function_ref<std::string(const_value)> use);
 [[nodiscard]] std::string with_part(mutable_value value, std::string_view steps,
                                     function_ref<std::string(mutable_value)> use);
+
+/// Sets a default key from the start of `text`, and removes that and the `]` after it. Returns why it could not.
+[[nodiscard]] std::string take_key(mutable_value key, std::string_view& text);
+
+/// The alternative with the longest name that `text` starts with, before its end or one of `followers`.
+[[nodiscard]] std::optional<std::size_t> alternative_at(const_choice choice, std::string_view text,
+                                                        std::string_view followers);
 
 /// The sentence for a field that a type lacks, which lists those that it has.
 [[nodiscard]] std::string no_such_field(const type_info& type, std::string_view wanted);

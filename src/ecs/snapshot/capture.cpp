@@ -9,9 +9,7 @@ namespace takt::detail {
 namespace {
 
 void require_copyable(const type_info& type) {
-    if (!type.life.copyable)
-        fail("a snapshot copies all state, but '" + type.display_name() + "' cannot be copied: make it copyable" +
-             or_make_transient(type));
+    if (!type.life.copyable) fail("a snapshot copies all state, but " + missing_copy(type) + or_make_transient(type));
 }
 
 value_image* copy_ids(const registry& world, snapshot_store& home, image_set& kept, std::uint32_t page) {

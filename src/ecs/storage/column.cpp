@@ -11,9 +11,9 @@
 namespace takt::detail {
 namespace {
 
-std::string name_of_column(const type_info& type, column_kind kind, const system_key& owner) {
+std::string name_of_column(const registry& world, const type_info& type, column_kind kind, const system_key& owner) {
     if (owner.part != system_part::none) return owner.text();
-    return kind == column_kind::component ? type.stable_name() : std::string();
+    return kind == column_kind::component ? world.types.name_for_component(type) : std::string();
 }
 
 void construct_from(const type_info& type, void* at, const value_source& from) {
@@ -41,8 +41,8 @@ column::column(registry& world, std::uint32_t position, const type_info& of, col
                const system_key& owner)
     : type(of), kind(purpose), state(is_state), boxed(has_trait(of.traits, trait::boxed) && !of.life.empty),
       tag(of.life.empty), bits_suffice(of.life.trivial && !boxed), number(position),
-      name(name_of_column(of, purpose, owner), &world.memory()), key(owner.within(name)), world_(world), size_(of.size),
-      directory_(&world.memory()), blocks_(&world.memory()),
+      name(name_of_column(world, of, purpose, owner), &world.memory()), key(owner.within(name)), world_(world),
+      size_(of.size), directory_(&world.memory()), blocks_(&world.memory()),
       values_(world.memory(), boxed ? size_ : size_ * page_slots,
               boxed ? of.alignment : std::max<std::size_t>(of.alignment, 64)),
       short_lists_(world.memory(), (1 + short_list) * sizeof(void*), alignof(void*)),

@@ -12,6 +12,11 @@ const void* key_of(const type_info& type, slot_kind kind) noexcept {
 
 bool is_transient(const type_info& type) noexcept { return has_trait(type.traits, trait::transient); }
 
+/// Whether `type` yields its name to `holder`, which is another type that has it already.
+bool goes_without_name(const type_info& type, const type_info& holder) {
+    return !same_type(holder, type) && (has_loose_name(type) || has_loose_name(holder));
+}
+
 } // namespace
 
 type_directory::type_directory(registry& world)
@@ -58,7 +63,8 @@ column* type_directory::find_column(const type_info& type) const noexcept {
 column& type_directory::column_for(const type_info& type) {
     if (void* known = keys.find(&type, type.id.bucket)) return *static_cast<column*>(static_cast<page_table*>(known));
     column* found = nullptr;
-    if (const auto named = components_by_name_.find(type.stable_name()); named != components_by_name_.end()) {
+    if (const auto named = components_by_name_.find(type.stable_name());
+        named != components_by_name_.end() && !goes_without_name(type, named->second->type)) {
         found = named->second;
         if (!same_type(found->type, type)) refuse_same_name(found->type, type);
     } else {
@@ -76,6 +82,11 @@ column& type_directory::column_for(const type_info& type) {
     }
     keys.add(&type, type.id.bucket, static_cast<page_table*>(found));
     return *found;
+}
+
+std::string type_directory::name_for_component(const type_info& type) const {
+    std::string name = type.stable_name();
+    return components_by_name_.contains(name) ? std::string() : name;
 }
 
 column* type_directory::find_marks(const system_key& key) const {
@@ -135,7 +146,12 @@ resource_slot* type_directory::find_slot(const type_info& type, slot_kind kind) 
 resource_slot& type_directory::slot_for(const type_info& type, slot_kind kind) {
     if (void* known = keys.find(key_of(type, kind), type.id.bucket + 1)) return *static_cast<resource_slot*>(known);
     resource_slot* found = find_slot(type, kind);
-    if (found == nullptr) found = &add_slot(type, kind, type.stable_name(), {}, kind == slot_kind::resource);
+    if (found == nullptr) {
+        std::string name = type.stable_name();
+        const auto named = slots_by_name_.find({kind, name});
+        if (named != slots_by_name_.end() && goes_without_name(type, named->second->type)) name.clear();
+        found = &add_slot(type, kind, name, {}, kind == slot_kind::resource);
+    }
     keys.add(key_of(type, kind), type.id.bucket + 1, found);
     return *found;
 }

@@ -31,6 +31,9 @@ public:
     /// A column that is found by no name or type.
     column& add_column(const type_info& type, column_kind kind, bool state, const system_key& key = {});
 
+    /// For a new column: the stable name, unless another has it. See `has_loose_name`.
+    [[nodiscard]] std::string name_for_component(const type_info& type) const;
+
     [[nodiscard]] column* find_column(const type_info& type) const noexcept;
     [[nodiscard]] column* find_marks(const system_key& key) const;
     [[nodiscard]] resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;

@@ -2,6 +2,8 @@
 
 #include "widgets.hpp"
 
+#include "ecs/reflect/value_text.hpp"
+#include <takt/base/detail/values/print.hpp>
 #include <takt/gfx/geometry.hpp>
 
 #include <algorithm>
@@ -33,6 +35,31 @@ ImGuiDataType data_type_of(const type_info& type) noexcept {
     constexpr ImGuiDataType with_sign[] = {ImGuiDataType_S8, ImGuiDataType_S16, ImGuiDataType_S32, ImGuiDataType_S64};
     constexpr ImGuiDataType without[] = {ImGuiDataType_U8, ImGuiDataType_U16, ImGuiDataType_U32, ImGuiDataType_U64};
     return (type.kind == type_kind::signed_integer ? with_sign : without)[std::countr_zero(type.size)];
+}
+
+/// Skips elements until so many are left.
+void advance_to(element_cursor& rest, std::size_t left) noexcept {
+    while (rest.left() > left) rest.skip(std::min(rest.left() - left, rest.block().count));
+}
+
+/// An edit that a converted type refuses has no effect.
+void ignore_refusal(const std::string& /*cause*/) noexcept {}
+
+/// Adds an element under the key that `text` spells, or removes the first with it. Text that is no key does nothing.
+void change_key(mutable_list list, const std::string& text, bool add) {
+    const const_list keyed{list.type, list.address};
+    const auto set_key = [&](mutable_value element) {
+        const const_value key = key_of(keyed, {element.type, element.address});
+        return set_from_text({key.type, const_cast<void*>(key.address)}, text).empty();
+    };
+    if (add) return void(insert_element(list, set_key));
+    temporary_value wanted(list.element_type());
+    if (!set_key(wanted.make_default())) return;
+    bool found = false;
+    rebuild(list, [&](mutable_value element) {
+        return found || !(found = surely_equal(key_of(keyed, {element.type, element.address}),
+                                               key_of(keyed, {element.type, wanted.get().address})));
+    });
 }
 
 class editor {
@@ -93,7 +120,22 @@ private:
 
     void show(const char* label, const_list list) {
         if (!value_row(label, list.size(), [&] { size_field(list); })) return;
-        elements(list, 0, list.size());
+        element_cursor rest = list.elements();
+        elements(list, rest, 0, list.size());
+        ImGui::TreePop();
+    }
+
+    // The fields of a struct stand right under the row that chooses it.
+    void show(const char* label, const_choice choice) {
+        const auto held = choice.held();
+        const type_info* type = held ? held->value.type : nullptr;
+        const bool is_struct = held && type->kind == type_kind::structure;
+        if (!value_row(label, is_struct ? type->fields.size() : held ? 1 : 0, [&] { choice_field(choice); })) return;
+        path_.push_back(held->index);
+        ImGui::PushID(static_cast<int>(held->index));
+        is_struct ? fields({*type, held->value.address}) : row("value", held->value);
+        ImGui::PopID();
+        path_.pop_back();
         ImGui::TreePop();
     }
 
@@ -115,38 +157,53 @@ private:
     }
 
     /// Long runs fold into ranges, so that a frame never shows more than a hundred of anything.
-    void elements(const_list list, std::size_t begin, std::size_t end) {
+    void elements(const_list list, element_cursor& rest, std::size_t begin, std::size_t end) {
         std::size_t step = 1;
         while (end - begin > step * 100) step *= 100;
         for (std::size_t i = begin; i < end; i += step) {
             if (step == 1) {
-                list.with_element(
-                    i, [&](const_value element) { part(i, ('[' + std::to_string(i) + ']').c_str(), element); });
+                advance_to(rest, list.size() - i);
+                list.is_keyed() ? keyed_element(list, i, rest.next())
+                                : part(i, ('[' + std::to_string(i) + ']').c_str(), rest.next());
                 continue;
             }
             const std::size_t stop = std::min(i + step, end);
             const std::string label = '[' + std::to_string(i) + ".." + std::to_string(stop - 1) + ']';
             ImGui::PushID(label.c_str());
             if (begin_row(label.c_str(), true, false)) {
-                elements(list, i, stop);
+                elements(list, rest, i, stop);
                 ImGui::TreePop();
             }
             ImGui::PopID();
         }
     }
 
+    /// A key is only shown: changing it would move the row from under the pointer.
+    void keyed_element(const_list list, std::size_t number, const_value element) {
+        std::string key;
+        text_style style(key);
+        print_value(key_of(list, element), style);
+        const std::string label = '[' + shortened(key) + ']';
+        const mutable_value mapped = list.is_map() ? mapped_of(element) : mutable_value{};
+        if (list.is_map()) return part(number, label.c_str(), {mapped.type, mapped.address});
+        ImGui::PushID(static_cast<int>(number));
+        value_row(label.c_str(), 0, [] {});
+        ImGui::PopID();
+    }
+
     template <class T>
     void write(T bytes, std::size_t size = sizeof(T)) {
         edit = {path_, [bytes, size](mutable_value to) {
-                    walk(to, [&](const auto& view) { std::memcpy(view.address, &bytes, size); });
+                    walk(to, [&](const auto& view) { std::memcpy(view.address, &bytes, size); }, ignore_refusal);
                 }};
     }
 
     /// An edit of a part that has the form of `View`.
     template <class View, class Change>
     void change(Change apply) {
-        edit = {path_,
-                [apply](mutable_value to) { walk(to, cases{[&](View view) { apply(view); }, [](const auto&) {}}); }};
+        edit = {path_, [apply](mutable_value to) {
+                    walk(to, cases{[&](View view) { apply(view); }, [](const auto&) {}}, ignore_refusal);
+                }};
     }
 
     void resize(std::size_t size) {
@@ -201,7 +258,9 @@ private:
             if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) resize(present ? 1 : 0);
             return;
         }
-        if (list.can_resize()) {
+        if (list.can_resize() && list.is_keyed()) {
+            key_field();
+        } else if (list.can_resize()) {
             const ImVec2 square{ImGui::GetFrameHeight(), ImGui::GetFrameHeight()};
             if (ImGui::Button("-", square) && size != 0) resize(size - 1);
             ImGui::SameLine(0, 2);
@@ -209,6 +268,33 @@ private:
             ImGui::SameLine();
         }
         dim_text(grouped(size) + (size == 1 ? " element" : " elements"));
+    }
+
+    void key_field() {
+        thread_local std::string key; // of the one popup that can be open
+        if (ImGui::Button("Keys")) {
+            key.clear();
+            ImGui::OpenPopup("keys");
+        }
+        if (ImGui::BeginPopup("keys")) {
+            input_text("##key", "key", key);
+            for (const bool add : {true, false}) {
+                ImGui::SameLine();
+                if (ImGui::Button(add ? "Add" : "Remove"))
+                    change<mutable_list>([text = key, add](mutable_list list) { change_key(list, text, add); });
+            }
+            ImGui::EndPopup();
+        }
+        ImGui::SameLine();
+    }
+
+    void choice_field(const_choice choice) {
+        const auto held = choice.held();
+        if (!ImGui::BeginCombo("##value", held ? choice.name(held->index).c_str() : "not listed")) return;
+        for (std::size_t i = 0; i != choice.size(); ++i)
+            if (choice.can_select(i) && ImGui::Selectable(choice.name(i).c_str(), held && held->index == i))
+                change<mutable_choice>([i](mutable_choice to) { static_cast<void>(to.select(i)); });
+        ImGui::EndCombo();
     }
 
     void color_field(color value) {
@@ -245,10 +331,17 @@ private:
 void change_part(mutable_value value, std::span<const std::size_t> path, const value_edit& edit) {
     if (path.empty()) return edit.change(value);
     const auto go_on = [&](mutable_value part) { change_part(part, path.subspan(1), edit); };
-    walk(value, cases{[&](mutable_list list) {
-                          if (path.front() < list.size()) list.with_element(path.front(), go_on);
-                      },
-                      [&](mutable_record record) { go_on(record[path.front()]); }, [](const auto&) {}});
+    const auto in_list = [&](mutable_list list) {
+        if (path.front() >= list.size()) return;
+        list.is_map() ? go_on(mapped_of(element_at({&list.type, list.address}, path.front())))
+                      : list.with_element(path.front(), go_on);
+    };
+    const auto in_choice = [&](mutable_choice choice) {
+        if (const auto held = choice.held(); held && held->index == path.front()) go_on(held->value);
+    };
+    walk(value,
+         cases{in_list, in_choice, [&](mutable_record record) { go_on(record[path.front()]); }, [](const auto&) {}},
+         ignore_refusal);
 }
 
 } // namespace

@@ -13,7 +13,8 @@ inline constexpr const char* entity_payload = "takt.entity";
 
 /// A change to one part of a value. It names the part and does not point to it, as it is made later.
 struct value_edit {
-    std::vector<std::size_t> path; ///< Numbers of fields and elements.
+    std::vector<std::size_t>
+        path; ///< Numbers of fields, elements and alternatives. In a map, it leads to the mapped value.
     std::function<void(mutable_value part)> change;
 
     /// No effect if the part has gone.

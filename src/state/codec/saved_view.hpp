@@ -66,6 +66,8 @@ struct saved_list {
     saved_view value;
 
     [[nodiscard]] bool is_optional() const noexcept { return value.layout().kind == type_kind::optional; }
+    [[nodiscard]] bool is_map() const noexcept { return value.layout().kind == type_kind::map; }
+    [[nodiscard]] bool is_keyed() const noexcept { return is_map() || value.layout().kind == type_kind::set; }
     [[nodiscard]] saved_cursor elements() const noexcept { return saved_cursor(value); }
     [[nodiscard]] std::size_t size() const noexcept { return elements().left(); }
     template <class Use>
@@ -92,12 +94,28 @@ struct saved_record {
     }
 };
 
+struct saved_choice {
+    static constexpr value_form form = value_form::choice;
+    saved_view value;
+
+    [[nodiscard]] std::size_t index() const noexcept { return number_at<std::uint32_t>(&value.bytes.front()); }
+    [[nodiscard]] std::string_view name() const noexcept { return value.layout().fields[index()].name; }
+    [[nodiscard]] saved_view held() const noexcept {
+        return {value.types, value.layout().fields[index()].type, value.bytes.substr(sizeof(std::uint32_t))};
+    }
+    template <class Use>
+    bool for_each(Use&& use) const {
+        return use(name(), held());
+    }
+};
+
 template <class Visit>
 decltype(auto) walk(const saved_view& value, Visit&& visit) {
     switch (form_of(value.layout().kind)) {
     case value_form::scalar: return visit(saved_scalar{value.layout(), &value.bytes.front()});
     case value_form::text: return visit(saved_text{value});
     case value_form::list: return visit(saved_list{value});
+    case value_form::choice: return visit(saved_choice{value});
     case value_form::record:
     case value_form::opaque: break; // no table has an opaque type
     }

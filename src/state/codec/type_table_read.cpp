@@ -13,9 +13,9 @@ static_assert(deepest_value == 200);
 // No value in memory is larger, and the product with any count fits 64 bits.
 constexpr std::uint64_t largest_value = 0xFFFF'FFFF;
 
-type_kind kind_with_code(std::uint8_t code) noexcept {
+type_kind kind_with_code(std::uint8_t code, std::uint32_t version) noexcept {
     for (const kind_code& each : kind_codes)
-        if (each.code == code) return each.kind;
+        if (each.code == code && each.version <= version) return each.kind;
     return type_kind::opaque;
 }
 
@@ -36,13 +36,13 @@ std::string_view take_name(byte_reader& in) noexcept {
     return name;
 }
 
-void type_table::read_entry(saved_type& type, byte_reader& in) {
+void type_table::read_entry(saved_type& type, byte_reader& in, std::uint32_t version) {
     const auto take_index = [&] {
         const auto index = in.fixed<std::uint32_t>();
         in.expect(index < types_.size(), "a type refers to one that is not in the table");
         return index;
     };
-    type.kind = kind_with_code(in.fixed<std::uint8_t>());
+    type.kind = kind_with_code(in.fixed<std::uint8_t>(), version);
     if (is_leaf(type.kind)) {
         type.size = in.fixed<std::uint8_t>();
         type.fixed = in.expect(is_valid_width(type.kind, type.size), "a number has an impossible width");
@@ -57,7 +57,8 @@ void type_table::read_entry(saved_type& type, byte_reader& in) {
             type.length = in.fixed<std::uint32_t>();
         else
             type.size = type.kind == type_kind::optional ? 1 : 4;
-    } else if (type.kind == type_kind::structure) {
+    } else if (type.kind == type_kind::structure || type.kind == type_kind::variant) {
+        if (type.kind == type_kind::variant) type.size = 4;
         type.name = take_name(in);
         const std::uint32_t count = in.count(8);
         in.expect(count <= most_fields, "a structure has more than 1024 fields");
@@ -74,7 +75,7 @@ void type_table::read_entry(saved_type& type, byte_reader& in) {
     }
 }
 
-// A structure or array that holds itself, with no vector or optional between, ends at the limit on depth.
+// A structure or array that holds itself, with nothing of variable size between, ends at the limit on depth.
 void type_table::measure(saved_type& type, byte_reader& in, unsigned depth) noexcept {
     if (type.size != 0 || !in.expect(depth != deepest_value, too_deep)) return;
     std::uint64_t size = 0;
@@ -93,22 +94,26 @@ void type_table::measure(saved_type& type, byte_reader& in, unsigned depth) noex
     type.size = std::max<std::uint64_t>(size, 1);
 }
 
-void type_table::read(byte_reader& in) {
+void type_table::read(byte_reader& in, std::uint32_t version) {
     const std::uint32_t count = in.count(1);
     if (!in.expect(count <= most_types, "there are more than 65,536 types")) return;
     types_.resize(count);
     for (saved_type& type : types_)
-        if (in) read_entry(type, in);
+        if (in) read_entry(type, in, version);
+    for (const saved_type& type : types_)
+        if (in && type.kind == type_kind::map)
+            in.expect(types_[type.element].kind == type_kind::structure && types_[type.element].fields.size() == 2,
+                      "the element of a map is not a key and a value");
     for (saved_type& type : types_)
         if (in) measure(type, in, 0);
 }
 
 std::uint32_t type_table::take_count(const saved_type& type, byte_reader& in) const noexcept {
-    if (type.kind == type_kind::vector) return in.count(types_[type.element].size);
     if (type.kind == type_kind::array) {
         if (type.length == 0) in.take(1);
         return type.length;
     }
+    if (type.kind != type_kind::optional) return in.count(types_[type.element].size);
     const auto present = in.fixed<std::uint8_t>();
     return in.expect(present <= 1, "an optional is neither empty nor set") ? present : 0;
 }
@@ -123,6 +128,10 @@ void type_table::skip(const saved_type& type, byte_reader& in, unsigned depth) c
     } else if (type.kind == type_kind::structure) {
         for (const saved_field& field : type.fields)
             if (in) skip(types_[field.type], in, depth + 1);
+    } else if (type.kind == type_kind::variant) {
+        const auto index = in.fixed<std::uint32_t>();
+        if (in && in.expect(index < type.fields.size(), "a variant holds an alternative that it does not have"))
+            skip(types_[type.fields[index].type], in, depth + 1);
     } else {
         const saved_type& element = types_[type.element];
         std::uint32_t left = take_count(type, in);

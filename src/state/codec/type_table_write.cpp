@@ -6,10 +6,10 @@ namespace takt::detail::saves {
 
 namespace {
 
-std::uint8_t code_of(type_kind kind) noexcept {
-    for (const kind_code& each : kind_codes)
-        if (each.kind == kind) return each.code;
-    return 0;
+/// A deque, say, is saved as a vector is, and a bitset as an array.
+type_kind saved_kind(const const_list& list) noexcept {
+    if (list.type.kind != type_kind::list) return list.type.kind;
+    return list.is_array() ? type_kind::array : type_kind::vector;
 }
 
 void put_scalar_entry(std::string& entry, const type_info& type) {
@@ -41,41 +41,65 @@ std::string unit_text(const type_info& type) {
     return text;
 }
 
+void type_table_writer::put_kind(std::string& entry, type_kind kind) {
+    const auto* known = std::find_if(std::begin(kind_codes), std::end(kind_codes),
+                                     [&](const kind_code& each) { return each.kind == kind; });
+    put(entry, known != std::end(kind_codes) ? known->code : std::uint8_t{0});
+    if (known != std::end(kind_codes)) version_ = std::max(version_, known->version);
+}
+
+std::uint32_t type_table_writer::reserve_entry(const type_info& type) {
+    entries_.emplace_back();
+    return by_type_[&type] = static_cast<std::uint32_t>(entries_.size() - 1);
+}
+
 std::uint32_t type_table_writer::add(const type_info& type) {
+    if (type.kind == type_kind::converted) return add(type.conversion->stored());
     if (const auto known = by_type_.find(&type); known != by_type_.end()) return known->second;
     std::string entry;
-    put(entry, code_of(type.kind));
     const auto share_entry = [&] {
         const auto [at, fresh] = by_entry_.emplace(entry, static_cast<std::uint32_t>(entries_.size()));
         if (fresh) entries_.push_back(std::move(entry));
         by_type_.emplace(&type, at->second);
         return at->second;
     };
-    const auto scalar_entry = [&](const_scalar scalar) {
-        put_scalar_entry(entry, scalar.type);
-        return share_entry();
-    };
     const auto list_entry = [&](const_list list) {
+        // A list that leads back to itself with no structure between needs a number now.
+        if (std::find(open_lists_.begin(), open_lists_.end(), &type) != open_lists_.end()) return reserve_entry(type);
+        put_kind(entry, saved_kind(list));
+        open_lists_.push_back(&type);
         put(entry, add(list.element_type()));
+        open_lists_.pop_back();
         if (list.is_array()) put_count(entry, list.array_length());
-        return share_entry();
+        const auto reserved = by_type_.find(&type);
+        if (reserved == by_type_.end() || !entries_[reserved->second].empty()) return share_entry();
+        entries_[reserved->second] = std::move(entry);
+        return reserved->second;
     };
-    const auto record_entry = [&](const_record record) {
-        // Numbered before its fields, which may lead back to it.
-        const auto index = static_cast<std::uint32_t>(entries_.size());
-        entries_.emplace_back();
-        by_type_.emplace(&type, index);
+    // Numbered before its parts, which may lead back to it.
+    const auto named_parts_entry = [&](const auto& view, auto type_at) {
+        const std::uint32_t index = reserve_entry(type);
+        const std::vector<const type_info*> outer = std::exchange(open_lists_, {});
+        put_kind(entry, type.kind);
         put_text(entry, type.stable_name());
-        put_count(entry, record.size());
-        for (std::size_t i = 0; i != record.size(); ++i) {
-            put_text(entry, record.name(i));
-            put(entry, add(record.field_type(i)));
+        put_count(entry, view.size());
+        for (std::size_t i = 0; i != view.size(); ++i) {
+            put_text(entry, view.name(i));
+            put(entry, add((view.*type_at)(i)));
         }
+        open_lists_ = outer;
         entries_[index] = std::move(entry);
         return index;
     };
-    return walk_type(type, cases{scalar_entry, list_entry, record_entry, [&](const_text) { return share_entry(); },
-                                 [&](const_opaque) { return share_entry(); }});
+    const auto plain_entry = [&](const auto& /*view*/) {
+        put_kind(entry, type.kind);
+        if (is_leaf(type.kind)) put_scalar_entry(entry, type);
+        return share_entry();
+    };
+    return walk_type(
+        type, cases{list_entry, plain_entry,
+                    [&](const_record record) { return named_parts_entry(record, &const_record::field_type); },
+                    [&](const_choice choice) { return named_parts_entry(choice, &const_choice::alternative_type); }});
 }
 
 void type_table_writer::write(std::string& out) const {

@@ -41,32 +41,50 @@ public:
         return record.for_each([&](const char*, mutable_value field) { return inside(field); });
     }
 
+    bool operator()(mutable_choice choice) {
+        const auto index = in_.fixed<std::uint32_t>();
+        return in_ && depth_ != deepest_value && index < choice.size() && inside(choice.select(index));
+    }
+
+    bool read(mutable_value value) {
+        return walk(value, *this, [](const std::string&) { return false; });
+    }
+
 private:
     bool take_empty_mark() noexcept { return in_.fixed<std::uint8_t>() == 0 && in_; }
 
     bool inside(mutable_value part) {
         ++depth_;
-        const bool read = walk(part, *this);
+        const bool whole = read(part);
         --depth_;
-        return read;
+        return whole;
     }
 
     byte_reader& in_;
     unsigned depth_ = 0;
 };
 
-bool lacks_default_element(const type_info& type) {
-    return walk_type(type, cases{[](const_list list) { return !list.is_array() && !list.can_resize(); },
-                                 [](const auto&) { return false; }});
+/// The type of an element or alternative of `type` that a load could not make, or null.
+const type_info* part_without_default(const type_info& type) {
+    using found = const type_info*;
+    const auto in_choice = [](const_choice choice) -> found {
+        for (std::size_t i = 0; i != choice.size(); ++i)
+            if (!choice.can_select(i)) return &choice.alternative_type(i);
+        return nullptr;
+    };
+    return walk_type(type, cases{[](const_list list) -> found {
+                                     return list.is_array() || list.can_resize() ? nullptr : &list.element_type();
+                                 },
+                                 in_choice, [](const auto&) -> found { return nullptr; }});
 }
 
 } // namespace
 
 std::string codec_obstacle(const type_info& type) {
     if (std::string part = undescribed_part(type); !part.empty()) return part;
-    const std::optional<found_part> list = find_part(type, lacks_default_element);
-    if (!list) return {};
-    return "type '" + const_list{*list->type, nullptr}.element_type().display_name() + "' (in " + type.display_name() +
+    const auto found = find_part(type, [](const type_info& part) { return part_without_default(part) != nullptr; });
+    if (!found) return {};
+    return "type '" + part_without_default(*found->type)->display_name() + "' (in " + type.display_name() +
            ") has no default constructor";
 }
 
@@ -77,7 +95,7 @@ bool encode_value(const type_info& type, const void* value, std::string& out) {
 
 bool decode_value(const type_info& type, void* value, std::string_view& bytes) {
     byte_reader in(bytes);
-    if (!walk(mutable_value{&type, value}, value_decoder(in))) return false;
+    if (!value_decoder(in).read({&type, value})) return false;
     bytes = in.rest();
     return true;
 }

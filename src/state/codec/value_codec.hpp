@@ -16,7 +16,7 @@ inline constexpr unsigned deepest_value = 200;
 [[nodiscard]] std::string codec_obstacle(const type_info& type);
 
 /// Appends at least one byte. Values that `equal_values` calls equal give the same bytes.
-/// False if the value is nested too deeply, or holds a sequence of 2^32 elements or more.
+/// False if the value is nested too deeply, holds a sequence of 2^32 elements or more, or `holds_no_alternative`.
 bool encode_value(const type_info& type, const void* value, std::string& out);
 
 /// Overwrites the described fields of `value` from the front of `bytes`, which may hold anything, and removes what it

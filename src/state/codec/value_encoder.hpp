@@ -82,10 +82,10 @@ public:
         if (depth_ == Encoding::deepest || !start(list, rest.left())) return false;
         ++depth_;
         bool fits = true;
-        for (bool in_bulk = true; fits && rest.left() != 0;) {
+        for (bool may_pack = true; fits && rest.left() != 0;) {
             const const_block block = rest.block();
-            in_bulk = in_bulk && block.count > 1 && write_block(block);
-            in_bulk ? rest.skip(block.count) : void(fits = write(rest.next()));
+            if (may_pack && block.count > 1) may_pack = write_block(block);
+            may_pack&& block.count > 1 ? rest.skip(block.count) : void(fits = write(rest.next()));
         }
         --depth_;
         return fits;
@@ -96,6 +96,16 @@ public:
         if (record.size() == 0) return mark_empty();
         ++depth_;
         const bool fits = record.for_each([&](const char*, const_value field) { return write(field); });
+        --depth_;
+        return fits;
+    }
+
+    bool operator()(const_choice choice) {
+        const auto held = choice.held();
+        if (depth_ == Encoding::deepest || !held) return false;
+        put(static_cast<std::uint32_t>(held->index));
+        ++depth_;
+        const bool fits = write(held->value);
         --depth_;
         return fits;
     }

@@ -1,9 +1,13 @@
+#include "reload.hpp"
+
 #include "app/app_view.hpp"
 #include "ecs/world_view.hpp"
 
 #include <takt/state/hash.hpp>
 #include <takt/state/self_check.hpp>
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 namespace takt {
@@ -14,42 +18,71 @@ class tick_checker final : app_listener {
 public:
     explicit tick_checker(const app_ref& app) : app_(app) { app_view(app).attach(*this); }
 
+    // The reloaded run comes first, so that the state which stays is that of a plain step.
     std::optional<self_check_failure> run() {
         const std::uint64_t tick = app_.clock().tick();
-        const snapshot start = app_.world().snapshot();
+        start_ = app_.world().snapshot();
         const std::uint64_t start_hash = hash(app_.world());
-        first_run_.clear();
-        step_with([&](std::string_view, bool) {
-            const std::uint64_t now = hash(app_.world());
-            const bool unchanged = !first_run_.empty() && first_run_.back().hash == now;
-            first_run_.push_back({now, unchanged ? first_run_.back().state : world_view(app_.world()).checkpoint()});
-        });
-
-        app_.world().restore(start);
-        // Which systems a tick visits follows from state, so the runs keep in step for as long as they agree.
-        std::size_t position = 0;
+        reload_values(app_.world());
+        const trace loaded = record();
+        app_.world().restore(start_);
         std::optional<self_check_failure> failure;
         if (hash(app_.world()) != start_hash) {
-            failure = {tick, {}, false, diff(start, app_.world().snapshot())};
+            failure = {tick, {}, false, diff(start_, app_.world().snapshot())};
             step_with([](std::string_view, bool) {});
             return failure;
         }
         snapshot second_state;
+        std::vector<std::uint64_t> plain;
         step_with([&](std::string_view system, bool after_commands) {
-            if (failure || position == first_run_.size()) return;
-            if (first_run_[position++].hash == hash(app_.world())) return;
+            // Which systems a tick visits follows from state, so the runs keep in step for as long as they agree.
+            if (failure || plain.size() == loaded.hashes.size()) return;
+            plain.push_back(hash(app_.world()));
+            if (plain.back() == loaded.hashes[plain.size() - 1]) return;
             failure = {tick, std::string(system), after_commands, {}};
             second_state = world_view(app_.world()).checkpoint();
         });
-        if (failure) failure->differences = diff(first_run_[position - 1].state, second_state);
+        if (!failure) return failure;
+        failure->differences = diff(loaded.states[plain.size() - 1], second_state);
+        failure->cause = find_cause(plain, std::span(loaded.hashes).first(plain.size()));
         return failure;
     }
 
 private:
-    struct checkpoint {
-        std::uint64_t hash;
-        snapshot state;
+    /// The state after each system and its commands.
+    struct trace {
+        std::vector<std::uint64_t> hashes;
+        std::vector<snapshot> states;
     };
+
+    trace record() {
+        trace seen;
+        step_with([&](std::string_view, bool) {
+            const std::uint64_t now = hash(app_.world());
+            const bool unchanged = !seen.hashes.empty() && seen.hashes.back() == now;
+            seen.states.push_back(unchanged ? seen.states.back() : world_view(app_.world()).checkpoint());
+            seen.hashes.push_back(now);
+        });
+        return seen;
+    }
+
+    /// Runs the tick again, after `prepare`. True if its hashes start with these.
+    bool repeats(std::span<const std::uint64_t> hashes, function_ref<void()> prepare) {
+        app_.world().restore(start_);
+        prepare();
+        const std::vector<std::uint64_t> again = record().hashes;
+        return again.size() >= hashes.size() && std::equal(hashes.begin(), hashes.end(), again.begin());
+    }
+
+    // The load is to blame only if both results come again, each from its own start.
+    self_check_cause find_cause(std::span<const std::uint64_t> plain, std::span<const std::uint64_t> loaded) {
+        if (!repeats(plain, [] {})) return self_check_cause::outside_state;
+        self_check_cause cause = self_check_cause::outside_state;
+        if (repeats(loaded, [&] { reload_values(app_.world()); }))
+            cause = repeats(plain, [&] { reorder_values(app_.world()); }) ? self_check_cause::not_saved
+                                                                          : self_check_cause::bucket_order;
+        return repeats(plain, [] {}) ? cause : self_check_cause::outside_state;
+    }
 
     using probe = function_ref<void(std::string_view system, bool after_commands)>;
 
@@ -62,15 +95,18 @@ private:
 
     app_ref app_;
     const probe* probe_ = nullptr;
-    std::vector<checkpoint> first_run_;
+    snapshot start_;
 };
 
 } // namespace
 } // namespace detail
 
 std::string self_check_failure::message() const {
-    std::string text = "tick " + std::to_string(tick) + ": " + (in_commands ? "the commands of " : "") + "system '" +
-                       system + "' gave two results from one state";
+    const char* fault = "' gave two results from one state";
+    if (cause == self_check_cause::bucket_order) fault = "' depends on the order of an unordered container";
+    if (cause == self_check_cause::not_saved) fault = "' depends on what a save leaves out: see takt::audit";
+    std::string text =
+        "tick " + std::to_string(tick) + ": " + (in_commands ? "the commands of " : "") + "system '" + system + fault;
     if (system.empty()) text = "tick " + std::to_string(tick) + ": a restore did not bring back the state";
     for (const difference& each : differences) text += "\n  " + each.message();
     return text;

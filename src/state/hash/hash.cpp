@@ -42,6 +42,15 @@ void require_hashable(const type_info& type, bool named) {
     if (!part.empty()) fail("a hash covers all state, but " + part + or_make_transient(type));
 }
 
+void require_encoded(bool encoded, const type_info& type) {
+    if (!encoded) fail("a hash covers all state, but a value of '" + type.display_name() + "' " + holds_no_alternative);
+}
+
+// Release 1 could hash a world whose entities had been spawned with a map, say, and had lost it since.
+std::string_view name_in_shape(const column& values) {
+    return has_loose_name(values.type) ? std::string_view() : values.name;
+}
+
 class hasher {
 public:
     explicit hasher(world_view world) : world_(world), cache_(cache_of(world)) {}
@@ -52,7 +61,7 @@ public:
         while (cache_.shapes.size() != world_.shape_count()) {
             std::uint64_t sum = cache_.shapes.empty() ? 0 : 1;
             for (const std::uint32_t number : world_.shape_columns(static_cast<std::uint32_t>(cache_.shapes.size())))
-                sum += hash_text(world_.columns()[number]->name);
+                sum += hash_text(name_in_shape(*world_.columns()[number]));
             cache_.shapes.push_back(sum);
         }
         std::uint64_t sum = 0;
@@ -86,7 +95,8 @@ private:
             return bind(hash_text(value.name) + 16, *image->hash);
         if (!value.plain_data || value.name.empty()) require_hashable(value.type, !value.name.empty());
         hash_stream stream(cache_.bytes);
-        value_encoder<hash_encoding, hash_stream>(stream).write({&value.type, value.value});
+        require_encoded(value_encoder<hash_encoding, hash_stream>(stream).write({&value.type, value.value}),
+                        value.type);
         return bind(hash_text(value.name) + 8 + static_cast<unsigned>(value.kind), stream.finish());
     }
 
@@ -157,7 +167,7 @@ private:
         }
         if (values.tag) return 0;
         hash_stream stream(cache_.bytes);
-        encoder->write(page, stream);
+        require_encoded(encoder->write(page, stream), values.type);
         return stream.finish();
     }
 

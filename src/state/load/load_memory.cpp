@@ -32,13 +32,18 @@ double value_loader::most_memory_for(std::uint64_t bytes) {
             if (!how.prepared) prepare(how);
     auto plans = static_cast<double>(rules_.memory_limit - memory_left_);
     double per_byte = 1;
+    double per_byte_of_choices = 0; // the number of an alternative may be all the bytes of an element too
     for (const auto& [types, how] : conversions_) {
         const saved_type& from = types_[how.from];
         if (from.fixed) plans += static_cast<double>(from.size) * 2 * sizeof(copy_plan::copy);
-        if (how.element != nullptr && from.kind != type_kind::array)
-            per_byte = std::max(per_byte, how.element->to.size / static_cast<double>(types_[how.element->from].size));
+        if (form_of(how.to.kind) == value_form::list && from.kind != type_kind::array)
+            per_byte = std::max(per_byte, static_cast<double>(element_memory(how)) /
+                                              static_cast<double>(types_[how.element->from].size));
+        if (from.kind == type_kind::variant)
+            for (const conversion::field_step& step : how.fields)
+                if (step.how != nullptr) per_byte_of_choices = std::max(per_byte_of_choices, step.how->to.size / 4.0);
     }
-    return plans + per_byte * static_cast<double>(bytes);
+    return plans + (per_byte + per_byte_of_choices) * static_cast<double>(bytes);
 }
 
 bool surely_fits(world_view saved, const save_file& file, const schema_rules& rules, const save_meanings& names) {

@@ -6,20 +6,25 @@
 namespace takt {
 
 bool saved_value::has(std::string_view field) const {
-    const auto& fields = loader_->types()[type_].fields;
-    return !loader_->failed() &&
-           std::any_of(fields.begin(), fields.end(), [&](const auto& each) { return each.name == field; });
+    const auto& types = loader_->types();
+    if (loader_->failed()) return false;
+    if (types[type_].kind == type_kind::variant)
+        return detail::saves::saved_choice{{&types, type_, bytes_}}.name() == field;
+    const auto& fields = types[type_].fields;
+    return std::any_of(fields.begin(), fields.end(), [&](const auto& each) { return each.name == field; });
 }
 
 saved_value saved_value::operator[](std::string_view field) const {
     if (loader_->failed()) return *this;
     const auto& types = loader_->types();
     saved_value found = *this;
-    const bool missing = detail::saves::saved_record{{&types, type_, bytes_}}.for_each(
-        [&](std::string_view name, const detail::saves::saved_view& part) {
-            if (name == field) found = {*loader_, part.type, part.bytes, depth_};
-            return name != field;
-        });
+    const auto look = [&](std::string_view name, const detail::saves::saved_view& part) {
+        if (name == field) found = {*loader_, part.type, part.bytes, depth_};
+        return name != field;
+    };
+    const detail::saves::saved_view whole{&types, type_, bytes_};
+    const bool missing = whole.layout().kind == type_kind::variant ? detail::saves::saved_choice{whole}.for_each(look)
+                                                                   : detail::saves::saved_record{whole}.for_each(look);
     if (!missing) return found;
     refuse("a migration reads the field '" + std::string(field) + "', which the saved " + types.name_of(type_) +
            " does not have");

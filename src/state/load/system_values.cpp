@@ -21,7 +21,7 @@ std::string saved_spelling(const type_info& type) {
     writer.write(bytes);
     byte_reader in(bytes);
     type_table table;
-    table.read(in);
+    table.read(in, writer.version());
     return in ? table.name_of(number) : std::string();
 }
 

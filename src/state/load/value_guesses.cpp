@@ -50,6 +50,7 @@ bool value_loader::check_all_set(conversion& how) {
     if (how.to.life.construct != nullptr || migrations_around_) return true;
     if (!how.prepared) prepare(how);
     if (how.migration != nullptr) return true;
+    if (how.to.kind == type_kind::converted) return check_all_set(*how.element);
     const saved_type& saved = types_[how.from];
     const auto unset = [&](const std::string& part) {
         return refuse(part + " is not in the save, and " + how.to.display_name() +

@@ -13,6 +13,11 @@ bool value_loader::misfit(std::string cause) {
     return false;
 }
 
+bool value_loader::mismatch(const conversion& how) {
+    return misfit("was saved as " + types_.name_of(how.from) + " and is now " + how.to.display_name() +
+                  ": convert it with save_schema::migrate");
+}
+
 bool value_loader::refuse(std::string cause) {
     fatal_ = true;
     return misfit(std::move(cause));
@@ -68,33 +73,42 @@ bool value_loader::convert_elements(conversion& how, saved_cursor from, mutable_
                       ": convert it with save_schema::migrate");
     if (!to.is_array()) {
         if (!to.can_resize()) return refuse(codec_obstacle(how.to));
-        if (!charge(count, element.to.size)) return false;
+        if (!charge(count, element_memory(how))) return false;
     }
     const auto copy_all = [&](const mutable_block& block) {
         return plan_for(element, block.first) != nullptr &&
                copy_values(element, &from.bytes().front(), block.first, count);
     };
-    return to.assign_in_bulk(count, copy_all, [&](mutable_value next) {
+    const bool whole = to.assign_in_bulk(count, copy_all, [&](mutable_value next) {
         const std::size_t index = count - from.left();
         if (read(element, from.next().bytes, next.address, depth + 1)) return true;
         if (!to.is_optional()) path_.insert(0, "[" + std::to_string(index) + "]");
         return false;
     });
+    if (whole || failed()) return whole;
+    path_.insert(0, "[" + std::to_string(count - from.left() - 1) + "]");
+    return misfit("repeats a key, which " + how.to.display_name() +
+                  " cannot hold: convert it with save_schema::migrate");
+}
+
+// The stored type has a conversion of its own, so that the rules for it apply.
+bool value_loader::convert_stored(conversion& how, std::string_view bytes, void* value, unsigned depth) {
+    const stored_copy copy({&how.to, value});
+    if (!read(*how.element, bytes, copy.get().address, depth)) return false;
+    std::string cause = copy.move_to(value);
+    return cause.empty() || misfit(std::move(cause));
 }
 
 bool value_loader::convert(conversion& how, std::string_view bytes, void* value, unsigned depth) {
+    if (how.to.kind == type_kind::converted) return convert_stored(how, bytes, value, depth);
     const saved_view from{&types_, how.from, bytes};
     const type_kind kind = from.layout().kind;
-    const auto mismatch = [&] {
-        return misfit("was saved as " + types_.name_of(how.from) + " and is now " + how.to.display_name() +
-                      ": convert it with save_schema::migrate");
-    };
     const auto to_scalar = [&](mutable_scalar to) {
         const bool fits = is_leaf(kind) && (kind == type_kind::entity) == (to.kind() == type_kind::entity);
-        return fits ? convert_leaf(how, bytes, to) : mismatch();
+        return fits ? convert_leaf(how, bytes, to) : mismatch(how);
     };
     const auto to_text = [&](mutable_text to) {
-        if (form_of(kind) != value_form::text) return mismatch();
+        if (form_of(kind) != value_form::text) return mismatch(how);
         const std::string_view letters = saved_text{from}.letters();
         if (!charge(letters.size(), 1)) return false;
         to.assign(letters);
@@ -102,14 +116,16 @@ bool value_loader::convert(conversion& how, std::string_view bytes, void* value,
     };
     const auto to_list = [&](mutable_list to) {
         if (has_elements(kind)) return convert_elements(how, saved_cursor(from), to, depth);
-        return to.is_optional() ? convert_elements(how, saved_cursor(from, 1), to, depth) : mismatch();
+        return to.is_optional() ? convert_elements(how, saved_cursor(from, 1), to, depth) : mismatch(how);
     };
     const auto to_record = [&](mutable_record to) {
         return form_of(kind) == value_form::record && !how.unrelated ? convert_fields(how, {from}, to, depth)
-                                                                     : mismatch();
+                                                                     : mismatch(how);
     };
     return walk(mutable_value{&how.to, value},
-                cases{to_scalar, to_text, to_list, to_record, [&](mutable_opaque) { return mismatch(); }});
+                cases{to_scalar, to_text, to_list, to_record,
+                      [&](mutable_choice to) { return convert_choice(how, from, to, depth); },
+                      [&](mutable_opaque) { return mismatch(how); }});
 }
 
 bool value_loader::read(conversion& how, std::string_view bytes, void* value, unsigned depth) {

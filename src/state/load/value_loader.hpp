@@ -29,8 +29,8 @@ struct copy_plan {
 /// How one saved type becomes one of today's. Types may hold themselves, so each is worked out at its first use.
 struct conversion {
     struct field_step {
-        std::size_t to;  ///< Its number among today's fields.
-        conversion* how; ///< Null for a field that is gone.
+        std::size_t to;  ///< Its number among today's fields or alternatives.
+        conversion* how; ///< Null for one that is gone, or has nothing to read.
     };
 
     conversion(std::uint32_t saved, const type_info& today) noexcept : from(saved), to(today) {}
@@ -41,12 +41,19 @@ struct conversion {
     bool prepared = false;
     bool same_unit = true;
     std::set<std::int64_t> renumbered; ///< The saved enumerators whose numbers mean something else today.
-    bool unrelated = false;            ///< Two structs that share neither their name nor a field.
-    std::vector<field_step> fields;    ///< One for each saved field.
-    conversion* element = nullptr;
+    /// Two structs that share neither their name nor a field, or a pair or tuple with a part that has no counterpart.
+    bool unrelated = false;
+    std::vector<field_step> fields; ///< One for each saved field or alternative. A value that is now a variant has one.
+    conversion* element = nullptr;  ///< Or the conversion to the stored form of a converted type.
     bool planned = false;
     std::optional<copy_plan> plan;
 };
+
+/// What is charged for an element of a list, with the node that it may have.
+[[nodiscard]] inline std::uint64_t element_memory(const conversion& list) noexcept {
+    const type_info& element = list.element->to;
+    return element.size + (list.to.collection != nullptr && element.kind != type_kind::boolean ? 4 * sizeof(void*) : 0);
+}
 
 /// Turns saved values into today's. Its bytes have been accepted by `type_table::take`. It stops at the first fault.
 class value_loader {
@@ -89,12 +96,16 @@ private:
     [[nodiscard]] bool is_unrelated(const conversion& how) const;
     void find_renumbered(conversion& how) const;
     bool check_enumerator(const conversion& how, std::string_view bytes);
+    void match_alternatives(conversion& how, const_choice today);
     bool add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan);
 
     bool convert(conversion& how, std::string_view bytes, void* value, unsigned depth);
     bool convert_leaf(const conversion& how, std::string_view bytes, mutable_scalar to);
     bool convert_fields(conversion& how, saved_record from, mutable_record to, unsigned depth);
     bool convert_elements(conversion& how, saved_cursor from, mutable_list to, unsigned depth);
+    bool convert_choice(conversion& how, const saved_view& from, mutable_choice to, unsigned depth);
+    bool convert_stored(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool mismatch(const conversion& how);
     /// A fault that a migration of the enclosing value may deal with. Always false.
     bool misfit(std::string cause);
     bool forgive() noexcept;

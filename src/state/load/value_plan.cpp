@@ -8,6 +8,15 @@
 // What a value_loader works out once for each pair of types.
 namespace takt::detail::saves {
 
+namespace {
+
+bool is_pair_or_tuple(const saved_type& type) noexcept {
+    return !type.fields.empty() && (type.name.empty() || type.name.starts_with("std::")) &&
+           (type.fields[0].name == "first" || type.fields[0].name == "0");
+}
+
+} // namespace
+
 conversion& value_loader::conversion_for(std::uint32_t from, const type_info& to) {
     return conversions_.try_emplace({from, &to}, from, to).first->second;
 }
@@ -25,8 +34,12 @@ void value_loader::match_fields(conversion& how, const_record today) {
         if (taken != names.end()) *taken = {};
         *old = rule.to;
     }
+    // The parts of pairs and tuples have only their places to go by, so none may be dropped.
+    const bool was_tuple = is_pair_or_tuple(types_[how.from]);
+    const bool is_tuple = how.to.id.name_may_repeat && today.size() != 0;
     for (std::size_t i = 0; i != saved.size(); ++i) {
-        const std::optional<std::size_t> field = today.find(names[i]);
+        const std::optional<std::size_t> field = was_tuple && is_tuple && i < today.size() ? i : today.find(names[i]);
+        how.unrelated = how.unrelated || (!field && (was_tuple || is_tuple));
         how.fields.push_back(
             {field.value_or(0), field ? &conversion_for(saved[i].type, today.field_type(*field)) : nullptr});
     }
@@ -41,15 +54,19 @@ void value_loader::prepare(conversion& how) {
     if (first != migrations.end()) how.migration = &*first;
     if (is_leaf(from.kind) && !from.name.empty() && how.to.unit != nullptr)
         how.same_unit = from.name == unit_text(how.to);
-    walk_type(how.to, cases{[&](const_record today) {
-                                if (form_of(from.kind) == value_form::record) match_fields(how, today);
-                            },
-                            [&](const_list today) {
-                                how.element = &conversion_for(has_elements(from.kind) ? from.element : how.from,
-                                                              today.element_type());
-                            },
-                            [](const_scalar) {}, [](const_text) {}, [](const_opaque) {}});
-    how.unrelated = is_unrelated(how);
+    if (how.to.kind == type_kind::converted)
+        how.element = &conversion_for(how.from, how.to.conversion->stored());
+    else
+        walk_type(how.to, cases{[&](const_choice today) { match_alternatives(how, today); },
+                                [&](const_record today) {
+                                    if (form_of(from.kind) == value_form::record) match_fields(how, today);
+                                },
+                                [&](const_list today) {
+                                    how.element = &conversion_for(has_elements(from.kind) ? from.element : how.from,
+                                                                  today.element_type());
+                                },
+                                [](const_scalar) {}, [](const_text) {}, [](const_opaque) {}});
+    how.unrelated = how.unrelated || is_unrelated(how);
     find_renumbered(how);
     how.prepared = true;
     charge(1, sizeof how + how.fields.size() * sizeof(conversion::field_step));
@@ -88,8 +105,8 @@ bool value_loader::add_copies(conversion& how, std::size_t from, const std::byte
         return true;
     };
     return walk(mutable_value{&how.to, value},
-                cases{add_fields, add_elements, add_scalar, [](mutable_text) { return false; },
-                      [](mutable_opaque) { return false; }});
+                cases{add_fields, add_elements, add_scalar, [](mutable_choice) { return false; },
+                      [](mutable_text) { return false; }, [](mutable_opaque) { return false; }});
 }
 
 const copy_plan* value_loader::plan_for(conversion& how, void* sample) {

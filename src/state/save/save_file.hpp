@@ -12,7 +12,8 @@
 namespace takt::detail::saves {
 
 inline constexpr std::string_view magic = "TAKTSAVE";
-inline constexpr std::uint32_t format_version = 1;
+/// A save states the earliest version that has all that it uses.
+inline constexpr std::uint32_t newest_format_version = 2;
 inline constexpr std::size_t length_offset = 12;
 inline constexpr std::size_t most_parts = 65'536;
 
@@ -66,6 +67,7 @@ struct save_file {
         });
     }
 
+    std::uint32_t format_version = 0;
     std::uint32_t simulation_version = 0;
     std::uint32_t schema_version = 0;
     std::string_view type_bytes;

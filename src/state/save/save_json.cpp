@@ -18,7 +18,7 @@ public:
 
     result<std::string> run() {
         json_.open_object(json_spacing::lines);
-        json_.key("format_version").literal(std::to_string(format_version));
+        json_.key("format_version").literal(std::to_string(file_.format_version));
         json_.key("simulation_version").literal(std::to_string(file_.simulation_version));
         json_.key("schema_version").literal(std::to_string(file_.schema_version));
         write_section("resources", part_kind::resource);

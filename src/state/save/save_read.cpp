@@ -19,8 +19,10 @@ std::string envelope_fault(std::string_view bytes, std::size_t memory_limit, boo
     if (bytes.size() > memory_limit) return too_large(memory_limit);
     const std::string size = std::to_string(bytes.size());
     if (bytes.size() < header_size + checksum_size) return "is cut short: it has only " + size + " bytes";
-    if (const auto version = number_at<std::uint32_t>(&bytes[magic.size()]); version != format_version)
-        return "has format version " + std::to_string(version) + ", and this build of Takt reads version 1";
+    if (const auto version = number_at<std::uint32_t>(&bytes[magic.size()]);
+        version == 0 || version > newest_format_version)
+        return "has format version " + std::to_string(version) + ", and this build of Takt reads versions 1 to " +
+               std::to_string(newest_format_version);
     if (const auto length = number_at<std::uint64_t>(&bytes[length_offset]); length != bytes.size())
         return (length > bytes.size() ? "is cut short: it has " : "has bytes past its end: it has ") + size +
                " bytes, and its header says " + std::to_string(length);
@@ -122,10 +124,11 @@ result<save_file> save_file::read(std::string_view bytes, std::size_t memory_lim
     byte_reader in(bytes.substr(0, bytes.size() - checksum_size));
     in.take(length_offset + sizeof(std::uint64_t));
     save_file file;
+    file.format_version = number_at<std::uint32_t>(&bytes[magic.size()]);
     file.simulation_version = in.fixed<std::uint32_t>();
     file.schema_version = in.fixed<std::uint32_t>();
     const std::string_view table = in.rest();
-    file.types.read(in);
+    file.types.read(in, file.format_version);
     file.type_bytes = table.substr(0, table.size() - in.rest().size());
     read_shapes(file, in);
     read_ids(file, in);

@@ -27,13 +27,13 @@ public:
         list_parts();
         if (!fault_.empty()) return error{{}, {}, fault_};
 
+        for (const part& each : parts_)
+            if (each.kind != part_kind::marks) types_.add(*each.type);
         out_ = magic;
-        put(out_, format_version);
+        put(out_, types_.version());
         put(out_, std::uint64_t{0});
         put(out_, simulation_version);
         put(out_, schema_version);
-        for (const part& each : parts_)
-            if (each.kind != part_kind::marks) types_.add(*each.type);
         types_.write(out_);
         write_ids();
         put_count(out_, parts_.size());
@@ -136,7 +136,8 @@ private:
     void check_encoded(const part& of, bool encoded) {
         if (!encoded && fault_.empty())
             fault_ = "a value of '" + std::string(of.name) +
-                     "' is nested more than 200 levels deep, or has a sequence whose length cannot be saved";
+                     "' is nested more than 200 levels deep, has a sequence whose length cannot be saved, " +
+                     holds_no_alternative;
     }
 
     void write_part(const part& next) {
@@ -182,7 +183,7 @@ private:
 
 std::string load_obstacle(const type_info& type) {
     if (std::string obstacle = codec_obstacle(type); !obstacle.empty()) return obstacle;
-    if (!type.life.copyable) return "type '" + type.display_name() + "' cannot be copied";
+    if (!type.life.copyable) return "type " + missing_copy(type);
     if (!type.life.trivial && type.life.construct == nullptr)
         return "type '" + type.display_name() + "' has no default constructor";
     return {};

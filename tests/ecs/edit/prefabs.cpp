@@ -109,7 +109,7 @@ TEST_F(prefabs, a_copy_that_fails_leaves_no_trace) {
     breaks = false;
     EXPECT_EQ(world.spawn(tank), expected);
 
-    world.add(tracks, std::make_unique<int>());
+    world.add(tracks, std::make_unique<int[]>(1));
     EXPECT_TRUE(support::violates("unique_ptr", [&] { world.clone(hull); }));
 }
 

@@ -80,7 +80,7 @@ TEST(snapshot, names_a_type_that_cannot_be_copied_unless_it_is_transient) {
     EXPECT_EQ(world.spawn(number{}), later);
     EXPECT_FALSE(world.has<handle>(later));
 
-    world.add(e, std::make_unique<float>());
+    world.add(e, std::make_unique<float[]>(1));
     EXPECT_TRUE(support::violates("unique_ptr<float", [&] { (void)world.snapshot(); }));
     EXPECT_TRUE(support::violates("empty snapshot", [&] { world.restore({}); }));
 }

@@ -229,7 +229,7 @@ TEST_F(inspector, lists_what_changed_between_two_ticks) {
 }
 
 TEST_F(inspector, has_no_history_of_what_cannot_be_copied_and_says_so) {
-    world.spawn(std::make_unique<int>());
+    world.spawn(std::make_unique<int[]>(1));
     frames();
     app.step();
     frames();

@@ -22,9 +22,9 @@ TEST(damaged_save, cut_at_any_length_or_with_any_byte_flipped_is_an_error) {
         bytes[i] = colony_bytes()[i];
     }
     EXPECT_TRUE(failure(takt::load_bytes(app, bytes + "x", schema)).starts_with("has bytes past its end"));
-    bytes[8] = 2;
+    bytes[8] = 3;
     EXPECT_EQ(failure(takt::load_bytes(app, bytes, schema)),
-              "has format version 2, and this build of Takt reads version 1");
+              "has format version 3, and this build of Takt reads versions 1 to 2");
     EXPECT_EQ(takt::hash(app), before);
 }
 

@@ -58,7 +58,7 @@ TEST(advice, for_an_event_is_only_to_describe_it) {
     app.on_tick("listen", [](takt::event_reader<path_cache>) {});
     app.step();
     const std::string message = failure(takt::save_bytes(app));
-    EXPECT_TRUE(message.ends_with("write one beside the type")) << message;
+    EXPECT_TRUE(message.ends_with("write one beside the type, or convert it with takt::stored_as")) << message;
 }
 
 enum class plain_mood { calm };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <takt/base/describe.hpp>
+
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -9,7 +11,11 @@
 // const member. This looks inside containers, wrappers and aggregates; a class with private members must say so itself.
 namespace takt::detail {
 
-enum class copy_form : unsigned char { construct, assign };
+enum class copy_form : unsigned char {
+    construct,
+    listed, ///< As `construct`, but it also doubts a class whose description lists a member that only claims to copy.
+    assign,
+};
 
 template <class T, copy_form Form, int Depth>
 constexpr bool copies() noexcept;
@@ -95,9 +101,21 @@ constexpr bool arguments_copy(const void*) noexcept {
     return true;
 }
 
+template <class T, auto... Members>
+constexpr auto field_types(const description<Members...>& /*fields*/) noexcept {
+    return type_list<std::remove_cvref_t<decltype(std::declval<T&>().*Members)>...>{};
+}
+
+/// If a field is plainly move-only and its class is not, then the class has a copy constructor of its own.
+template <int Depth, class... Fields>
+constexpr bool fields_copy(type_list<Fields...> /*fields*/) noexcept {
+    return !(std::is_copy_constructible_v<std::remove_all_extents_t<Fields>> && ...) ||
+           (copies<std::remove_all_extents_t<Fields>, copy_form::listed, Depth>() && ...);
+}
+
 template <class T, copy_form Form, int Depth>
 constexpr bool copies() noexcept {
-    constexpr bool constructing = Form == copy_form::construct;
+    constexpr bool constructing = Form != copy_form::assign;
     if constexpr (!(constructing ? std::is_copy_constructible_v<T> : std::is_copy_assignable_v<T>))
         return false;
     else if constexpr (Depth == 0 || std::is_trivially_copyable_v<T>)
@@ -111,6 +129,8 @@ constexpr bool copies() noexcept {
         return members_copy<T, Form, Depth - 1>();
     else if constexpr (requires { std::tuple_size<T>::value; } || requires(T one) { one.valueless_by_exception(); })
         return arguments_copy<Form, Depth - 1>(static_cast<const T*>(nullptr));
+    else if constexpr (Form == copy_form::listed && described<T>)
+        return fields_copy<Depth - 1>(field_types<T>(description_of<T>));
     else
         return true;
 }

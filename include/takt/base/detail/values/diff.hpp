@@ -3,9 +3,10 @@
 // The one diff of two values, in memory or in saves: it finds the innermost parts that differ, and their paths.
 // `takt::diff`, `diff_saves` and the inspector's Changes panel each give it a report to fill.
 
-#include <takt/base/detail/values/walk.hpp>
+#include <takt/base/detail/values/print.hpp>
 
 #include <cstring>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,7 @@ namespace takt::detail {
 ///
 /// Where two lists differ in length, each extra element is a difference, and an optional stands for its element.
 /// A report with `add_lengths(path, left, right)` is told the lengths instead, and sees an optional as a list.
+/// The elements of sets and maps are matched by key, which stands in the path as `text_style` spells it: `bag["wood"]`.
 template <class Value, class Report>
 class value_diff {
 public:
@@ -36,7 +38,10 @@ private:
     [[nodiscard]] std::string_view path() const noexcept {
         return std::string_view(path_).substr(path_.starts_with('.') ? 1 : 0);
     }
-    void add(const Value* a, const Value* b) { report_.add(path(), report_.text_of(a), report_.text_of(b)); }
+    void add(const Value* a, const Value* b) {
+        ++added_;
+        report_.add(path(), report_.text_of(a), report_.text_of(b));
+    }
 
     template <class ExtendPath>
     void compare_at(const Value* a, const Value* b, ExtendPath extend_path) {
@@ -62,7 +67,11 @@ private:
         if constexpr (form == value_form::record) {
             compare_fields(fields_of(left), fields_of(right));
             return false;
+        } else if constexpr (form == value_form::choice) {
+            return differ_in_alternative(left, right);
         } else if constexpr (form == value_form::list) {
+            if (left.is_keyed() && right.is_keyed() && left.is_map() == right.is_map())
+                return differ_in_order_alone(left.elements(), right.elements(), left.is_map());
             if (!by_length && left.is_optional() && left.size() != right.size()) return true;
             compare_elements(left.elements(), right.elements(), by_length || !left.is_optional());
             return false;
@@ -106,6 +115,66 @@ private:
                 compare_field(right[i].first, nullptr, &right[i].second);
     }
 
+    template <class Choice>
+    bool differ_in_alternative(const Choice& left, const Choice& right) {
+        bool same = false;
+        left.for_each([&](std::string_view name, const Value& a) {
+            return right.for_each([&](std::string_view other, const Value& b) {
+                same = name == other;
+                if (same) compare_at(&a, &b, [&] { path_.append(1, '.').append(name); });
+                return true;
+            });
+        });
+        return !same;
+    }
+
+    /// The text of an element's key, and the part that is compared under it.
+    static std::pair<std::string, Value> split(const Value& element, bool is_map) {
+        std::pair<std::string, Value> parts{{}, element};
+        Value key = element;
+        if (is_map)
+            walk(element, [&]<class View>(const View& entry) {
+                if constexpr (View::form == value_form::record) {
+                    const named_values fields = fields_of(entry);
+                    key = fields[0].second;
+                    parts.second = fields[1].second;
+                }
+            });
+        text_style style(parts.first);
+        print_value(key, style);
+        return parts;
+    }
+
+    /// Reports the differences under each key. Equal keys are matched in their order.
+    template <class Cursor>
+    bool differ_in_order_alone(Cursor left, Cursor right, bool is_map) {
+        std::vector<std::pair<std::string, Value>> others;
+        while (right.left() != 0) others.push_back(split(right.next(), is_map));
+        std::multimap<std::string_view, std::size_t> unmatched;
+        for (std::size_t i = 0; i != others.size(); ++i) unmatched.emplace(others[i].first, i);
+        const auto compare_under = [&](const std::string& key, const Value* a, const Value* b) {
+            compare_at(a, b, [&] { path_.append(1, '[').append(key).append(1, ']'); });
+        };
+        const std::size_t added_before = added_;
+        std::vector<bool> matched(others.size());
+        bool moved = false;
+        for (std::size_t i = 0; left.left() != 0 && !report_.full(); ++i) {
+            const std::pair<std::string, Value> own = split(left.next(), is_map);
+            const auto match = unmatched.lower_bound(own.first);
+            if (match == unmatched.end() || match->first != own.first) {
+                compare_under(own.first, &own.second, nullptr);
+                continue;
+            }
+            moved = moved || match->second != i;
+            matched[match->second] = true;
+            compare_under(own.first, &own.second, &others[match->second].second);
+            unmatched.erase(match);
+        }
+        for (std::size_t i = 0; i != others.size(); ++i)
+            if (!matched[i]) compare_under(others[i].first, nullptr, &others[i].second);
+        return moved && added_ == added_before && !report_.full();
+    }
+
     template <class Cursor>
     void compare_elements(Cursor left, Cursor right, bool numbered) {
         if constexpr (by_length)
@@ -123,6 +192,7 @@ private:
 
     Report& report_;
     std::string path_;
+    std::size_t added_ = 0;
 };
 
 } // namespace takt::detail

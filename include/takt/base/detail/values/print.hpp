@@ -14,7 +14,8 @@ namespace takt::detail {
 /// The index, "v" and the generation of a handle with these bits: "12v1".
 [[nodiscard]] std::string entity_text(std::uint64_t bits);
 
-/// `Value` is anything with a `walk`. Returns false once the style is full, and then leaves lists and records open.
+/// `Value` is anything with a `walk`. A choice is spelled as a record with one field, and a map as a list of pairs.
+/// Returns false once the style is full, and then leaves lists and records open.
 template <class Value, class Style>
 bool print_value(const Value& value, Style& style) {
     if (style.full()) return false;
@@ -31,7 +32,7 @@ bool print_value(const Value& value, Style& style) {
             });
             if (whole) style.close_list();
             return whole;
-        } else if constexpr (View::form == value_form::record) {
+        } else if constexpr (View::form == value_form::record || View::form == value_form::choice) {
             style.open_record();
             const bool whole = view.for_each([&](std::string_view name, const Value& field) {
                 style.key(name);

@@ -1,9 +1,10 @@
 #pragma once
 
 // The value walker: the one place that knows how each `type_kind` keeps its parts. Hashes, saves, diffs, text, track
-// files and the inspector see only its five forms, so a new kind of field is mapped to one of them here.
+// files and the inspector see only its six forms, so a new kind of field is mapped to one of them here.
 
-#include <takt/base/type_info.hpp>
+#include <takt/base/detail/values/list_view.hpp>
+#include <takt/base/precondition.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -11,80 +12,6 @@
 #include <string_view>
 
 namespace takt::detail {
-
-enum class value_form : std::uint8_t {
-    opaque,
-    scalar, ///< A bool, a number or an entity.
-    text,
-    list,   ///< Elements of one type.
-    record, ///< Named fields.
-};
-
-constexpr value_form form_of(type_kind kind) noexcept {
-    switch (kind) {
-    case type_kind::opaque: break;
-    case type_kind::boolean:
-    case type_kind::signed_integer:
-    case type_kind::unsigned_integer:
-    case type_kind::floating:
-    case type_kind::entity: return value_form::scalar;
-    case type_kind::string: return value_form::text;
-    case type_kind::array:
-    case type_kind::vector:
-    case type_kind::optional: return value_form::list;
-    case type_kind::structure: return value_form::record;
-    }
-    return value_form::opaque;
-}
-
-/// Such as "f32", "string" or "vector". Empty for a kind whose types have names of their own.
-[[nodiscard]] std::string kind_name(type_kind kind, std::size_t size);
-
-/// An integer or a bool of `size` bytes, extended to 64 bits.
-[[nodiscard]] std::int64_t integer_at(type_kind kind, std::size_t size, const void* bytes) noexcept;
-
-/// A value of a type that is known at run time. `Void` is `const void` to read it, and `void` to change it.
-template <class Void>
-struct basic_value {
-    const type_info* type;
-    Void* address;
-};
-using const_value = basic_value<const void>;
-using mutable_value = basic_value<void>;
-
-/// The bulk path: elements that lie in a row in memory, `element->size` bytes apart.
-template <class Void>
-struct basic_block {
-    const type_info* element;
-    Void* first;
-    std::size_t count;
-
-    [[nodiscard]] basic_value<Void> operator[](std::size_t index) const noexcept {
-        using byte = std::conditional_t<std::is_const_v<Void>, const std::byte, std::byte>;
-        return {element, static_cast<byte*>(first) + index * element->size};
-    }
-};
-using const_block = basic_block<const void>;
-using mutable_block = basic_block<void>;
-
-/// Gives a list's elements in order. Each is valid until the next is asked for.
-class element_cursor {
-public:
-    explicit element_cursor(const_block all) noexcept : rest_(all) {}
-
-    [[nodiscard]] std::size_t left() const noexcept { return rest_.count; }
-    const_value next() noexcept {
-        const const_value element = rest_[0];
-        skip(1);
-        return element;
-    }
-    void skip(std::size_t count) noexcept { rest_ = {rest_.element, rest_[count].address, rest_.count - count}; }
-    /// The elements that come next, as far as they lie in a row. It may be none of them.
-    [[nodiscard]] const_block block() const noexcept { return rest_; }
-
-private:
-    const_block rest_;
-};
 
 // The views that a visitor gets. A view, and all that it gives, is valid only during that call: it may show a copy.
 
@@ -111,92 +38,6 @@ struct basic_scalar {
     }
 };
 
-/// Elements need not lie in a row, nor have a lasting address: they are lent to a function, one at a time.
-template <class Void>
-struct basic_list {
-    static constexpr value_form form = value_form::list;
-    const type_info& type;
-    Void* address;
-
-    [[nodiscard]] const type_info& element_type() const noexcept { return type.sequence->element(); }
-    [[nodiscard]] bool is_array() const noexcept { return type.kind == type_kind::array; }
-    [[nodiscard]] bool is_optional() const noexcept { return type.kind == type_kind::optional; }
-    /// The length that an array's type implies.
-    [[nodiscard]] std::size_t array_length() const noexcept { return type.size / element_type().size; }
-    /// False for an array, and where elements have no default value.
-    [[nodiscard]] bool can_resize() const noexcept { return type.sequence->resize != nullptr; }
-
-    [[nodiscard]] std::size_t size() const noexcept { return type.sequence->size(address); }
-    [[nodiscard]] element_cursor elements() const noexcept {
-        return element_cursor({&element_type(), type.sequence->data(address), size()});
-    }
-    /// All the elements, if they lie in a row inside the list's own bytes.
-    [[nodiscard]] std::optional<basic_block<Void>> inline_block() const noexcept {
-        const basic_block<Void> all = row();
-        if (!is_array() || all.first != address || all.count != array_length()) return std::nullopt;
-        return all;
-    }
-
-    /// Calls `use(element)`. `index` is below the size.
-    template <class Use>
-    decltype(auto) with_element(std::size_t index, Use&& use) const {
-        return use(row()[index]);
-    }
-    /// Calls `use(element)` in order, until one call gives false. Returns whether none did.
-    template <class Use>
-    bool for_each(Use&& use) const {
-        const basic_block<Void> all = row();
-        for (std::size_t i = 0; i != all.count; ++i)
-            if (!use(all[i])) return false;
-        return true;
-    }
-
-    // These change the length, and need `can_resize` to do so.
-
-    /// As `with_element`, but an index that equals the size adds a default element.
-    template <class Fill>
-    decltype(auto) put(std::size_t index, Fill&& fill) const {
-        if (index == size()) type.sequence->resize(address, index + 1);
-        return with_element(index, fill);
-    }
-    void truncate(std::size_t count) const {
-        if (count < size()) type.sequence->resize(address, count);
-    }
-    /// Replaces the elements by `count` default ones, and calls `fill(element)` on each until one call gives false.
-    /// An array keeps its elements, and the first `count` are filled. The list grows as calls succeed, so a count
-    /// from a bad file claims little memory.
-    template <class Fill>
-    bool assign(std::size_t count, Fill&& fill) const {
-        if (!is_array()) truncate(0);
-        for (std::size_t done = 0; done != count;) {
-            const std::size_t end = is_array() ? count : std::min(count, 2 * done + 1);
-            if (!is_array()) type.sequence->resize(address, end);
-            for (const basic_block<Void> made = row(); done != end; ++done)
-                if (!fill(made[done])) return false;
-        }
-        return true;
-    }
-    /// The same for a count that is known to be good. Elements that lie in a row are first offered to
-    /// `fill_block(block)`, which gives true if it has filled them all.
-    template <class FillBlock, class Fill>
-    bool assign_in_bulk(std::size_t count, FillBlock&& fill_block, Fill&& fill) const {
-        if (!is_array()) {
-            truncate(0);
-            type.sequence->resize(address, count);
-        }
-        const basic_block<Void> made{&element_type(), type.sequence->data(address), count};
-        if (count == 0 || fill_block(made)) return true;
-        for (std::size_t i = 0; i != count; ++i)
-            if (!fill(made[i])) return false;
-        return true;
-    }
-
-private:
-    [[nodiscard]] basic_block<Void> row() const noexcept {
-        return {&element_type(), type.sequence->data(address), size()};
-    }
-};
-
 template <class Void>
 struct basic_text {
     static constexpr value_form form = value_form::text;
@@ -211,7 +52,6 @@ struct basic_text {
         type.sequence->resize(address, letters.size());
         std::copy(letters.begin(), letters.end(), static_cast<char*>(type.sequence->data(address)));
     }
-    [[nodiscard]] basic_list<Void> as_list() const noexcept { return {type, address}; }
 };
 
 template <class Void>
@@ -242,15 +82,77 @@ struct basic_record {
     }
 };
 
+/// An alternative is named after its type: "haul", "i32", or "none" for a monostate or a null pointer. A name that
+/// repeats gets a number, as in "i32#2".
+[[nodiscard]] std::string alternative_name(const type_info& choice, std::size_t index);
+
+template <class Void>
+struct basic_choice {
+    static constexpr value_form form = value_form::choice;
+    const type_info& type;
+    Void* address;
+
+    struct held_part {
+        std::size_t index;
+        basic_value<Void> value;
+    };
+
+    /// How many alternatives there are.
+    [[nodiscard]] std::size_t size() const noexcept { return type.choice->alternatives.size(); }
+    [[nodiscard]] std::string name(std::size_t index) const { return alternative_name(type, index); }
+    [[nodiscard]] const type_info& alternative_type(std::size_t index) const noexcept { return at(index).type(); }
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view wanted) const {
+        for (std::size_t i = 0; i != size(); ++i)
+            if (wanted == name(i)) return i;
+        return std::nullopt;
+    }
+    /// Such as "idle, haul", for messages.
+    [[nodiscard]] std::string names() const {
+        std::string all;
+        for (std::size_t i = 0; i != size(); ++i) (all += i == 0 ? "" : ", ") += name(i);
+        return all;
+    }
+
+    /// Nothing for a variant that lost its value to an exception, or a class that TAKT_DERIVED does not list.
+    [[nodiscard]] std::optional<held_part> held() const noexcept {
+        for (std::size_t i = 0; i != size(); ++i)
+            if (Void* const found = at(i).find(address)) return held_part{i, {&alternative_type(i), found}};
+        return std::nullopt;
+    }
+    /// Calls `use(name, alternative)` for the one that is held, like a record with one field, and returns what it does.
+    template <class Use>
+    bool for_each(Use&& use) const {
+        const std::optional<held_part> part = held();
+        return !part || use(name(part->index), part->value);
+    }
+
+    /// False without a default constructor.
+    [[nodiscard]] bool can_select(std::size_t index) const noexcept { return at(index).make != nullptr; }
+    /// Keeps the value if it is of this alternative, and otherwise makes a default one, which needs `can_select`.
+    [[nodiscard]] basic_value<Void> select(std::size_t index) const {
+        if (at(index).find(address) == nullptr) at(index).make(address);
+        return {&alternative_type(index), at(index).find(address)};
+    }
+
+private:
+    [[nodiscard]] const alternative_info& at(std::size_t index) const noexcept {
+        return type.choice->alternatives[index];
+    }
+};
+
+/// The end of a sentence about a value in which a choice has nothing `held`.
+inline constexpr const char* holds_no_alternative =
+    "points to a class that TAKT_DERIVED does not list, or has a variant that an exception left without a value";
+
+using const_choice = basic_choice<const void>;
+using mutable_choice = basic_choice<void>;
 using const_opaque = basic_opaque<const void>;
 using const_scalar = basic_scalar<const void>;
 using const_text = basic_text<const void>;
-using const_list = basic_list<const void>;
 using const_record = basic_record<const void>;
 using mutable_opaque = basic_opaque<void>;
 using mutable_scalar = basic_scalar<void>;
 using mutable_text = basic_text<void>;
-using mutable_list = basic_list<void>;
 using mutable_record = basic_record<void>;
 
 /// A visitor made of lambdas.
@@ -261,24 +163,81 @@ struct cases : Cases... {
 template <class... Cases>
 cases(Cases...) -> cases<Cases...>;
 
-/// Calls `visit` once, with a view of each of several values of one type. It goes one level deep: the visitor walks
-/// the parts that it wants.
 template <class Visit, class... Void>
-TAKT_DETAIL_INLINE decltype(auto) walk_together(const type_info& type, Visit&& visit, Void*... addresses) {
+TAKT_DETAIL_INLINE decltype(auto) visit_views(const type_info& type, Visit& visit, Void*... addresses) {
     switch (form_of(type.kind)) {
     case value_form::scalar: return visit(basic_scalar<Void>{type, addresses}...);
     case value_form::text: return visit(basic_text<Void>{type, addresses}...);
     case value_form::list: return visit(basic_list<Void>{type, addresses}...);
     case value_form::record: return visit(basic_record<Void>{type, addresses}...);
+    case value_form::choice: return visit(basic_choice<Void>{type, addresses}...);
     case value_form::opaque: break;
     }
     return visit(basic_opaque<Void>{type, addresses}...);
 }
 
+template <class Visit, class... Void>
+TAKT_DETAIL_NOINLINE auto visit_stored(const type_info& type, Visit& visit, Void*... addresses) {
+    return visit_views(type.conversion->stored(), visit,
+                       static_cast<const void*>(stored_copy({&type, addresses}).get().address)...);
+}
+
+/// What a visitor returns: false and a sentence stand for a fault.
+template <class Outcome>
+bool is_fault([[maybe_unused]] const Outcome& outcome) noexcept {
+    if constexpr (std::is_same_v<Outcome, bool>)
+        return !outcome;
+    else if constexpr (std::is_same_v<Outcome, std::string>)
+        return !outcome.empty();
+    else
+        return false;
+}
+
+template <class Visit, class Refused>
+TAKT_DETAIL_NOINLINE auto change_stored(mutable_value value, Visit& visit, Refused& refused) {
+    const stored_copy copy({value.type, value.address});
+    const auto run = [&] { return visit_views(*copy.get().type, visit, copy.get().address); };
+    const auto put_back = [&] { return value.address != nullptr ? copy.move_to(value.address) : std::string(); };
+    if constexpr (std::is_void_v<decltype(run())>) {
+        run();
+        if (std::string cause = put_back(); !cause.empty()) refused(std::move(cause));
+    } else {
+        auto outcome = run();
+        if (std::string cause = is_fault(outcome) ? std::string() : put_back(); !cause.empty())
+            outcome = refused(std::move(cause));
+        return outcome;
+    }
+}
+
+/// Calls `visit` once, with a view of each of several values of one type. It goes one level deep: the visitor walks
+/// the parts that it wants. A converted type is shown as a copy in its stored type.
+template <class Visit, class... Void>
+TAKT_DETAIL_INLINE auto walk_together(const type_info& type, Visit&& visit, const Void*... addresses) {
+    if (type.kind == type_kind::converted) [[unlikely]]
+        return visit_stored(type, visit, addresses...);
+    return visit_views(type, visit, addresses...);
+}
+
 /// The same for one value. With a null address the view answers only questions about its type.
-template <class Void, class Visit>
-TAKT_DETAIL_INLINE decltype(auto) walk(basic_value<Void> value, Visit&& visit) {
+template <class Visit>
+TAKT_DETAIL_INLINE auto walk(const_value value, Visit&& visit) {
     return walk_together(*value.type, visit, value.address);
+}
+
+/// The same to change it. The copy of a converted type is converted back, unless the visitor's result `is_fault`. If
+/// the type refuses that, the value is unchanged and the result is that of `refused(std::string cause)`.
+template <class Visit, class Refused>
+TAKT_DETAIL_INLINE auto walk(mutable_value value, Visit&& visit, Refused&& refused) {
+    if (value.type->kind == type_kind::converted) [[unlikely]]
+        return change_stored(value, visit, refused);
+    return visit_views(*value.type, visit, value.address);
+}
+
+/// For changes that no outside input decides: a refusal is a broken precondition.
+template <class Visit>
+TAKT_DETAIL_INLINE auto walk(mutable_value value, Visit&& visit) {
+    using outcome = decltype(visit_views(*value.type, visit, value.address));
+    return walk(value, visit, [](const std::string& cause) -> outcome { fail(cause); });
 }
 
 template <class Visit>
@@ -299,6 +258,14 @@ struct found_part {
 
 /// The first type for which `wanted` holds: `type` itself, or one inside it at any depth.
 [[nodiscard]] std::optional<found_part> find_part(const type_info& type, function_ref<bool(const type_info&)> wanted);
+
+/// Below, at or above zero as `a` comes before, with or after `b`, the same on every platform. Zero exactly for
+/// `equal_values`. Saves and hashes list unordered containers in this order, so it is fixed for good.
+[[nodiscard]] int order_values(const type_info& type, const void* a, const void* b) noexcept;
+
+/// Gives each unordered container inside a value more buckets, and another order than it has in `model`. That is an
+/// equal value, or null for the value itself. Containers that a converted type hides are left.
+void reorder_unordered(mutable_value value, const void* model);
 
 // What `value_diff` needs to pass over equal parts quickly.
 

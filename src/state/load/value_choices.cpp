@@ -1,0 +1,80 @@
+#include "name_rules.hpp"
+#include "value_loader.hpp"
+
+// How a value_loader finds today's alternative of a variant or class hierarchy: by name, whatever its number.
+namespace takt::detail::saves {
+namespace {
+
+/// Whether an alternative is named only after its form, so that a change of width or container changes the name.
+bool is_named_by_form(const type_info& type) noexcept {
+    return type.id.name == nullptr || *type.id.name == '\0' || type.id.name_may_repeat;
+}
+
+/// The number of the one alternative that is not `taken` and can stand for a saved number or container, or the size.
+std::size_t successor_of(const saved_type& saved, const const_choice& today, const std::vector<bool>& taken) {
+    const value_form form = form_of(saved.kind);
+    if (form != value_form::list && (form != value_form::scalar || !saved.enumerators.empty())) return today.size();
+    std::size_t found = today.size();
+    for (std::size_t i = 0; i != today.size(); ++i) {
+        const type_info& type = today.alternative_type(i);
+        if (taken[i] || form_of(type.kind) != form || !is_named_by_form(type)) continue;
+        if (found != today.size()) return today.size();
+        found = i;
+    }
+    return found;
+}
+
+} // namespace
+
+void value_loader::match_alternatives(conversion& how, const_choice today) {
+    const saved_type& from = types_[how.from];
+    std::vector<bool> taken(today.size());
+    const auto by_name = [&](std::string_view name) {
+        const std::size_t index = today.find(name_rules(rules_, version_).of_type(name)).value_or(today.size());
+        if (index != today.size()) taken[index] = true;
+        return index;
+    };
+    const auto add_step = [&](std::uint32_t type, std::size_t index) {
+        if (index == today.size()) index = successor_of(types_[type], today, taken);
+        how.fields.push_back(
+            {index, index != today.size() ? &conversion_for(type, today.alternative_type(index)) : nullptr});
+    };
+    if (from.kind == type_kind::variant) {
+        std::vector<std::size_t> indices;
+        indices.reserve(from.fields.size());
+        for (const saved_field& saved : from.fields) indices.push_back(by_name(saved.name));
+        for (std::size_t i = 0; i != indices.size(); ++i) add_step(from.fields[i].type, indices[i]);
+    } else if (const std::size_t whole = by_name(types_.name_of(how.from));
+               whole != today.size() || from.kind != type_kind::optional) {
+        add_step(how.from, whole);
+    } else {
+        add_step(from.element, by_name(types_.name_of(from.element)));
+        how.fields.push_back({by_name("none"), nullptr});
+    }
+}
+
+bool value_loader::convert_choice(conversion& how, const saved_view& from, mutable_choice to, unsigned depth) {
+    const type_kind kind = from.layout().kind;
+    std::size_t number = 0;
+    std::string_view bytes = from.bytes;
+    if (kind == type_kind::variant) {
+        number = saved_choice{from}.index();
+        bytes = saved_choice{from}.held().bytes;
+    } else if (how.fields.size() == 2) { // an optional: its element, or none
+        number = bytes.size() == 1 ? 1 : 0;
+        bytes.remove_prefix(1);
+    }
+    const auto [index, inner] = how.fields[number];
+    if (index == to.size() && kind != type_kind::variant) return mismatch(how);
+    if (index == to.size())
+        return misfit("holds the alternative '" + std::string(saved_choice{from}.name()) + "', which is none of " +
+                      to.names() + ": use save_schema::rename, or convert it with save_schema::migrate");
+    if (!to.can_select(index)) return refuse(codec_obstacle(how.to));
+    if (!charge(1, to.alternative_type(index).size)) return false;
+    const mutable_value held = to.select(index);
+    if (inner == nullptr || read(*inner, bytes, held.address, depth + 1)) return true;
+    path_.insert(0, '.' + to.name(index));
+    return false;
+}
+
+} // namespace takt::detail::saves
