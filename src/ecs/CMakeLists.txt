@@ -8,7 +8,7 @@ target_sources(takt_takt PRIVATE
     query/context.cpp query/match_list.cpp query/parents_first.cpp query/query.cpp query/sort.cpp
     reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
     reflect/value_print.cpp
-    relations/link_array.cpp relations/link_lists.cpp
+    relations/link_array.cpp relations/link_lists.cpp relations/spare_arrays.cpp
     relations/relation_check.cpp relations/relation_table.cpp relations/source_range.cpp
     snapshot/capture.cpp snapshot/restore.cpp snapshot/restore_commit.cpp snapshot/restore_stage.cpp
     snapshot/snapshot_store.cpp

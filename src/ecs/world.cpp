@@ -75,6 +75,7 @@ void world::shrink_to_fit() {
     for (auto* values : self.types.columns())
         if (values->kind != detail::column_kind::living) values->shrink();
     self.work.shrink();
+    self.relations.spares.shrink();
 }
 
 std::uint64_t snapshot::tick() const noexcept { return *this ? data_.get()->tick : 0; }

@@ -26,7 +26,17 @@ link_array& link_lists::open_list(column& lists, entity owner) {
         lists.type.life.construct(empty); // it owns nothing, so it needs no destructor
         insert_components(world_, lists, slot_of(owner), {empty, true});
     }
-    return list_for_writing(lists, owner);
+    link_array& list = list_for_writing(lists, owner);
+    if (list.capacity == 0) list = world_.relations.spares.take(lists, link_item_type(lists), world_.capacity);
+    return list;
+}
+
+void link_lists::empty_list(column& lists, entity owner) noexcept {
+    if (!holds(lists, owner.index())) return;
+    const guard_scope user_code({access_guard::kind::lifetime, &world_});
+    world_.note_change();
+    link_array gone = std::exchange(list_for_writing(lists, owner), {});
+    world_.relations.spares.give_back(lists, link_item_type(lists), gone);
 }
 
 void* link_lists::add(entity source, entity target, const value_source& entry) {
@@ -56,7 +66,9 @@ void link_lists::take_out(column& lists, const type_info& item, entity owner, en
     world_.note_change();
     link_array& list = list_for_writing(lists, owner);
     if (list.find(item.size, other) != nullptr) list.erase(item, list.rank(item.size, other));
-    if (list.count == 0) erase_components(world_, lists, slot_of(owner));
+    if (list.count != 0) return;
+    empty_list(lists, owner);
+    erase_components(world_, lists, slot_of(owner));
 }
 
 void link_lists::remove(entity source, entity target) noexcept {
@@ -69,6 +81,7 @@ void link_lists::leave_targets(entity source, entity spared) noexcept {
     for (std::size_t i = 0; i != targets.count; ++i)
         if (const entity target = targets.key(entry_.size, i); target != spared)
             take_out(sources_, type_of<entity>(), target, source);
+    empty_list(targets_, source);
 }
 
 void link_lists::remove_targets(entity source) noexcept {
@@ -86,6 +99,7 @@ void link_lists::cut(entity e) noexcept {
     const link_array sources = links_in(sources_, e);
     for (std::size_t i = 0; i != sources.count; ++i)
         if (const entity source = sources.key(sizeof(entity), i); source != e) take_out(targets_, entry_, source, e);
+    empty_list(sources_, e);
 }
 
 bool add_link(store& in, relation_types types, entity source, void* entry, bool replace) {

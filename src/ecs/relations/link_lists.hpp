@@ -33,11 +33,12 @@ public:
     void remove_targets(entity source) noexcept;
     /// Takes back links that nobody has seen.
     void undo_targets(entity source) noexcept;
-    /// Takes an entity out of the lists of all others. It keeps its own.
+    /// Takes an entity out of the lists of all others. Its own are left empty, for the caller to erase.
     void cut(entity e) noexcept;
 
 private:
     link_array& open_list(column& lists, entity owner);
+    void empty_list(column& lists, entity owner) noexcept;
     void take_out(column& lists, const type_info& item, entity owner, entity other) noexcept;
     void leave_targets(entity source, entity spared) noexcept;
 

@@ -27,7 +27,7 @@ std::size_t count_sources(const relation& kind, entity target) noexcept {
 
 } // namespace
 
-relation_table::relation_table(registry& world) : world_(world), relations_(&world.memory()) {}
+relation_table::relation_table(registry& world) : spares(world.memory()), world_(world), relations_(&world.memory()) {}
 
 relation& relation_table::of_column(const column& made) {
     const type_info& tag = made.type.id.arguments[0].type();

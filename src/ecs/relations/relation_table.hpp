@@ -1,6 +1,7 @@
 #pragma once
 
 #include "link_lists.hpp"
+#include "spare_arrays.hpp"
 
 #include <takt/base/function_ref.hpp>
 #include <takt/base/result.hpp>
@@ -44,6 +45,8 @@ public:
 
     /// Whether both directions of every link agree, and the hierarchy has no cycle.
     [[nodiscard]] result<> check() const;
+
+    spare_arrays spares;
 
 private:
     void detach(column& nodes, column& lists, entity source) noexcept;

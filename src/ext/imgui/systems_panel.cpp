@@ -13,7 +13,9 @@ std::string duration_text(double microseconds) {
 }
 
 std::string group_title(const system_info& system) {
-    if (system.when == phase::start) return system.on_change.empty() ? "Start-up" : "On " + system.on_change;
+    if (!system.on_change.empty())
+        return static_cast<char>(system.on_change[0] - 'a' + 'A') + system.on_change.substr(1);
+    if (system.when == phase::start) return "Start-up";
     return (system.when == phase::tick ? "Tick, stage " : "Frame, stage ") + std::to_string(system.stage + 1);
 }
 
@@ -31,6 +33,7 @@ void systems_panel::measure(const std::vector<system_info>& systems) {
     if (due) measured_at_ = ImGui::GetTime();
     for (const system_info& system : systems) {
         timing& known = timings_[system.name];
+        if (system.is_group) continue; // its time is only that of its conditions
         if (system.runs == known.runs || (!due && known.runs != 0)) continue;
         const std::chrono::duration<double, std::micro> spent = system.total_time - known.total;
         known = {system.runs, system.total_time, spent.count() / static_cast<double>(system.runs - known.runs)};

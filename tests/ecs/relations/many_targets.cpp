@@ -4,6 +4,7 @@
 #include <takt/app/app.hpp>
 #include <takt/math/random.hpp>
 
+#include <support/allocation_counter.hpp>
 #include <support/limited_memory.hpp>
 #include <support/violation.hpp>
 
@@ -170,6 +171,25 @@ TEST(many_targets, a_failed_link_or_copy_leaves_no_trace) {
         EXPECT_EQ(listed(world.sources<fragile>(e[1])), entity_list{e[0]});
         takt::detail::validate(world);
     }
+}
+
+TEST(many_targets, links_that_come_and_go_allocate_nothing_once_warm) {
+    takt::world world;
+    const entity_list e = spawn_some(world, 70);
+    const auto churn = [&] {
+        const entity visitor = world.spawn();
+        for (const entity each : e) world.link<sees>(each, visitor), world.link(visitor, each, stock{1});
+        for (const entity each : e) world.unlink<sees>(each, visitor);
+        world.destroy(visitor);
+    };
+    churn(), churn();
+    support::counting_this_thread = true;
+    for (int i = 0; i != 5; ++i) churn();
+    support::counting_this_thread = false;
+    EXPECT_EQ(support::allocations.load(), 0);
+    world.shrink_to_fit();
+    churn();
+    takt::detail::validate(world);
 }
 
 TEST(many_targets, commands_take_pending_entities_and_skip_what_is_gone) {

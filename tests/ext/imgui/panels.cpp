@@ -334,8 +334,7 @@ TEST_F(inspector, shows_modes_and_groups_among_the_systems) {
     app.on_enter(mood::angry, "roar", [] {});
     app.step();
     click("Systems");
-    for (const char* words :
-         {"Mode: mood::calm", "On entering mood::angry", "rage (group)", "ram in rage", "other mode"})
+    for (const char* words : {"Mode: mood::calm", "Entering mood::angry", "rage (group)", "ram in rage", "other mode"})
         EXPECT_TRUE(shows(words)) << words;
     world.set_resource(mood::angry);
     app.step();
