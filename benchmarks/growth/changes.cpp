@@ -1,9 +1,12 @@
 // Work that must follow the size of a change, and not that of the world around it. Each line stays level, except that a
 // snapshot, restore or hash takes a step for each group of 4,096 ids, and that the largest size leaves the cache.
 
+#include "../ecs_common.hpp"
 #include "timing.hpp"
 
 #include <takt/app/app.hpp>
+#include <takt/base/paged_vector.hpp>
+#include <takt/state/diff.hpp>
 #include <takt/state/hash.hpp>
 
 #include <cstdio>
@@ -104,6 +107,29 @@ double hash_a_written_list(std::size_t count) {
     return taken / static_cast<double>(count) * 1'000;
 }
 
+struct tile_map {
+    takt::paged_vector<std::uint32_t> tiles;
+};
+TAKT_DESCRIBE(tile_map, tiles);
+
+void keep_a_tile_map(std::uint32_t side) {
+    takt::world world;
+    const double empty = bench::ecs::heap_bytes();
+    world.set_resource(tile_map{takt::paged_vector<std::uint32_t>(std::size_t{side} * side)});
+    const double map = bench::ecs::heap_bytes() - empty;
+    std::vector<takt::snapshot> kept(60);
+    takt::rng random;
+    std::size_t tick = 0;
+    const double taken = median(600, [&] {
+        for (int i = 0; i != 5; ++i) ++world.resource<tile_map>()->tiles.edit(random.below(side * side));
+        kept[tick++ % kept.size()] = world.snapshot();
+        static_cast<void>(takt::hash(world));
+    });
+    const double more = bench::ecs::heap_bytes() - empty - map;
+    const double diff = median(9, [&] { static_cast<void>(takt::diff(kept[0], kept[1])); });
+    std::printf("%10u %8.1f %8.1f %8.1f %8.1f\n", side, map / 1e6, more / 1e6, taken / 1e3, diff / 1e3);
+}
+
 } // namespace
 
 void by_change() {
@@ -120,6 +146,10 @@ void by_change() {
     line("hashing a written vector of u64, for each 1,000", hash_a_written_list<std::uint64_t>);
     line("the same for structs of two ints", hash_a_written_list<spark>);
     line("destroying a plain entity beside named, observed ones", destroy_beside_names_links_and_observers);
+
+    std::puts("\n      side   a paged map, five edits a tick: MB; MB more for 60 snapshots; tick, snapshot and hash "
+              "us; diff us");
+    for (const std::uint32_t side : {1'024U, 4'096U}) keep_a_tile_map(side);
 }
 
 } // namespace growth

@@ -30,7 +30,7 @@ inline std::vector<double> sample(int count, takt::function_ref<void()> work) {
 
 inline double median(int count, takt::function_ref<void()> work) { return percentile(sample(count, work), 0.5); }
 
-/// The table of changes.cpp.
+/// The tables of changes.cpp.
 void by_change();
 
 } // namespace growth

@@ -27,6 +27,7 @@
 #include <takt/base/describe.hpp>
 #include <takt/base/function_ref.hpp>
 #include <takt/base/inplace_function.hpp>
+#include <takt/base/paged_vector.hpp>
 #include <takt/base/precondition.hpp>
 #include <takt/base/result.hpp>
 #include <takt/base/slot_map.hpp>

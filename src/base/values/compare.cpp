@@ -46,9 +46,9 @@ TAKT_DETAIL_NOINLINE bool equal_lists(const_list a, const_list b) noexcept {
     if (a.size() != b.size()) return false;
     element_cursor left = a.elements();
     element_cursor right = b.elements();
-    skip_equal(left, right);
-    while (left.left() != 0)
-        if (!surely_equal(left.next(), right.next())) return false;
+    for (skip_equal(left, right); left.left() != 0; skip_equal(left, right))
+        for (std::size_t in_block = left.block().count; in_block != 0; --in_block)
+            if (!surely_equal(left.next(), right.next())) return false;
     return true;
 }
 
@@ -111,11 +111,16 @@ bool mix_value(std::uint64_t& hash, const_value value) noexcept {
 } // namespace
 
 std::size_t skip_equal(element_cursor& a, element_cursor& b) noexcept {
-    const std::size_t count = std::min(a.block().count, b.block().count);
-    const std::size_t equal = count < fewest_for_bulk ? 0 : count_equal(a.block(), b.block(), count);
-    a.skip(equal);
-    b.skip(equal);
-    return equal;
+    for (std::size_t skipped = 0;;) {
+        const std::size_t count = std::min(a.block().count, b.block().count);
+        const std::size_t equal = a.block().first == b.block().first ? count // a page that both share
+                                  : count < fewest_for_bulk          ? 0
+                                                                     : count_equal(a.block(), b.block(), count);
+        a.skip(equal);
+        b.skip(equal);
+        skipped += equal;
+        if (equal == 0 || equal != count) return skipped;
+    }
 }
 
 bool equal_values(const type_info& type, const void* a, const void* b) noexcept {

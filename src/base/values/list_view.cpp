@@ -15,11 +15,20 @@ bool change_bit(mutable_value bits, std::size_t index, element_use use) {
     return go_on;
 }
 
+mutable_block edit_page(mutable_value paged, std::size_t page) {
+    paged_store& pages = *static_cast<paged_store*>(paged.address);
+    return {&paged.type->collection->held(), pages.edit_page(page), pages.length_of(page)};
+}
+
+mutable_value edit_element(mutable_value paged, std::size_t index) {
+    return edit_page(paged, index / paged_store::page_size)[index % paged_store::page_size];
+}
+
 /// Calls `use` on the elements of a list from `first` to before `end`.
 bool change_range(mutable_value list, std::size_t first, std::size_t end, element_use use) {
-    if (list.type->collection->bit != nullptr) {
+    if (list.type->collection->bit != nullptr || is_paged(*list.type)) {
         for (std::size_t i = first; i != end; ++i)
-            if (!change_bit(list, i, use)) return false;
+            if (!(is_paged(*list.type) ? use(edit_element(list, i)) : change_bit(list, i, use))) return false;
         return true;
     }
     element_cursor rest({list.type, list.address}, false);
@@ -69,6 +78,12 @@ element_cursor::element_cursor(const_value collection, bool canonical)
     const collection_info& info = *collection.type->collection;
     const std::size_t count = info.size(collection.address);
     if (count == 0) return;
+    if (info.paged) {
+        pages_ = static_cast<const paged_store*>(collection.address);
+        later_count_ = count;
+        start_run();
+        return;
+    }
     memory_ = borrowed_memory(count * (info.bit != nullptr ? sizeof(bool) : sizeof(void*)));
     info.gather(collection.address, memory_.data());
     if (info.bit != nullptr) {
@@ -85,6 +100,12 @@ element_cursor::element_cursor(const_value collection, bool canonical)
 }
 
 void element_cursor::start_run() noexcept {
+    if (pages_ != nullptr) {
+        const std::size_t page = (pages_->size() - later_count_) / paged_store::page_size;
+        run_ = {run_.element, pages_->page(page), pages_->length_of(page)};
+        later_count_ -= run_.count;
+        return;
+    }
     run_ = {run_.element, *later_, 1};
     while (run_.count != later_count_ && later_[run_.count] == run_[run_.count].address) ++run_.count;
     later_ += run_.count;
@@ -104,6 +125,7 @@ const_value element_at(const_value collection, std::size_t index) {
 void change_element(mutable_value collection, std::size_t index, function_ref<void(mutable_value)> use) {
     const collection_info& info = *collection.type->collection;
     require(info.clear == nullptr, "the elements of a set or map are not changed in their places");
+    if (info.paged) return use(edit_element(collection, index));
     if (info.bit == nullptr) return use({&info.held(), info.at(collection.address, index)});
     change_bit(collection, index, [&](mutable_value bit) {
         use(bit);
@@ -140,6 +162,15 @@ bool assign_elements(mutable_value collection, std::size_t count, bool count_is_
         done = end;
     }
     return true;
+}
+
+bool assign_pages(mutable_value paged, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
+                  element_use fill) {
+    paged.type->collection->resize(paged.address, 0);
+    paged.type->collection->resize(paged.address, count);
+    std::size_t done = 0;
+    while (done < count && fill_block(edit_page(paged, done / paged_store::page_size))) done += paged_store::page_size;
+    return change_range(paged, std::min(done, count), count, fill);
 }
 
 const type_info& key_type_of(const_list keyed) noexcept {

@@ -51,6 +51,11 @@ public:
     /// The bytes of the elements that are left.
     [[nodiscard]] std::string_view bytes() const noexcept { return in_.rest(); }
     saved_view next() noexcept { return {types_, element_, --left_ == 0 ? in_.rest() : types_->take(element_, in_)}; }
+    /// The elements' type has a fixed size.
+    void skip_fixed(std::size_t count) noexcept {
+        in_ = byte_reader(in_.rest().substr(count * static_cast<std::size_t>((*types_)[element_].size)));
+        left_ -= count;
+    }
 
     friend std::size_t skip_equal(saved_cursor& a, saved_cursor& b) noexcept;
 

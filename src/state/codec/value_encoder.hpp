@@ -34,6 +34,9 @@ bool packs(const packed_layout& layout, unsigned depth = 0) noexcept {
            layout.height() <= Encoding::deepest - depth;
 }
 
+/// What stands for the elements of a `paged_vector` among the bytes that are hashed.
+[[nodiscard]] std::uint64_t hash_of_pages(const const_list& paged);
+
 /// Where an encoder writes.
 struct string_sink {
     std::string& out;
@@ -80,6 +83,11 @@ public:
     bool operator()(const_list list) {
         element_cursor rest = list.elements();
         if (depth_ == Encoding::deepest || !start(list, rest.left())) return false;
+        if (!Encoding::read_back && list.pages() != nullptr) return put(hash_of_pages(list));
+        return write_elements(rest);
+    }
+
+    bool write_elements(element_cursor& rest) {
         ++depth_;
         bool fits = true;
         for (bool may_pack = true; fits && rest.left() != 0;) {

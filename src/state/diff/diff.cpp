@@ -1,5 +1,5 @@
 #include "diff_files.hpp"
-#include "state/save/value_text.hpp"
+#include "diff_shared.hpp"
 
 #include <limits>
 
@@ -8,18 +8,10 @@ namespace takt {
 namespace detail::saves {
 namespace {
 
-std::string comparable_bytes(const world& of) {
-    require(world_view(of).has_it_alone(),
-            "a diff needs the worlds to itself: take it between ticks, or in a system that takes the whole world");
-    result<std::string> bytes = write_save(world_view(of), 0, false);
+std::string comparable_bytes(world_view of, const shared_parts& apart) {
+    result<std::string> bytes = write_save(of, 0, false, apart.all());
     if (!bytes) fail("a diff covers all state, but " + bytes.error().cause);
     return *std::move(bytes);
-}
-
-std::string comparable_bytes(const snapshot& of) {
-    world copy;
-    copy.restore(of);
-    return comparable_bytes(copy);
 }
 
 } // namespace
@@ -41,11 +33,25 @@ result<std::vector<difference>> diff_saves(std::string_view left, std::string_vi
 }
 
 std::vector<difference> diff(const world& left, const world& right, std::size_t limit) {
-    return *diff_saves(detail::saves::comparable_bytes(left), detail::saves::comparable_bytes(right), limit);
+    const detail::world_view a(left);
+    const detail::world_view b(right);
+    detail::require(
+        a.has_it_alone() && b.has_it_alone(),
+        "a diff needs the worlds to itself: take it between ticks, or in a system that takes the whole world");
+    const detail::saves::shared_parts shared(a, b);
+    detail::saves::difference_list report{limit, {}, {}, {}};
+    report.found =
+        *diff_saves(detail::saves::comparable_bytes(a, shared), detail::saves::comparable_bytes(b, shared), limit);
+    shared.compare(report);
+    return std::move(report.found);
 }
 
 std::vector<difference> diff(const snapshot& left, const snapshot& right, std::size_t limit) {
-    return *diff_saves(detail::saves::comparable_bytes(left), detail::saves::comparable_bytes(right), limit);
+    world a;
+    world b;
+    a.restore(left);
+    b.restore(right);
+    return diff(a, b, limit);
 }
 
 } // namespace takt

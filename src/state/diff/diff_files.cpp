@@ -1,6 +1,6 @@
 #include "diff_files.hpp"
 
-#include "state/save/value_text.hpp"
+#include "difference_list.hpp"
 
 #include <takt/base/detail/values/diff.hpp>
 
@@ -11,8 +11,6 @@
 
 namespace takt::detail::saves {
 namespace {
-
-constexpr std::size_t longest_text = 200;
 
 /// Calls `visit(a, b)` for each key of two sorted lists, with null for the side that lacks it.
 template <class Item, class Key, class Visit>
@@ -42,40 +40,20 @@ std::string life_text(std::uint32_t generation) {
            std::to_string(generation & ~dead_bit);
 }
 
-class file_diff {
+class file_diff : difference_list {
 public:
-    file_diff(const save_file& left, const save_file& right, std::size_t limit) noexcept
-        : left_(left), right_(right), limit_(limit),
+    file_diff(const save_file& left, const save_file& right, std::size_t most) noexcept
+        : difference_list{most, {}, {}, {}}, left_(left), right_(right),
           right_types_(left.type_bytes == right.type_bytes ? left.types : right.types) {}
 
     std::vector<difference> run() {
-        component_ = "takt.ids";
+        component = "takt.ids";
         for (std::uint32_t page = 0; page < std::max(left_.ids.size(), right_.ids.size()) && !full(); ++page)
             compare_ids(page);
         merge_by(
             left_.parts, right_.parts, [](const saved_part& part) { return std::pair(part.kind, part.name); },
             [&](const saved_part* a, const saved_part* b) { compare_parts(a, b); });
-        return std::move(found_);
-    }
-
-    // The report of a `value_diff`.
-
-    [[nodiscard]] bool full() const noexcept { return found_.size() >= limit_; }
-
-    static std::string text_of(const saved_view* value) {
-        if (value == nullptr) return "absent";
-        std::string text;
-        json_writer json(text, save_dialect);
-        write_json(*value, json, longest_text);
-        if (text.size() <= longest_text) return text;
-        std::size_t end = longest_text;
-        while ((static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;
-        return text.substr(0, end) + "...";
-    }
-
-    void add(std::string_view path, std::string left, std::string right) {
-        if (!full())
-            found_.push_back({who_, std::string(component_), std::string(path), std::move(left), std::move(right)});
+        return std::move(found);
     }
 
 private:
@@ -84,7 +62,7 @@ private:
             const std::uint32_t a = left_.generation_at(index);
             const std::uint32_t b = right_.generation_at(index);
             if (a == b) continue;
-            who_ = (a == dead_bit || (a > dead_bit && b < dead_bit) ? right_ : left_).entity_at(index);
+            who = (a == dead_bit || (a > dead_bit && b < dead_bit) ? right_ : left_).entity_at(index);
             add({}, life_text(a), life_text(b));
         }
         if (page >= std::min(left_.ids.size(), right_.ids.size())) return;
@@ -93,14 +71,14 @@ private:
         if (a == 0 || b == 0 || std::exchange(last_shapes_, {a, b}) == std::pair(a, b) ||
             left_.shapes[a - 1] == right_.shapes[b - 1])
             return;
-        who_ = left_.entity_at(page * page_slots + lowest_bit(left_.ids[page].living));
+        who = left_.entity_at(page * page_slots + lowest_bit(left_.ids[page].living));
         add("spawned_with", names_text(left_.shapes[a - 1]), names_text(right_.shapes[b - 1]));
     }
 
     void compare_parts(const saved_part* a, const saved_part* b) {
         const saved_part& either = a != nullptr ? *a : *b;
-        component_ = either.name;
-        who_ = {};
+        component = either.name;
+        who = {};
         if (a != nullptr && b != nullptr && either.kind == part_kind::named && is_external_name(either.name))
             return compare_external({&left_.types, a->type, a->value}, {&right_types_, b->type, b->value});
         if (!either.is_column())
@@ -120,7 +98,7 @@ private:
                     const std::uint32_t index = (x != nullptr ? x : y)->page * page_slots + slot;
                     // An entity that lives on one side only has been reported as that.
                     if (left_.generation_at(index) != right_.generation_at(index)) continue;
-                    who_ = left_.entity_at(index);
+                    who = left_.entity_at(index);
                     if (either.kind != part_kind::marks)
                         compare(left[slot], right[slot]);
                     else if (left[slot].has_value() != right[slot].has_value())
@@ -133,19 +111,19 @@ private:
     void compare_external(const saved_view& a, const saved_view& b) {
         const std::string_view hash = own_hash(a);
         if (!hash.empty() && hash == own_hash(b)) return;
-        const std::size_t limit = std::exchange(limit_, std::min(limit_, found_.size() + (hash.empty() ? 1 : 2)));
+        const std::size_t outer_limit = std::exchange(limit, std::min(limit, found.size() + (hash.empty() ? 1 : 2)));
         compare(a, b);
-        limit_ = limit;
+        limit = outer_limit;
     }
 
     static std::string_view own_hash(const saved_view& image) {
-        std::string_view found;
+        std::string_view bytes;
         if (image.layout().kind == type_kind::structure)
             saved_record{image}.for_each([&](std::string_view name, const saved_view& field) {
-                if (name == "hash" && field.bytes.size() > 1) found = field.bytes; // one byte is an empty optional
-                return found.empty();
+                if (name == "hash" && field.bytes.size() > 1) bytes = field.bytes; // one byte is an empty optional
+                return bytes.empty();
             });
-        return found;
+        return bytes;
     }
 
     static std::array<maybe_value, page_slots> values_on(const save_file& file, const type_table& types,
@@ -159,17 +137,13 @@ private:
     }
 
     void compare(const maybe_value& a, const maybe_value& b) {
-        value_diff<saved_view, file_diff>(*this).compare(a ? &*a : nullptr, b ? &*b : nullptr);
+        value_diff<saved_view, difference_list>(*this).compare(a ? &*a : nullptr, b ? &*b : nullptr);
     }
 
     const save_file& left_;
     const save_file& right_;
-    std::size_t limit_;
     const type_table& right_types_; ///< The left's table if they are alike, so that equal bytes are equal values.
     std::pair<std::uint32_t, std::uint32_t> last_shapes_;
-    entity who_;
-    std::string_view component_;
-    std::vector<difference> found_;
 };
 
 } // namespace

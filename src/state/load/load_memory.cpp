@@ -37,7 +37,7 @@ double value_loader::most_memory_for(std::uint64_t bytes) {
         const saved_type& from = types_[how.from];
         if (from.fixed) plans += static_cast<double>(from.size) * 2 * sizeof(copy_plan::copy);
         if (form_of(how.to.kind) == value_form::list && from.kind != type_kind::array)
-            per_byte = std::max(per_byte, static_cast<double>(element_memory(how)) /
+            per_byte = std::max(per_byte, static_cast<double>(element_memory(how) + memory_past_elements(how)) /
                                               static_cast<double>(types_[how.element->from].size));
         if (from.kind == type_kind::variant)
             for (const conversion::field_step& step : how.fields)

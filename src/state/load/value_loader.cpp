@@ -73,11 +73,14 @@ bool value_loader::convert_elements(conversion& how, saved_cursor from, mutable_
                       ": convert it with save_schema::migrate");
     if (!to.is_array()) {
         if (!to.can_resize()) return refuse(codec_obstacle(how.to));
-        if (!charge(count, element_memory(how))) return false;
+        if (!charge(count, element_memory(how)) || !charge(count != 0 ? 1 : 0, memory_past_elements(how))) return false;
     }
     const auto copy_all = [&](const mutable_block& block) {
-        return plan_for(element, block.first) != nullptr &&
-               copy_values(element, &from.bytes().front(), block.first, count);
+        if (plan_for(element, block.first) == nullptr ||
+            !copy_values(element, &from.bytes().front(), block.first, block.count))
+            return false;
+        from.skip_fixed(block.count);
+        return true;
     };
     const bool whole = to.assign_in_bulk(count, copy_all, [&](mutable_value next) {
         const std::size_t index = count - from.left();

@@ -52,7 +52,13 @@ struct conversion {
 /// What is charged for an element of a list, with the node that it may have.
 [[nodiscard]] inline std::uint64_t element_memory(const conversion& list) noexcept {
     const type_info& element = list.element->to;
-    return element.size + (list.to.collection != nullptr && element.kind != type_kind::boolean ? 4 * sizeof(void*) : 0);
+    const bool has_nodes = list.to.collection != nullptr && element.kind != type_kind::boolean && !is_paged(list.to);
+    return element.size + (has_nodes ? 4 * sizeof(void*) : 0);
+}
+
+/// What a list that is not empty may take beyond that: a paged vector has whole pages, and a tree over them.
+[[nodiscard]] inline std::uint64_t memory_past_elements(const conversion& list) noexcept {
+    return is_paged(list.to) ? (std::uint64_t{list.element->to.size} + 1) * paged_store::page_size : 0;
 }
 
 /// Turns saved values into today's. Its bytes have been accepted by `type_table::take`. It stops at the first fault.

@@ -77,8 +77,10 @@ struct save_file {
     std::vector<saved_part> parts; ///< By kind and name.
 };
 
-/// With `loadable`, state that could be written but not loaded again is an error too.
-result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable);
+/// With `loadable`, state that could be written but not loaded again is an error too. `left_out` are columns and
+/// resource slots.
+result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable,
+                               std::span<const void* const> left_out = {});
 
 /// Empty if a load can make values of `type`. Otherwise a sentence that says why not.
 [[nodiscard]] std::string load_obstacle(const type_info& type);

@@ -37,7 +37,7 @@ private:
     void open(std::string_view key) { json_.key(key).open_object(json_spacing::lines); }
 
     void write_value(const saved_part& part, std::string_view bytes) {
-        write_json({&file_.types, part.type, bytes}, json_.key(part.name), limit_);
+        write_json(saved_view{&file_.types, part.type, bytes}, json_.key(part.name), limit_);
     }
 
     void write_marks(const saved_part& part) {

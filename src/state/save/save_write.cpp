@@ -19,7 +19,8 @@ bool is_fit_name(std::string_view name) {
 
 class save_writer {
 public:
-    save_writer(world_view world, bool loadable) noexcept : world_(world), loadable_(loadable) {}
+    save_writer(world_view world, bool loadable, std::span<const void* const> left_out) noexcept
+        : world_(world), loadable_(loadable), left_out_(left_out) {}
 
     result<std::string> run(std::uint32_t schema_version) {
         world_.read_externals(external_reading::all);
@@ -61,9 +62,14 @@ private:
         if (!fault_.empty()) fault_ += or_make_transient(type);
     }
 
+    [[nodiscard]] bool is_left_out(const void* owner) const noexcept {
+        return std::ranges::find(left_out_, owner) != left_out_.end();
+    }
+
     void list_parts() {
         for (const column* values : world_.columns()) {
-            if (!values->state || values->kind == column_kind::living || !values->reader.present) continue;
+            if (!values->state || values->kind == column_kind::living || !values->reader.present || is_left_out(values))
+                continue;
             const std::size_t before = expected_size_;
             values->for_each_page([&](std::uint32_t page) {
                 expected_size_ += 12 + static_cast<std::size_t>(std::popcount(values->mask(page))) *
@@ -76,7 +82,7 @@ private:
                     {marks ? part_kind::marks : part_kind::component, values->name, &values->type, values, {}});
         }
         for (const resource_slot* each : world_.resources())
-            if (each->state && each->value != nullptr)
+            if (each->state && each->value != nullptr && !is_left_out(each))
                 parts_.push_back({each->kind == slot_kind::named ? part_kind::named : part_kind::resource, each->name,
                                   &each->type, nullptr, each->value});
         std::sort(parts_.begin(), parts_.end(),
@@ -172,6 +178,7 @@ private:
 
     world_view world_;
     bool loadable_;
+    std::span<const void* const> left_out_;
     std::vector<part> parts_;
     type_table_writer types_;
     std::size_t expected_size_ = 16; ///< Enough for all but strings and vectors.
@@ -189,8 +196,9 @@ std::string load_obstacle(const type_info& type) {
     return {};
 }
 
-result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable) {
-    return save_writer(world, loadable).run(schema_version);
+result<std::string> write_save(world_view world, std::uint32_t schema_version, bool loadable,
+                               std::span<const void* const> left_out) {
+    return save_writer(world, loadable, left_out).run(schema_version);
 }
 
 } // namespace takt::detail::saves

@@ -13,7 +13,8 @@ inline constexpr json_dialect save_dialect{.short_escapes = "\"\\\n"};
 inline std::string entity_text(entity e) { return detail::entity_text(e.bits()); }
 
 /// On one line. It stops soon after the output has grown past `limit` bytes.
-inline void write_json(const saved_view& value, json_writer& out, std::size_t limit) {
+template <class Value>
+void write_json(const Value& value, json_writer& out, std::size_t limit) {
     json_style style(out, limit);
     print_value(value, style);
 }

@@ -8,7 +8,15 @@
 
 #include <new>
 
+namespace takt {
+template <class T>
+class paged_vector;
+}
+
 namespace takt::detail {
+
+template <class T>
+concept paged_like = requires { T::page_size; } && std::is_convertible_v<T*, paged_vector<typename T::value_type>*>;
 
 template <class T>
 T& object_at(const void* address) noexcept {
@@ -102,6 +110,7 @@ constexpr collection_info readable_collection() noexcept {
 template <class T>
 constexpr collection_info list_operations() noexcept {
     collection_info info = readable_collection<T>();
+    info.paged = paged_like<T>;
     info.at = [](const void* object, std::size_t index) noexcept {
         auto& all = container_at<T>(object);
         if constexpr (requires { all[index]; }) {
@@ -216,6 +225,8 @@ constexpr const char* collection_name() noexcept {
         return names[(map_like<T> ? 1 : 0) + (unique ? 0 : 2) + (has_hasher<T> ? 4 : 0)];
     } else if constexpr (bits_like<T>) {
         return collection_of<T>.fixed ? "std::bitset<>" : "std::vector<>";
+    } else if constexpr (paged_like<T>) {
+        return "takt.paged_vector<>";
     } else if constexpr (adaptor_like<T>) {
         return requires(T& all) { all.top(); } ? "std::stack<>" : "std::queue<>";
     } else {

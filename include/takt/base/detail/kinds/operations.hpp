@@ -43,6 +43,7 @@ struct collection_info {
 
     bool unordered; ///< Its own order is not state.
     bool fixed;     ///< It always has `length` elements.
+    bool paged;     ///< Its address is that of a `paged_store`.
     std::size_t length;
 };
 

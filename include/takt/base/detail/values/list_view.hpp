@@ -3,6 +3,7 @@
 // The walker's view of all that has elements: arrays, vectors, optionals, owning pointers, lists, bits, sets and maps.
 // A visitor gets one from `walk`. Elements that lie in a row are handled here, and the others in list_view.cpp.
 
+#include <takt/base/detail/paged_store.hpp>
 #include <takt/base/detail/values/value.hpp>
 
 #include <algorithm>
@@ -37,8 +38,11 @@ private:
     const_block run_;
     const void* const* later_ = nullptr; ///< The addresses of the elements after the run.
     std::size_t later_count_ = 0;
+    const paged_store* pages_ = nullptr; ///< If so, the runs are its pages.
     borrowed_memory memory_;
 };
+
+inline bool is_paged(const type_info& type) noexcept { return type.collection != nullptr && type.collection->paged; }
 
 using element_use = function_ref<bool(mutable_value)>;
 
@@ -47,6 +51,8 @@ using element_use = function_ref<bool(mutable_value)>;
 void change_element(mutable_value collection, std::size_t index, function_ref<void(mutable_value)> use);
 bool change_elements(mutable_value collection, element_use use);
 bool assign_elements(mutable_value collection, std::size_t count, bool count_is_good, element_use fill);
+bool assign_pages(mutable_value paged, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
+                  element_use fill);
 
 /// A map's element is a record of `first` and `second`. The elements of an unordered container come sorted. A key is
 /// never changed in its place: `for_each` builds a set or map anew, and `with_element` and `put` are not for them.
@@ -64,6 +70,10 @@ struct basic_list {
         return in_a_row() ? type.kind == type_kind::array : type.collection->fixed;
     }
     [[nodiscard]] bool is_optional() const noexcept { return type.kind == type_kind::optional; }
+    /// Null unless it is a `paged_vector`.
+    [[nodiscard]] const paged_store* pages() const noexcept {
+        return is_paged(type) ? static_cast<const paged_store*>(address) : nullptr;
+    }
     [[nodiscard]] bool is_map() const noexcept { return type.kind == type_kind::map; }
     [[nodiscard]] bool is_keyed() const noexcept { return is_map() || type.kind == type_kind::set; }
     /// The length that an array's type implies.
@@ -145,9 +155,10 @@ struct basic_list {
         return true;
     }
     /// The same for a count that is known to be good. Elements that lie in a row are first offered to
-    /// `fill_block(block)`, which gives true if it has filled them all.
+    /// `fill_block(block)`, which gives true if it has filled that block. There may be several, in order.
     template <class FillBlock, class Fill>
     bool assign_in_bulk(std::size_t count, FillBlock&& fill_block, Fill&& fill) const {
+        if (is_paged(type)) return assign_pages({&type, address}, count, fill_block, fill);
         if (!in_a_row()) return assign_elements({&type, address}, count, true, fill);
         if (!is_array()) {
             truncate(0);

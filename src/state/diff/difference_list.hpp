@@ -1,0 +1,40 @@
+#pragma once
+
+#include "state/save/value_text.hpp"
+
+#include <takt/state/diff.hpp>
+
+// The report that a `value_diff` fills for `takt::diff`.
+// The comparison of saves and that of values in memory share it, so they read the same.
+namespace takt::detail::saves {
+
+struct difference_list {
+    static constexpr std::size_t longest_text = 200;
+
+    [[nodiscard]] bool full() const noexcept { return found.size() >= limit; }
+
+    template <class Value>
+    static std::string text_of(const Value* value) {
+        if (value == nullptr) return "absent";
+        std::string text;
+        json_writer json(text, save_dialect);
+        write_json(*value, json, longest_text);
+        if (text.size() <= longest_text) return text;
+        std::size_t end = longest_text;
+        while ((static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;
+        return text.substr(0, end) + "...";
+    }
+
+    void add(std::string_view path, std::string left, std::string right) {
+        if (!full())
+            found.push_back({who, std::string(component), std::string(path), std::move(left), std::move(right)});
+    }
+
+    std::size_t limit;
+    std::vector<difference> found;
+    // What is being compared.
+    entity who;
+    std::string_view component;
+};
+
+} // namespace takt::detail::saves
