@@ -1,60 +1,6 @@
-#include "edit.hpp"
-
-#include <algorithm>
-#include <atomic>
+#include "prefab_data.hpp"
 
 namespace takt::detail {
-
-struct prefab_data {
-    struct part {
-        const type_info* type;
-        void* value;
-        bool has_entities;
-    };
-    struct node {
-        entity original;
-        std::size_t parts_end;
-    };
-    struct edge {
-        relation_types types;
-        std::size_t source;
-        entity target;
-        bool is_own_parent; ///< The root's link into the hierarchy outside.
-    };
-
-    /// A link of a relation with many targets.
-    struct data_edge {
-        relation_types types;
-        std::size_t source;
-        part entry;
-    };
-
-    prefab_data() = default;
-    prefab_data(const prefab_data&) = delete;
-    prefab_data& operator=(const prefab_data&) = delete;
-    ~prefab_data() {
-        for (const part& each : parts) destroy_value(*each.type, each.value);
-        for (const data_edge& each : data_edges) destroy_value(*each.entry.type, each.entry.value);
-    }
-
-    /// The position of an entity among the nodes, or their count.
-    [[nodiscard]] std::size_t position_of(entity original) const noexcept {
-        const auto at = std::lower_bound(by_entity.begin(), by_entity.end(), std::pair{original, std::size_t{0}});
-        return at != by_entity.end() && at->first == original ? at->second : nodes.size();
-    }
-    [[nodiscard]] std::span<const part> parts_of(std::size_t i) const noexcept {
-        const std::size_t first = i == 0 ? 0 : nodes[i - 1].parts_end;
-        return std::span(parts).subspan(first, nodes[i].parts_end - first);
-    }
-
-    std::atomic<std::size_t> references{1};
-    std::pmr::monotonic_buffer_resource values{std::pmr::new_delete_resource()};
-    std::vector<node> nodes; ///< Level by level, siblings in order.
-    std::vector<part> parts;
-    std::vector<edge> edges;
-    std::vector<data_edge> data_edges;
-    std::vector<std::pair<entity, std::size_t>> by_entity;
-};
 
 void retain(prefab_data& data) noexcept { data.references.fetch_add(1, std::memory_order_relaxed); }
 
@@ -123,22 +69,49 @@ public:
     instance(registry& world, const prefab_data& from, std::span<const type_info* const> types, void* const* values)
         : world_(world), from_(from), override_types_(types), override_values_(values), made_(world.work.entities) {}
 
-    entity build(bool keep_parent) {
+    entity copy(bool keep_parent) {
         scope_guard undo{[&] { take_back(); }};
-        for (std::size_t i = 0; i != from_.nodes.size(); ++i) spawn_node(i);
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i) spawn_node(i, shape_of(i));
+        connect(keep_parent);
+        undo.dismiss();
+        announce();
+        return made_[0];
+    }
+
+    /// `data_edges` are those of the nodes.
+    bool move(std::span<prefab_data::data_edge> data_edges, function_ref<void(std::span<const entity>)> last_step) {
+        moves_ = true;
+        scope_guard undo{[&] { take_back(); }};
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i) {
+            const std::uint32_t shape = shape_of(i);
+            if (!world_.ids.has_room(shape)) return false;
+            spawn_node(i, shape);
+        }
+        // In this order each link goes at the end of both its lists.
+        std::ranges::sort(data_edges, {}, [&](const prefab_data::data_edge& edge) {
+            return std::pair{made_[edge.source], mapped(*static_cast<const entity*>(edge.entry.value))};
+        });
+        connect(false);
+        last_step(made_.items());
+        undo.dismiss();
+        announce();
+        return true;
+    }
+
+private:
+    void connect(bool keep_parent) {
         for (std::size_t i = 0; i != from_.nodes.size(); ++i) remap_fields(i);
         for (const prefab_data::edge& edge : from_.edges)
             if (keep_parent || !edge.is_own_parent)
                 world_.relations.link(edge.types, made_[edge.source], mapped(edge.target), {});
         for (const prefab_data::data_edge& edge : from_.data_edges) add_data_link(edge);
-        undo.dismiss();
-
-        for (std::size_t i = 0; i != from_.nodes.size(); ++i)
-            for_each_value(i, [&](column& values, const value_source&) { world_.observers.added(values, made_[i]); });
-        return made_[0];
     }
 
-private:
+    void announce() {
+        for (std::size_t i = 0; i != from_.nodes.size(); ++i)
+            for_each_value(i, [&](column& values, const value_source&) { world_.observers.added(values, made_[i]); });
+    }
+
     [[nodiscard]] bool overridden(std::size_t node, const type_info& type) const {
         return node == 0 && std::any_of(override_types_.begin(), override_types_.end(),
                                         [&](const type_info* other) { return same_type(*other, type); });
@@ -151,18 +124,22 @@ private:
     template <class Visit>
     void for_each_value(std::size_t node, Visit visit) {
         for (const prefab_data::part& part : from_.parts_of(node))
-            if (!overridden(node, *part.type)) visit(world_.types.column_for(*part.type), value_source{part.value});
+            if (!overridden(node, *part.type))
+                visit(world_.types.column_for(*part.type), value_source{part.value, moves_});
         for (std::size_t i = 0; node == 0 && i != override_types_.size(); ++i)
             visit(world_.types.column_for(*override_types_[i]), value_source{override_values_[i], true});
     }
 
-    void spawn_node(std::size_t node) {
+    std::uint32_t shape_of(std::size_t node) {
         const work_scope numbers(world_.work.numbers);
         for_each_value(node, [&](column& values, const value_source&) {
             if (values.state) numbers.push(values.number);
         });
         std::sort(numbers.items().begin(), numbers.items().end());
-        const std::uint32_t shape = world_.ids.shape_for(numbers.items());
+        return world_.ids.shape_for(numbers.items());
+    }
+
+    void spawn_node(std::size_t node, std::uint32_t shape) {
         make_room(world_.work.entities);
         const page_slots_ref where = world_.ids.next_slots(shape, 1);
         world_.ids.claim(where, shape);
@@ -209,6 +186,7 @@ private:
     std::span<const type_info* const> override_types_;
     void* const* override_values_;
     work_scope<std::pmr::vector<entity>> made_;
+    bool moves_ = false;
 };
 
 } // namespace
@@ -239,7 +217,11 @@ entity instantiate(store& world, const prefab& from, std::span<const type_info* 
                    void* const* override_values, bool keep_parent) {
     check_change(world);
     if (from.data() == nullptr) return {};
-    return instance(registry_of(world), *from.data(), override_types, override_values).build(keep_parent);
+    return instance(registry_of(world), *from.data(), override_types, override_values).copy(keep_parent);
+}
+
+bool move_nodes(registry& world, prefab_data& from, function_ref<void(std::span<const entity>)> last_step) {
+    return instance(world, from, {}, nullptr).move(from.data_edges, last_step);
 }
 
 } // namespace takt::detail

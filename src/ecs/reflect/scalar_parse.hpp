@@ -6,7 +6,7 @@
 #include <string_view>
 
 // Reads single words of text as values.
-// Setting a field by name uses it.
+// Setting a field by name and reading a scene use it.
 namespace takt::detail {
 
 /// Reads one word as a boolean, number, enumerator or entity, into `type.size` bytes at `to`.

@@ -9,8 +9,11 @@
 namespace takt::detail {
 
 /// The type of the items in a column of a relation with many targets.
+[[nodiscard]] inline const type_info& link_item_type(const type_info& lists) noexcept {
+    return lists.fields[0].type().sequence->element();
+}
 [[nodiscard]] inline const type_info& link_item_type(const column& lists) noexcept {
-    return lists.type.fields[0].type().sequence->element();
+    return link_item_type(lists.type);
 }
 
 /// A living entity's list in such a column. It is empty where the entity has none.

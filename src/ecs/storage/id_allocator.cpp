@@ -65,6 +65,11 @@ void id_allocator::require_ids(std::size_t count) const {
     if (count > id_limit()) out_of_ids(page_limit_);
 }
 
+bool id_allocator::has_room(std::uint32_t shape_number) const noexcept {
+    if (shapes_[shape_number]->open.lowest() != no_page) return true;
+    return std::min(shapes_[0]->open.lowest(), world_.capacity / page_slots) < page_limit_;
+}
+
 page_slots_ref id_allocator::next_slots(std::uint32_t shape_number, std::size_t count) {
     std::uint32_t page = shapes_[shape_number]->open.lowest();
     if (page == no_page) {

@@ -33,6 +33,8 @@ public:
 
     /// Refuses a count that can never fit, such as a negative one, before any memory is spent on it.
     void require_ids(std::size_t count) const;
+    /// Whether the id limit leaves room for one more entity of a shape.
+    [[nodiscard]] bool has_room(std::uint32_t shape_number) const noexcept;
     /// Where the next entities of a shape will go: at least one slot and at most `count`. Changes no state.
     page_slots_ref next_slots(std::uint32_t shape_number, std::size_t count);
     void claim(page_slots_ref where, std::uint32_t shape_number) noexcept;

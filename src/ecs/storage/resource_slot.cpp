@@ -47,9 +47,7 @@ void* resource_slot::clear_aside() noexcept {
 void resource_slot::set(void* moved_from) {
     dirty = true;
     if (value != nullptr && type.life.move_assign != nullptr) return type.life.move_assign(value, moved_from);
-    void* const room = clear_aside();
-    move_construct(type, room, moved_from);
-    aside_ = room;
+    stage_move(moved_from);
     commit();
 }
 
@@ -67,6 +65,12 @@ void resource_slot::stage_copy(const void* from) {
     if (aside_ != nullptr && type.life.assign != nullptr) return type.life.assign(aside_, from);
     void* const room = clear_aside();
     copy_construct(type, room, from);
+    aside_ = room;
+}
+
+void resource_slot::stage_move(void* from) {
+    void* const room = clear_aside();
+    move_construct(type, room, from);
     aside_ = room;
 }
 

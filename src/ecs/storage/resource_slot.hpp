@@ -42,6 +42,7 @@ public:
 
     // The two halves, for a restore.
     void stage_copy(const void* from);
+    void stage_move(void* from);
     void stage_default();
     void commit() noexcept;
     void unstage() noexcept;
