@@ -2,6 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/testing/fuzzers.cmake)
 
 takt_add_fuzzer(sprite_sheet SOURCE sprite_sheet.cpp LIBRARIES takt::assets SEEDS tests/assets/samples/*.json
     DATA sprites/*.json)
+takt_add_fuzzer(scene SOURCE scene.cpp LIBRARIES takt::assets SEEDS tests/assets/scenes/*/*.json)
 takt_add_fuzzer(save SOURCE save.cpp LIBRARIES takt::state SEEDS tests/state/files/*.save)
 takt_add_fuzzer(track_xml SOURCE track.cpp LIBRARIES takt::assets SEEDS tests/assets/tracks/*.xml)
 takt_add_fuzzer(track_json SOURCE track.cpp LIBRARIES takt::assets SEEDS tests/assets/tracks/*.json)

@@ -75,19 +75,20 @@ public:
 
     bool null() { return add(json_kind::null); }
     bool boolean(bool value) { return add(json_kind::boolean) && set_integer(value ? 1 : 0); }
-    bool number_integer(std::int64_t value) { return add(json_kind::number) && set_integer(value); }
+    /// The parser calls this one for a number with a minus.
+    bool number_integer(std::int64_t value) { return add_integer(value) && (value != 0 || keep_digits("-0")); }
     bool number_unsigned(std::uint64_t value) {
-        if (std::in_range<std::int64_t>(value)) return number_integer(static_cast<std::int64_t>(value));
-        return add_real(static_cast<double>(value));
+        if (std::in_range<std::int64_t>(value)) return add_integer(static_cast<std::int64_t>(value));
+        return add_real(static_cast<double>(value)) && keep_digits(std::to_string(value));
     }
-    bool number_float(double value, [[maybe_unused]] std::string token) {
-#ifdef __cpp_lib_to_chars
+    bool number_float(double value, std::string token) {
         // `value` came from strtod, and `token` has the first byte of the locale's decimal point.
         if (const std::size_t point = token.find_first_not_of("+-0123456789eE"); point != std::string::npos)
             token[point] = '.';
+#ifdef __cpp_lib_to_chars
         std::from_chars(token.data(), token.data() + token.size(), value); // Leaves `value` on underflow.
 #endif
-        return add_real(value);
+        return add_real(value) && keep_digits(token);
     }
     bool string(const std::string& value) {
         if (!add(json_kind::string)) return false;
@@ -162,6 +163,15 @@ private:
     bool set_integer(std::int64_t value) noexcept {
         tree_.nodes.back().exact = true;
         tree_.nodes.back().integer = value;
+        return true;
+    }
+
+    bool add_integer(std::int64_t value) { return add(json_kind::number) && set_integer(value); }
+
+    bool keep_digits(const std::string& digits) {
+        if (limits_.keeps_digits)
+            tree_.digits.emplace_hint(tree_.digits.end(), static_cast<std::uint32_t>(tree_.nodes.size() - 1),
+                                      keep(digits));
         return true;
     }
 

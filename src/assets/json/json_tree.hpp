@@ -3,6 +3,7 @@
 #include <takt/assets/detail/json.hpp>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ struct json_node {
 struct json_tree {
     std::vector<json_node> nodes;
     std::string strings;
+    std::map<std::uint32_t, json_text> digits; ///< By node, for the numbers that `integer` may not spell.
     std::string file;
     std::optional<error> fault;
 

@@ -108,6 +108,8 @@ double json_value::number() const {
 }
 
 std::string json_value::text() const {
+    if (const auto kept = tree_->digits.find(index_); is(json_kind::number) && kept != tree_->digits.end())
+        return std::string{tree_->view(kept->second)};
     if (is(json_kind::number) || is(json_kind::boolean)) return spelling_of(*tree_, tree_->nodes[index_]);
     return std::string{string()};
 }
@@ -119,16 +121,19 @@ std::int64_t json_value::whole(std::int64_t lowest, std::int64_t highest) const 
     return std::max(lowest, std::min(highest, std::int64_t{0}));
 }
 
+error json_value::error_here(std::string_view cause) const { return {tree_->file, place(), std::string{cause}}; }
+
+error json_value::error_expecting(std::string_view what) const {
+    if (missing_) return error_here("is missing");
+    return error_here("expected " + std::string{what} + ", found " + spelling_of(*tree_, tree_->nodes[index_]));
+}
+
 void json_value::fail(std::string_view cause) const {
-    if (!failed()) tree_->fault = error{tree_->file, place(), std::string{cause}};
+    if (!failed()) tree_->fault = error_here(cause);
 }
 
 void json_value::expected(std::string_view what) const {
-    if (failed()) return;
-    if (missing_)
-        fail("is missing");
-    else
-        fail("expected " + std::string{what} + ", found " + spelling_of(*tree_, tree_->nodes[index_]));
+    if (!failed()) tree_->fault = error_expecting(what);
 }
 
 bool json_value::failed() const noexcept { return tree_->fault.has_value(); }
@@ -166,6 +171,8 @@ bool json_value::equals(json_value other) const noexcept {
     }
     return true;
 }
+
+std::size_t json_document::value_count() const noexcept { return tree_->nodes.size(); }
 
 const error& json_document::failure() const {
     if (!tree_->fault) fail("json_document::failure() needs a document that failed");

@@ -24,7 +24,7 @@ public:
 
     result<sprite_sheet> run(std::string_view path, std::string_view bytes) {
         sheet_.file = path;
-        seen_.insert(normal_path(path));
+        seen_.insert(detail::normal_path(path));
         if (const result<> added = add_pack(std::string{path}, bytes); !added) return added.error();
         for (std::size_t i = 0; i < packs_.size(); ++i) // NOLINT(modernize-loop-convert): the list grows
             if (const result<> added = add_related(packs_[i].path, packs_[i].document); !added) return added.error();
@@ -55,10 +55,10 @@ private:
         const json_value related = document.root()["meta"]["related_multi_packs"];
         for (const json_value entry : related ? related.array() : related) {
             const std::string_view name = name_in(entry);
-            if (name.empty() || is_absolute(name)) entry.expected("the name of a file, relative to this one");
+            if (name.empty() || detail::is_absolute(name)) entry.expected("the name of a file, relative to this one");
             if (entry.failed()) break;
-            std::string path = std::string{detail::folder_of(from)} + normal_path(name);
-            if (!seen_.insert(normal_path(path)).second) continue;
+            std::string path = std::string{detail::folder_of(from)} + detail::normal_path(name);
+            if (!seen_.insert(detail::normal_path(path)).second) continue;
 
             const result<std::string> bytes = read_(path);
             if (!bytes)

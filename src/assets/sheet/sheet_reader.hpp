@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/paths.hpp"
 #include "timeline/timeline.hpp"
 
 #include <takt/assets/detail/json.hpp>
@@ -67,9 +68,5 @@ struct image_search {
 };
 /// Where the image is that the file `json` calls `written`. `only` says that the file has no other image.
 [[nodiscard]] image_search find_image(std::string_view json, std::string_view written, bool only, bool on_disk);
-
-/// `path` with forward slashes, and without the "." and ".." that can be removed.
-[[nodiscard]] std::string normal_path(std::string_view path);
-[[nodiscard]] bool is_absolute(std::string_view path) noexcept;
 
 } // namespace takt::detail::sheets

@@ -96,7 +96,7 @@ bool multiply(unit_info& product, std::string_view term, int sign) {
     return std::isnormal(product.numerator) && std::isnormal(product.denominator);
 }
 
-std::string digits_of(double number) {
+std::string shortest_digits(double number) {
     char digits[32];
     return {digits, std::to_chars(digits, std::end(digits), number).ptr};
 }
@@ -130,8 +130,8 @@ std::string unit_symbol(const unit_info& unit) {
         if (power > 1) side.append("^").append(std::to_string(power));
     }
     above = above.empty() ? "1" : above.substr(1);
-    if (unit.numerator != 1) below.append("*").append(digits_of(unit.numerator));
-    if (unit.denominator != 1) below.append("/").append(digits_of(unit.denominator));
+    if (unit.numerator != 1) below.append("*").append(shortest_digits(unit.numerator));
+    if (unit.denominator != 1) below.append("/").append(shortest_digits(unit.denominator));
     return above == "1" && below.empty() ? "" : above + below;
 }
 

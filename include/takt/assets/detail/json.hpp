@@ -27,6 +27,7 @@ struct json_limits {
     bool relaxed = false; ///< Comments, and a comma before a closing bracket, read as white space.
     /// A string under this key may hold raw line breaks and tabs, which read as spaces.
     std::string_view unescaped_key{};
+    bool keeps_digits = false; ///< `text()` gives a number as it was written, for a reader that must round only once.
 };
 
 enum class json_kind : std::uint8_t { missing, null, boolean, number, string, array, object };
@@ -72,6 +73,9 @@ public:
     void fail(std::string_view cause) const;
     /// Records "expected `what`, found ...".
     void expected(std::string_view what) const;
+    /// The errors of those two, for a reader that keeps its own. They record nothing.
+    [[nodiscard]] error error_here(std::string_view cause) const;
+    [[nodiscard]] error error_expecting(std::string_view what) const;
     /// Whether the document has a fault.
     [[nodiscard]] bool failed() const noexcept;
 
@@ -114,6 +118,7 @@ public:
     explicit json_document(std::shared_ptr<json_tree> tree) noexcept : tree_(std::move(tree)) {}
 
     [[nodiscard]] json_value root() const noexcept { return {tree_.get(), 0}; }
+    [[nodiscard]] std::size_t value_count() const noexcept;
     [[nodiscard]] bool failed() const noexcept { return root().failed(); }
     /// Needs `failed()`.
     [[nodiscard]] const error& failure() const;
