@@ -21,7 +21,7 @@ result<> load_world(world& into, const save_file& file, const schema_rules& rule
 result<> check_loads_again(const world& saved, const save_file& file, const schema_rules& rules, purpose use);
 
 /// What the app's own code relies on, and a file could break.
-result<> check_app_state(world_view loaded);
+result<> check_app_state(world_view world);
 /// Fails if a system of `program` would find a resource missing in `state`.
 result<> check_resources(world_view state, world_view program, bool is_loading);
 

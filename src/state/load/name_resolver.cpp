@@ -178,12 +178,13 @@ private:
                 if (names_.drops(saved_name)) continue;
                 std::string name = names_.of_system(saved_name);
                 const auto found = systems_.find(name);
-                if (keeps_all || (held != nullptr && std::ranges::binary_search(held->*list, name)))
-                    (today.*list).push_back(std::move(name));
-                else if (found == systems_.end())
+                bool kept = keeps_all || (held != nullptr && std::ranges::binary_search(held->*list, name));
+                if (found != systems_.end())
+                    kept =
+                        kept || (list == &schedule_state::started ? found->second.at_start : !found->second.in_frames);
+                else if (!kept)
                     unknown(unknown_system, both_names(printable(saved_name), printable(name)));
-                else if (list == &schedule_state::started ? found->second.at_start : !found->second.in_frames)
-                    (today.*list).push_back(std::move(name));
+                if (kept) (today.*list).push_back(std::move(name));
             }
         return today;
     }
