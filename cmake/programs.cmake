@@ -4,7 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
 
 # Sets `result` to the optional takt:: libraries whose headers `code` includes.
 function(takt_libraries_included result code)
-    string(REGEX MATCHALL "#include <takt/(state|assets|ext/[a-z0-9_]+)" libraries "${code}")
+    string(REGEX MATCHALL "#include <takt/(state|net|assets|ext/[a-z0-9_]+)" libraries "${code}")
     list(TRANSFORM libraries REPLACE ".*/" "takt::")
     list(REMOVE_DUPLICATES libraries)
     set(${result} "${libraries}" PARENT_SCOPE)

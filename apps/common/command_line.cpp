@@ -4,6 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <charconv>
+
 namespace programs {
 namespace {
 
@@ -89,6 +91,16 @@ takt::result<> command_line::parse(std::span<const std::string> arguments) const
     } catch (const CLI::ParseError& failure) {
         return takt::error{{}, {}, failure.what()};
     }
+}
+
+takt::result<std::uint64_t> read_number(const std::string& name, const std::string& text, std::uint64_t least,
+                                        std::uint64_t most) {
+    if (text.empty()) return takt::error{{}, name, "needs a number"};
+    std::uint64_t number = 0;
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (fault == std::errc{} && end == text.data() + text.size() && number >= least && number <= most) return number;
+    const std::string range = std::to_string(least) + " to " + std::to_string(most);
+    return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
 }
 
 } // namespace programs

@@ -3,6 +3,7 @@
 
 #include <takt/base/result.hpp>
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <span>
@@ -28,5 +29,9 @@ struct command_line {
     /// Takes the arguments after the program's name in order, and stops at the first error.
     [[nodiscard]] takt::result<> parse(std::span<const std::string> arguments) const;
 };
+
+/// The value of the flag `name`, or an error that gives the range.
+takt::result<std::uint64_t> read_number(const std::string& name, const std::string& text, std::uint64_t least,
+                                        std::uint64_t most);
 
 } // namespace programs

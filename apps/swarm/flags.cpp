@@ -2,7 +2,6 @@
 
 #include <common/command_line.hpp>
 
-#include <charconv>
 #include <filesystem>
 #include <map>
 
@@ -35,14 +34,9 @@ struct number_flag {
 };
 
 takt::result<> read_number(const std::string& name, const std::string& text, number_flag flag) {
-    if (text.empty()) return takt::error{{}, name, "needs a number"};
-    std::uint64_t number = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (fault != std::errc{} || end != text.data() + text.size() || number < flag.least || number > flag.most) {
-        const std::string range = std::to_string(flag.least) + " to " + std::to_string(flag.most);
-        return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
-    }
-    *flag.target = number;
+    const takt::result<std::uint64_t> number = programs::read_number(name, text, flag.least, flag.most);
+    if (!number) return number.error();
+    *flag.target = *number;
     return {};
 }
 

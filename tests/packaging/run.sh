@@ -76,6 +76,7 @@ done
 
 quietly cmake -S takt -B library "${only_libraries[@]}" "${no_packages[@]}"
 logged "takt::assets is left out.*libpugixml-dev"
+logged "takt::enet is left out.*libenet-dev libsodium-dev libzstd-dev"
 quietly cmake --build library
 quietly cmake --install library --prefix "$work/bare"
 use only-a-compiler subdirectory "-DPAGE=$work/user/core_only.md" "${no_packages[@]}"

@@ -1,0 +1,6 @@
+takt_add_test(enet SOURCES host.cpp LIBRARIES takt::enet)
+if(TARGET test_enet AND TARGET takt-relay AND UNIX)
+    target_sources(test_enet PRIVATE processes.cpp)
+    target_compile_definitions(test_enet PRIVATE RELAY_PROGRAM="$<TARGET_FILE:takt-relay>")
+    add_dependencies(test_enet takt-relay)
+endif()
