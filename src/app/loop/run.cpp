@@ -56,7 +56,7 @@ bool has_its_turn(const system_record& system, std::uint64_t tick) noexcept {
 void engine::run_system(system_record& system, bool is_small) {
     system.ran = false;
     if (!has_its_turn(system, clock.tick())) return;
-    const zone profiled(zones, system.name);
+    const zone profiled(zones, *system.zone_name);
     const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
     const blame_scope blamed(system);
     set_running(system, true);
@@ -66,7 +66,7 @@ void engine::run_system(system_record& system, bool is_small) {
     }};
     {
         const root_scope path(system.recording, is_small, true);
-        const system_watcher watcher(zones, system.name);
+        const system_watcher watcher(zones, *system.zone_name);
         if (zones != nullptr) this_thread.current->watcher = &watcher;
         std::optional<guard_scope> declared_only;
         if (!system.exclusive)

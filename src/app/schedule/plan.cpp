@@ -44,7 +44,7 @@ private:
     // Null for one that was removed.
     [[nodiscard]] system_record* other(const system_record& system, const std::string& name) const {
         system_record* const found = all_.find(name);
-        if (found == nullptr && !all_.was_removed(name))
+        if (found == nullptr && !all_.ever_had(name))
             fail("system '" + system.name + "' is ordered against '" + name + "', but no system has that name");
         return found;
     }

@@ -15,8 +15,8 @@ std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view na
     auto made = std::make_unique<system_record>();
     made->name = name;
     // The world keeps what belongs to a name either as state or not, for as long as it lives.
-    if (const auto old = removed_.find(made->name);
-        old != removed_.end() && (old->second == phase::frame) != (when == phase::frame))
+    if (const auto old = names_.find(made->name);
+        old != names_.end() && (old->second == phase::frame) != (when == phase::frame))
         fail("the name '" + made->name + "' cannot pass between a frame system and one of another phase");
     made->when = when;
     made->stage = open_stage_[static_cast<std::size_t>(when)];
@@ -26,13 +26,13 @@ std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view na
 system_record& schedule::add(std::unique_ptr<system_record> system) {
     invalidate();
     make_room(systems_);
+    system->zone_name = &names_.emplace(system->name, system->when).first->first;
     system->number = added_++;
     by_name_.emplace(system->name, system.get());
     return *systems_.emplace_back(std::move(system));
 }
 
 std::unique_ptr<system_record> schedule::remove(system_record& system) {
-    removed_.insert_or_assign(system.name, system.when);
     invalidate();
     for (auto& each : plans_) each.clear();
     for (system_record* group : system.groups) std::erase(group->members, &system);

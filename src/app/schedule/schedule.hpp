@@ -34,7 +34,7 @@ public:
     system_record& add(std::unique_ptr<system_record> system);
     /// Also takes it out of its groups. A group must be empty.
     [[nodiscard]] std::unique_ptr<system_record> remove(system_record& system);
-    [[nodiscard]] bool was_removed(const std::string& name) const noexcept { return removed_.contains(name); }
+    [[nodiscard]] bool ever_had(const std::string& name) const noexcept { return names_.contains(name); }
     /// How many systems were ever added.
     [[nodiscard]] std::uint64_t added() const noexcept { return added_; }
     void end_stage(phase of) noexcept;
@@ -58,7 +58,7 @@ private:
     std::function<void(system_record&)> run_;
     std::vector<std::unique_ptr<system_record>> systems_;
     std::map<std::string_view, system_record*> by_name_;
-    std::map<std::string, phase> removed_;
+    std::map<std::string, phase> names_; ///< Of removed systems too.
     std::uint64_t added_ = 0;
     std::array<std::size_t, 3> open_stage_{};
     std::array<std::deque<stage_plan>, 3> plans_;

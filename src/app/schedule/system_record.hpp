@@ -36,7 +36,8 @@ struct system_record {
     void need(resource_slot& value);
 
     std::string name;
-    std::uint64_t number = 0; ///< In the order added.
+    const std::string* zone_name = nullptr; ///< A copy that lasts as long as the app, as profilers are promised.
+    std::uint64_t number = 0;               ///< In the order added.
     phase when = phase::tick;
     std::size_t stage = 0;
     std::uint64_t period = 1;

@@ -128,7 +128,7 @@ private:
     void rewind(const save& to) { app_.restore(to.snapshot), model_ = to.expected, stale_ = to.stale; }
 
     // Some from each page, and few enough to share links.
-    entity pick() { return std::next(model_.ages.begin(), random_.below(12) * 9)->first; }
+    entity pick() { return std::next(model_.ages.begin(), std::ptrdiff_t{random_.below(12)} * 9)->first; }
 
     void edit(entity a, entity b) {
         const int count = random_.between(0, 3);

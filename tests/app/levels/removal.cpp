@@ -1,6 +1,8 @@
 #include "ecs/validate.hpp"
 #include "story.hpp"
 
+#include <takt/app/profiler.hpp>
+
 namespace removal_test {
 
 using namespace levels;
@@ -90,6 +92,21 @@ TEST(remove_system, takes_a_group_with_its_systems) {
     app.remove_system("outer");
     EXPECT_EQ(app.play(), "b");
     EXPECT_EQ(takt::list_systems(app).size(), 2U);
+}
+
+TEST(remove_system, leaves_its_name_in_place_for_a_profiler) {
+    struct last_zone final : takt::profiler {
+        void begin_zone(std::string_view zone) noexcept override { name = zone; }
+        void end_zone() noexcept override {}
+        std::string_view name;
+    } zones;
+    story_app app;
+    app.set_profiler(&zones);
+    app.tick("gone");
+    app.step();
+    app.remove_system("gone");
+    app.tick("next");
+    EXPECT_EQ(zones.name, "gone");
 }
 
 TEST(remove_system, is_refused_inside_a_system) {
