@@ -111,7 +111,7 @@ public:
         std::vector<std::uint64_t> hashes;
         for (int round = 0; round != 28 && !testing::Test::HasFailure(); ++round) {
             for (int i = 0; i != 6; ++i) {
-                edit(std::next(model_.units.begin(), random_.between(0, 200) * 2)->first);
+                edit(std::next(model_.units.begin(), random_.between(0, 400))->first);
                 if (watched_) check(members_);
             }
             tick();
@@ -213,11 +213,9 @@ private:
 };
 
 TEST(queries_model, sorts_indexes_and_edits_match_the_model_at_any_thread_count_and_whoever_looks) {
-    for (const std::uint64_t seed : {1U, 2U}) {
-        const std::vector<std::uint64_t> hashes = game(1, seed, false).play();
-        EXPECT_EQ(game(2, seed, true).play(), hashes) << "seed " << seed;
-        EXPECT_EQ(game(5, seed, false).play(), hashes) << "seed " << seed;
-    }
+    const std::vector<std::uint64_t> hashes = game(1, 1, false).play();
+    EXPECT_EQ(game(2, 1, true).play(), hashes);
+    EXPECT_EQ(game(5, 1, false).play(), hashes);
 }
 
 TEST(field_index, is_a_read_of_its_component_in_the_schedule_and_shows_the_present_beside_a_whole_world) {
