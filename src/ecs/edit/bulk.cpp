@@ -5,6 +5,18 @@
 namespace takt::detail {
 namespace {
 
+// The pages of a group in which the summaries show that every slot matches.
+std::uint64_t wholly_matching(const tables& found, std::uint32_t group_index) noexcept {
+    std::uint64_t pages = found.source->world->living->groups[group_index]->full();
+    for (std::size_t i = 0; i != found.source->terms.size(); ++i) {
+        const presence need = found.source->terms[i].need;
+        const group& values = *found.of[i]->groups[group_index];
+        // For an `any_of` that is its first type.
+        if (need != presence::optional) pages &= need == presence::excluded ? ~values.occupied() : values.full();
+    }
+    return pages;
+}
+
 // Lists the matches page by page, before anything changes, and returns how many there are. Only the slots in
 // `wanted(page)` count.
 template <class Wanted>
@@ -12,13 +24,16 @@ std::size_t list_matches(registry& world, const selection& what, Wanted wanted) 
     require(what.world == &world, "a query can be used only with the world that it came from");
     const tables found(what);
     std::size_t count = 0;
-    for (std::uint32_t base = 0; base < world.page_end; base += group_pages)
+    for (std::uint32_t base = 0; base < world.page_end; base += group_pages) {
+        const std::uint64_t whole = wholly_matching(found, base / group_pages);
         for_each_bit(found.candidates(base / group_pages), [&](unsigned at) {
-            const std::uint64_t slot_bits = found.match(base + at) & wanted(base + at);
+            const std::uint64_t slot_bits =
+                ((whole & bit_at(at)) != 0 ? all_bits : found.match(base + at)) & wanted(base + at);
             if (slot_bits == 0) return;
             world.work.pages.push_back({base + at, slot_bits});
             count += slot_bits == all_bits ? page_slots : static_cast<std::size_t>(std::popcount(slot_bits));
         });
+    }
     return count;
 }
 
@@ -88,9 +103,10 @@ std::size_t remove_from_all(store& target, const selection& what, std::span<cons
     const auto column_at = [&](std::size_t i) -> column& { return *world.types.columns()[columns[i]]; };
 
     const work_scope pages(world.work.pages);
-    const std::size_t count = list_matches(world, what, [&](std::uint32_t page) {
-        std::uint64_t holders = 0;
-        for (std::size_t i = 0; i != columns.size(); ++i) holders |= column_at(i).mask(page);
+    const page_table& first = columns.size() != 0 ? column_at(0) : *world.nothing;
+    const std::size_t count = list_matches(world, what, [&, known = columns.size()](std::uint32_t page) {
+        std::uint64_t holders = first.cell_of(page).mask;
+        for (std::size_t i = 1; i < known; ++i) holders |= column_at(i).mask(page);
         return holders;
     });
     if (count == 0) return 0;
@@ -103,8 +119,10 @@ std::size_t remove_from_all(store& target, const selection& what, std::span<cons
     for (std::size_t i = 0; i != columns.size(); ++i)
         if (column_at(i).tracking) prepare_removals(*column_at(i).tracking, count);
     // Last first, so that the blocks are handed out again in ascending order. `removed<T>` shows this order.
-    for (std::size_t i = 0; i != columns.size(); ++i)
-        for (std::size_t at = pages.size(); at != 0; --at) erase_components(world, column_at(i), pages[at - 1]);
+    for (std::size_t i = 0; i != columns.size(); ++i) {
+        column& values = column_at(i);
+        for (std::size_t at = pages.size(); at != 0; --at) erase_components(world, values, pages[at - 1]);
+    }
     return count;
 }
 

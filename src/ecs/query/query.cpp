@@ -18,13 +18,18 @@ page_table* table_for(const store& world, const type_info& type) noexcept {
     return guess.key == &type ? static_cast<page_table*>(guess.found) : find_table(world, type);
 }
 
-// The union of `bits(column)` over the types of an `any_of`.
+// For each `any_of`, keeps those of `so_far` that are in `bits(column)` for one of its types. It is out of line so that
+// other queries do not pay for its registers.
 template <class Bits>
-std::uint64_t in_any(const store& world, const term& choice, Bits bits) noexcept {
-    std::uint64_t all = 0;
-    for (const type_info* const* type = choice.choices; *type != nullptr; ++type)
-        all |= bits(*table_for(world, **type));
-    return all;
+TAKT_DETAIL_NOINLINE std::uint64_t keep_chosen(const selection& what, std::uint64_t so_far, Bits bits) noexcept {
+    for (const term& each : what.terms) {
+        if (each.need != presence::any) continue;
+        std::uint64_t in_any = 0;
+        for (const type_info* const* type = each.choices; *type != nullptr; ++type)
+            in_any |= bits(*table_for(*what.world, **type));
+        so_far &= in_any;
+    }
+    return so_far;
 }
 
 } // namespace
@@ -37,25 +42,31 @@ tables::tables(const selection& what) noexcept : source(&what) {
 
 std::uint64_t tables::match(std::uint32_t page) const noexcept {
     std::uint64_t mask = source->world->living->cell_of(page).mask;
+    bool has_choice = false;
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
         const term& each = source->terms[i];
-        if (each.need == presence::any)
-            mask &= in_any(*source->world, each, [&](const page_table& table) { return table.cell_of(page).mask; });
-        else if (each.need != presence::optional)
-            mask &= of[i]->cell_of(page).mask ^ (each.narrows() ? 0 : all_bits);
+        if (each.narrows())
+            mask &= of[i]->cell_of(page).mask;
+        else if (each.need == presence::excluded)
+            mask &= ~of[i]->cell_of(page).mask;
+        else if (each.need == presence::any)
+            has_choice = true;
     }
-    return mask;
+    if (!has_choice) return mask;
+    return keep_chosen(*source, mask, [page](const page_table& table) { return table.cell_of(page).mask; });
 }
 
 std::uint64_t tables::candidates(std::uint32_t group_index) const noexcept {
-    std::uint64_t pages = source->world->living->groups[group_index]->occupied();
-    for (std::size_t i = 0; i != source->terms.size(); ++i)
+    const auto occupied = [group_index](const page_table& table) { return table.groups[group_index]->occupied(); };
+    std::uint64_t pages = occupied(*source->world->living);
+    bool has_choice = false;
+    for (std::size_t i = 0; i != source->terms.size(); ++i) {
         if (source->terms[i].narrows())
-            pages &= of[i]->groups[group_index]->occupied();
+            pages &= occupied(*of[i]);
         else if (source->terms[i].need == presence::any)
-            pages &= in_any(*source->world, source->terms[i],
-                            [&](const page_table& table) { return table.groups[group_index]->occupied(); });
-    return pages;
+            has_choice = true;
+    }
+    return has_choice ? keep_chosen(*source, pages, occupied) : pages;
 }
 
 std::uint32_t tables::next_page(std::uint32_t from) const noexcept {
