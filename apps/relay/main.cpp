@@ -95,7 +95,13 @@ takt::result<> run(const std::vector<std::string>& arguments) {
     takt::real_clock time;
     takt::net::relay relay(*socket, time, given->relay);
     print_line("listening on " + socket->address());
-    while (interrupted == 0) socket->wait(relay.update());
+    while (interrupted == 0) {
+        // Waking for each datagram would cost more than all else, so those of a millisecond are taken together.
+        const std::chrono::nanoseconds idle = relay.update();
+        const auto pause = std::min<std::chrono::nanoseconds>(idle, std::chrono::milliseconds(1));
+        time.sleep_for(pause);
+        socket->wait(idle - pause);
+    }
     return {};
 }
 

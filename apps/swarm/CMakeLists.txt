@@ -4,9 +4,13 @@ if(NOT TARGET takt::state OR NOT TARGET takt_programs)
 endif()
 
 # Libraries, so that the tests can play too.
-add_library(takt_swarm STATIC agents.cpp flags.cpp game.cpp headless.cpp player.cpp session.cpp)
+add_library(takt_swarm STATIC agents.cpp flags.cpp game.cpp headless.cpp match.cpp player.cpp session.cpp)
 target_include_directories(takt_swarm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(takt_swarm PUBLIC takt::state PRIVATE takt_programs)
+if(TARGET takt::enet)
+    target_link_libraries(takt_swarm PRIVATE takt::enet)
+    target_compile_definitions(takt_swarm PRIVATE SWARM_HAS_NETWORK)
+endif()
 # A square root that may set errno keeps a loop from being vectorised. The results are the same.
 target_compile_options(takt_swarm PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 set_target_properties(takt_swarm PROPERTIES UNITY_BUILD ON)

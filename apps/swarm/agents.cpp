@@ -1,4 +1,4 @@
-// The swarm: each brood follows its own winding rivers, hunts the ship, and fights where the rivers cross.
+// The swarm: each brood follows its own winding rivers, hunts the ships, and fights where the rivers cross.
 
 #include "grid.hpp"
 
@@ -9,6 +9,8 @@
 #include <takt/app/workers.hpp>
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace swarm {
 namespace {
@@ -65,19 +67,32 @@ void sort_into_grid(takt::query<const position, const agent> agents, takt::resou
     cells->rebuild(workers, agents, field->radius + river_spacing);
 }
 
+template <class Nearest>
+void swim(takt::query<const position, velocity, const agent> agents, const takt::clock& clock, Nearest nearest_ship) {
+    agents.par_each(
+        [nearest_ship, time = seconds(clock), dt = clock.dt()](const position& p, velocity& v, const agent& a) {
+            const vec2 prey = nearest_ship(p);
+            const river near_by(p, a.brood, time);
+            const float speed = 130 - static_cast<float>(a.brood % 2) * 240; // the second brood swims the other way
+            const float closeness = 1 - length(prey - p) * (1 / hunting_range);
+            const float hunger = closeness + std::abs(closeness); // zero out of range
+            const vec2 wish = across(near_by.outward) * speed - near_by.outward * (near_by.offset * 520) +
+                              unit(prey - p) * (hunger * 330);
+            v += (wish - v) * (3 * dt);
+        });
+}
+
 void steer(takt::query<const position, velocity, const agent> agents,
            takt::query<const position, takt::with<ship>> ships, takt::service<const takt::clock> clock) {
-    vec2 prey{1e9f, 0};
-    ships.each([&](const position& p) { prey = p; });
-
-    agents.par_each([prey, time = seconds(*clock), dt = clock->dt()](const position& p, velocity& v, const agent& a) {
-        const river near_by(p, a.brood, time);
-        const float speed = 130 - static_cast<float>(a.brood % 2) * 240; // the second brood swims the other way
-        const float closeness = 1 - length(prey - p) * (1 / hunting_range);
-        const float hunger = closeness + std::abs(closeness); // zero out of range
-        const vec2 wish = across(near_by.outward) * speed - near_by.outward * (near_by.offset * 520) +
-                          unit(prey - p) * (hunger * 330);
-        v += (wish - v) * (3 * dt);
+    std::array<vec2, 64> places{vec2{1e9f, 0}};
+    std::size_t count = 0;
+    ships.each([&](const position& p) {
+        if (count != places.size()) places[count++] = p;
+    });
+    // With one ship there is nothing to search, and the loop is vectorised.
+    if (count <= 1) return swim(agents, *clock, [only = places[0]](vec2) { return only; });
+    swim(agents, *clock, [all = std::span<const vec2>(places).first(count)](vec2 at) {
+        return *std::ranges::min_element(all, {}, [at](vec2 place) { return squared(place - at); });
     });
 }
 

@@ -12,7 +12,7 @@ const std::string_view usage = R"(Usage: takt-swarm [OPTION...]
 Fly through a swarm, and hold R to run time backwards. Without a display, a script plays.
 
   --headless         open no window: play the script, then print times and the hash
-  --entities N       agents in the swarm (default 40000 in a window, otherwise 100000)
+  --entities N       agents in the swarm (default 40000 in a window or a match, otherwise 100000)
   --ticks N          stop after N ticks, of 60 a second (default 600 without a window)
   --threads N        the result is the same with any number (default one for each core)
   --seed N           another swarm (default 0)
@@ -24,6 +24,16 @@ Fly through a swarm, and hold R to run time backwards. Without a display, a scri
   --screenshot FILE  write the last picture as a PNG
   --trace FILE       write a profile for Perfetto, in Chrome's trace format
   --help             print this text
+
+With others, through a takt-relay. The first player's --entities and --seed make the world.
+
+  --join HOST:PORT   play, with a ship of your own
+  --watch HOST:PORT  watch
+  --until N          leave once tick N is confirmed, and print its hash
+  --match NAME       which of the relay's matches
+  --key KEY          the match's key, which the first player chooses
+  --lag N            add N ms to the ping
+  --loss N           lose N% of the messages each way
 )";
 
 namespace {
@@ -46,7 +56,22 @@ takt::result<> read_file_name(const std::string& name, const std::string& text, 
     return {};
 }
 
+takt::result<> check_match(const flags& f) {
+    if (!f.join.empty() && !f.watch.empty()) return takt::error{{}, "--watch", "cannot go with --join"};
+    using use = std::pair<const char*, bool>;
+    for (const auto& [name, given] :
+         {use{"--until", f.until.has_value()}, use{"--match", !f.match.empty()}, use{"--key", !f.key.empty()},
+          use{"--lag", f.lag.has_value()}, use{"--loss", f.loss.has_value()}})
+        if (given && !f.in_match()) return takt::error{{}, name, "needs --join or --watch"};
+    for (const auto& [name, given] :
+         {use{"--ticks", f.ticks.has_value()}, use{"--replay", !f.replay.empty()}, use{"--self-check", f.self_check}})
+        if (given && f.in_match())
+            return takt::error{{}, name, "cannot go with a match, whose ticks the relay decides"};
+    return {};
+}
+
 takt::result<> check_together(const flags& f) {
+    if (auto fits = check_match(f); !fits) return fits;
     if (!f.replay.empty() && !f.load.empty())
         return takt::error{{}, "--load", "cannot go with --replay, which has its own start"};
     if (!f.replay.empty() && f.self_check)
@@ -81,7 +106,10 @@ takt::result<flags> parse_flags(std::span<const std::string> arguments) {
     const std::map<std::string, number_flag> numbers{{"--entities", {&f.entities, 0, 10'000'000}},
                                                      {"--ticks", {&f.ticks, 0, 1'000'000'000}},
                                                      {"--threads", {&f.threads, 1, 1024}},
-                                                     {"--seed", {&f.seed, 0, UINT64_MAX}}};
+                                                     {"--seed", {&f.seed, 0, UINT64_MAX}},
+                                                     {"--until", {&f.until, 0, 1'000'000'000}},
+                                                     {"--lag", {&f.lag, 0, 2000}},
+                                                     {"--loss", {&f.loss, 0, 90}}};
     const std::map<std::string, std::string*> files{{"--save", &f.save},     {"--load", &f.load},
                                                     {"--record", &f.record}, {"--replay", &f.replay},
                                                     {"--trace", &f.trace},   {"--screenshot", &f.screenshot}};
@@ -94,6 +122,14 @@ takt::result<flags> parse_flags(std::span<const std::string> arguments) {
     for (const auto& flag : files)
         line.options[flag.first] = [&](const std::string& text) {
             return read_file_name(flag.first, text, *flag.second);
+        };
+    const std::map<std::string, std::string*> texts{
+        {"--join", &f.join}, {"--watch", &f.watch}, {"--match", &f.match}, {"--key", &f.key}};
+    for (const auto& flag : texts)
+        line.options[flag.first] = [&](const std::string& text) -> takt::result<> {
+            if (text.empty() || text.size() > 100) return takt::error{{}, flag.first, "needs a text of 1 to 100 bytes"};
+            *flag.second = text;
+            return {};
         };
     line.refuse = [&](const std::string& argument) {
         const std::string name = argument.substr(0, argument.find('='));

@@ -11,9 +11,12 @@
 namespace swarm {
 
 struct flags {
-    std::optional<std::uint64_t> entities, ticks, threads, seed;
+    std::optional<std::uint64_t> entities, ticks, threads, seed, until, lag, loss;
     std::string save, load, record, replay, screenshot, trace; ///< Files. Empty if not given.
+    std::string join, watch, match, key;                       ///< Likewise.
     bool headless = false, self_check = false, help = false;
+
+    [[nodiscard]] bool in_match() const { return !join.empty() || !watch.empty(); }
 };
 
 extern const std::string_view usage;

@@ -48,6 +48,13 @@ struct ship {
 };
 TAKT_DESCRIBE(ship, aim, charge, engaged);
 
+/// Whose ship or wreck it is. Those of seat 0 have none, so one player's game is the same in a match and alone.
+struct pilot {
+    std::uint8_t seat = 0;
+};
+TAKT_DESCRIBE(pilot, seat);
+inline unsigned seat_of(const pilot* owner) { return owner != nullptr ? owner->seat : 0; }
+
 /// Circles its parent.
 struct drone {
     float angle = 0;
@@ -104,7 +111,7 @@ TAKT_DESCRIBE(ship_hit, at, fatal);
 
 /// The swarm, in an arena that fits it.
 void add_swarm(takt::app_ref app, std::uint32_t agents);
-/// The ship, its weapons and the score.
+/// A ship for each player, their weapons and the score that they share.
 void add_player(takt::app_ref app);
 /// The whole game, ready for its first tick.
 void add_game(takt::app_ref app, std::uint32_t agents);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <csignal>
 #include <cstdio>
 
 namespace swarm {
@@ -26,9 +27,38 @@ void print_system_times(const takt::app_ref& app) {
                         milliseconds(system.total_time).count() / static_cast<double>(system.runs));
 }
 
+volatile std::sig_atomic_t interrupted = 0;
+
+takt::result<> play_match(takt::app_ref app, const flags& given, takt::function_ref<void(const session&)> draw) {
+    session game{app, given};
+    if (auto started = game.start(40'000); !started) return started;
+    const auto print = [](const std::string& line) {
+        std::puts(line.c_str());
+        std::fflush(stdout);
+    };
+    if (auto joined = game.join(print); !joined) return joined;
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+    match& online = *game.in_match();
+    const auto script = [&] { return autopilot(app.clock().tick() + std::uint64_t{170} * online.seat().value_or(0)); };
+    while (!online.ended() && interrupted == 0) {
+        const std::uint64_t before = app.clock().tick();
+        if (auto followed = game.follow_match(script); !followed) return followed;
+        if (app.clock().tick() != before && app.clock().tick() + 60 >= given.until.value_or(UINT64_MAX)) draw(game);
+        if (!online.ended()) online.wait(std::chrono::seconds(1));
+    }
+    const takt::net::client_status& status = online.status();
+    std::printf("\ntick %" PRIu64 ", %zu entities, ping %.0f ms, input delay %u, %" PRIu64 " rollbacks, %" PRIu64
+                " late inputs\n",
+                app.clock().tick(), app.world().size(), milliseconds(status.ping).count(), status.input_delay,
+                status.rollbacks, status.replaced_inputs);
+    draw(game);
+    return game.finish();
+}
+
 } // namespace
 
 takt::result<> run_headless(takt::app_ref app, flags given, takt::function_ref<void(const session&)> draw) {
+    if (given.in_match()) return play_match(app, given, draw);
     if (!given.ticks && given.replay.empty()) given.ticks = 600;
     session game{app, given};
     if (auto started = game.start(100'000); !started) return started;

@@ -34,10 +34,11 @@ struct pen {
         box({at.x + 64, at.y + 4, 140, 7}, faded(tint, 0.18f));
         box({at.x + 64, at.y + 4, 140 * std::clamp(level, 0.f, 1.f), 7}, tint);
     }
-    /// Pairs of a bright word and a dim one.
+    /// Pairs of a bright word and a dim one. A pair whose first word is empty is left out.
     void pairs(vec2 at, std::initializer_list<std::pair<std::string_view, std::string_view>> list, takt::color first,
                takt::color second) const {
         for (const auto& [left, right] : list) {
+            if (left.empty()) continue;
             at.x = write(sprites.small_font, at, left, first) + 8;
             at.x = write(sprites.small_font, at, right, second) + 24;
         }
@@ -56,22 +57,45 @@ std::string grouped(std::uint64_t number) {
     return text;
 }
 
+/// Empty while all is well.
+std::string connection_news(const takt::net::client_status& online) {
+    const std::string percent = std::to_string(std::lround(100 * online.progress)) + "%";
+    switch (online.state) {
+    case takt::net::client_state::connecting: return "connecting";
+    case takt::net::client_state::reconnecting: return "reconnecting";
+    case takt::net::client_state::downloading: return "downloading " + percent;
+    case takt::net::client_state::catching_up: return "catching up " + percent;
+    default: return {};
+    }
+}
+
 void draw_gauges(takt::query<const health, const ship> ships, takt::query<takt::with<wreck>> wrecks,
-                 takt::resource<const score> tally, takt::cosmetic<takt::resource<const status>> state,
-                 takt::cosmetic<takt::resource<const view>> seen, takt::service<const art> sprites,
-                 takt::draw_list draw) {
+                 takt::query<const pilot> pilots, takt::resource<const score> tally,
+                 takt::cosmetic<takt::resource<const status>> state, takt::cosmetic<takt::resource<const view>> seen,
+                 takt::service<const art> sprites, takt::draw_list draw) {
     const pen hud{*sprites, draw};
     float hull = 0, charge = 0;
-    for (const auto [e, h, s] : ships) hull = h.points, charge = s.charge;
+    for (const auto [e, h, s] : ships)
+        if (seat_of(pilots.get<const pilot>(e)) == state->seat.value_or(0)) hull = h.points, charge = s.charge;
     hud.panel({16, 16, 236, 140});
     hud.write(sprites->large_font, {30, 24}, grouped(tally->points), white);
     hud.pairs({32, 62}, {{"best", grouped(tally->best)}}, grey, grey);
     hud.gauge({32, 88}, "hull", hull, hull < 0.3f ? takt::color{255, 80, 70} : mint);
     hud.gauge({32, 108}, "nova", charge, charge < 1 ? takt::color{150, 115, 60} : gold);
-    hud.gauge({32, 128}, "rewind", state->history, ice);
+    if (state->online)
+        hud.pairs(
+            {32, 128},
+            {{"players", grouped(state->online->players)},
+             {"ping", grouped(static_cast<std::uint64_t>(state->online->ping / std::chrono::milliseconds(1))) + " ms"}},
+            grey, ice);
+    else
+        hud.gauge({32, 128}, "rewind", state->history, ice);
 
     const vec2 top{seen->size.x / 2, 60};
-    if (state->paused) {
+    if (state->online) {
+        if (const std::string news = connection_news(*state->online); !news.empty())
+            hud.banner(top, sprites->large_font, news, white);
+    } else if (state->paused) {
         hud.banner(top, sprites->large_font, "paused", white);
     } else if (state->rewinding) {
         for (int y = 0; y < draw.screen_size().h; y += 4)
@@ -83,7 +107,8 @@ void draw_gauges(takt::query<const health, const ship> ships, takt::query<takt::
     if (!state->notice.empty()) hud.banner(top + vec2{0, 120}, sprites->small_font, state->notice, white);
 }
 
-void draw_map(takt::query<const position, const agent> agents, takt::resource<const arena> field,
+void draw_map(takt::query<const position, const agent> agents, takt::query<const position, const ship> ships,
+              takt::query<const pilot> pilots, takt::resource<const arena> field,
               takt::cosmetic<takt::resource<const view>> seen, takt::service<const art> sprites, takt::draw_list draw) {
     constexpr float half = 90;
     const pen hud{*sprites, draw};
@@ -99,6 +124,9 @@ void draw_map(takt::query<const position, const agent> agents, takt::resource<co
         const vec2 at = on_map(p);
         hud.box({at.x, at.y, 1, 1}, faded(brood_colors[a.brood % broods], 0.6f));
     });
+    if (ships.count() > 1)
+        for (const auto [e, p, s] : ships)
+            hud.box({on_map(p).x - 2, on_map(p).y - 2, 5, 5}, seat_color(seat_of(pilots.get<const pilot>(e))));
     const vec2 from = on_map(seen->center - seen->size * 0.5f), to = on_map(seen->center + seen->size * 0.5f);
     draw.outline({from.x, from.y, to.x - from.x, to.y - from.y}, 1,
                  {.tint = gold, .layer = layer::hud, .on_screen = true});
@@ -110,15 +138,17 @@ void draw_footer(takt::entities everyone, takt::cosmetic<takt::resource<const st
     const pen hud{*sprites, draw};
     const float top = seen->size.y - 54;
     hud.panel({-1, top, seen->size.x + 2, 55});
+    const auto to_play = [&](std::string_view key) { return state->seat ? key : ""; };
+    const auto alone = [&](std::string_view key) { return state->online ? "" : key; };
     hud.pairs({16, top + 9},
-              {{"WASD", "fly"},
-               {"mouse", "aim"},
-               {"click", "fire"},
-               {"E", "nova"},
-               {"hold R", "rewind time"},
-               {"P", "pause"},
+              {{to_play("WASD"), "fly"},
+               {to_play("mouse"), "aim"},
+               {to_play("click"), "fire"},
+               {to_play("E"), "nova"},
+               {alone("hold R"), "rewind time"},
+               {alone("P"), "pause"},
                {"F5", "save"},
-               {"F9", "load"},
+               {alone("F9"), "load"},
 #ifdef SWARM_HAS_INSPECTOR
                {"F1", "inspect"},
 #endif
@@ -137,12 +167,17 @@ void draw_footer(takt::entities everyone, takt::cosmetic<takt::resource<const st
 
 } // namespace
 
-void report(takt::app_ref app, std::chrono::nanoseconds tick_time) {
+void report(takt::app_ref app, const session& game) {
     status& shown = *app.cosmetic_world().resource<status>();
-    shown.tick_time = tick_time;
+    shown.tick_time = game.tick_time();
     shown.threads = app.thread_count();
     shown.hash = hash_text(app);
     shown.paused = app.loop().paused();
+    if (const match* online = game.in_match()) {
+        shown.online = online->status();
+        shown.seat = online->seat();
+        shown.alpha = online->alpha();
+    }
 }
 
 void add_hud(takt::app_ref app) {

@@ -1,14 +1,16 @@
-// The ship, its drones and weapons, and the gems that it collects.
+// The ships, their drones and weapons, and the gems that they collect.
 
 #include "grid.hpp"
 
 #include <takt/app/random_source.hpp>
 #include <takt/app/resource.hpp>
 #include <takt/app/stats.hpp>
+#include <takt/net/seats.hpp>
 #include <takt/systems/timers.hpp>
 #include <takt/systems/tweens.hpp>
 
 #include <algorithm>
+#include <bitset>
 
 namespace swarm {
 
@@ -42,21 +44,37 @@ takt::prefab ship_with_drones() {
 struct launch {
     takt::prefab model = ship_with_drones();
 
-    void update(takt::query<takt::with<ship>> ships, takt::query<takt::with<wreck>> wrecks, takt::resource<score> tally,
+    void update(takt::query<takt::with<ship>> ships, takt::query<takt::with<wreck>> wrecks,
+                takt::query<const pilot> pilots, takt::net::seats seats, takt::resource<score> tally,
                 takt::commands commands) const {
-        if (ships.count() != 0 || wrecks.count() != 0) return;
-        commands.spawn(model);
-        tally->points = 0;
+        const auto plays = [&](unsigned seat) { return seats.size() == 0 ? seat == 0 : seats[seat].present; };
+        std::bitset<256> served;
+        const auto serve = [&](takt::entity e) {
+            const unsigned seat = seat_of(pilots.get<const pilot>(e));
+            served.set(seat);
+            if (!plays(seat)) commands.destroy(e);
+        };
+        ships.each(serve);
+        wrecks.each(serve);
+        for (std::uint8_t seat = 0; seat != 64; ++seat) {
+            if (!plays(seat) || served[seat]) continue;
+            if (seat == 0)
+                commands.spawn(model);
+            else
+                commands.spawn(model, pilot{seat}, position{direction(2.4f * static_cast<float>(seat)) * 130});
+            if (ships.count() == 0) tally->points = 0;
+        }
     }
 };
 
-void fly(takt::query<const position, velocity, ship> ships, takt::input<controls> input,
-         takt::resource<const arena> field, takt::service<const takt::clock> clock) {
-    ships.each([&](const position& p, velocity& v, ship& s) {
+void fly(takt::query<const position, velocity, ship> ships, takt::query<const pilot> pilots,
+         takt::input<controls> inputs, takt::resource<const arena> field, takt::service<const takt::clock> clock) {
+    ships.each([&](takt::entity e, const position& p, velocity& v, ship& s) {
+        const controls& input = inputs[seat_of(pilots.get<const pilot>(e))];
         const vec2 homeward = unit(p) * (-4 * std::max(length(p) - field->radius, 0.f));
-        v += (stick(input->move_x, input->move_y) * 300 + homeward - v) * (7 * clock->dt());
-        if (input->aim_x != 0 || input->aim_y != 0) s.aim = stick(input->aim_x, input->aim_y);
-        if (input->move_x != 0 || input->move_y != 0 || input->fire || input->nova) s.engaged = true;
+        v += (stick(input.move_x, input.move_y) * 300 + homeward - v) * (7 * clock->dt());
+        if (input.aim_x != 0 || input.aim_y != 0) s.aim = stick(input.aim_x, input.aim_y);
+        if (input.move_x != 0 || input.move_y != 0 || input.fire || input.nova) s.engaged = true;
     });
 }
 
@@ -69,11 +87,13 @@ void orbit(takt::query<const position, velocity, drone, const takt::linked<takt:
     });
 }
 
-void shoot(takt::query<const position, ship> ships, takt::input<controls> input,
+void shoot(takt::query<const position, ship> ships, takt::query<const pilot> pilots, takt::input<controls> inputs,
            takt::event_reader<takt::timer_fired<reload>> reloaded, takt::random_source random,
            takt::commands commands) {
     ships.each([&](takt::entity e, const position& p, ship& s) {
-        if (input->fire && !reloaded.empty()) {
+        const controls& input = inputs[seat_of(pilots.get<const pilot>(e))];
+        if (input.fire &&
+            std::any_of(reloaded.begin(), reloaded.end(), [&](const auto& timer) { return timer.entity == e; })) {
             takt::rng dice = random.of(e);
             for (const float side : {-1.f, 0.f, 1.f}) {
                 const vec2 way = unit(s.aim + across(s.aim) * (side * 0.11f + dice.between(-0.04f, 0.04f)));
@@ -81,7 +101,7 @@ void shoot(takt::query<const position, ship> ships, takt::input<controls> input,
                                takt::timer<lifetime>{.period = 550ms});
             }
         }
-        if (input->nova && s.charge >= 1) {
+        if (input.nova && s.charge >= 1) {
             s.charge = 0;
             commands.spawn(
                 nova{}, p, hazard{}, takt::timer<lifetime>{.period = 800ms},
@@ -109,9 +129,9 @@ void strike(takt::query<const position, const hazard> hazards, takt::scratch<con
     hazards.each([&](const position& p, const hazard& h) { kill_around(p, h.radius, *cells, agents, killed); });
 }
 
-void ram(takt::query<const position, health, const ship> ships, takt::scratch<const grid> cells,
-         takt::query<health> agents, takt::event_writer<agent_killed> killed, takt::event_writer<ship_hit> hit,
-         takt::commands commands) {
+void ram(takt::query<const position, health, const ship> ships, takt::query<const pilot> pilots,
+         takt::scratch<const grid> cells, takt::query<health> agents, takt::event_writer<agent_killed> killed,
+         takt::event_writer<ship_hit> hit, takt::commands commands) {
     ships.each([&](takt::entity e, const position& p, health& hull, const ship& s) {
         if (!s.engaged) return;
         const int blows = kill_around(p, ship_radius, *cells, agents, killed);
@@ -120,7 +140,8 @@ void ram(takt::query<const position, health, const ship> ships, takt::scratch<co
         if (blows != 0 || fatal) hit.send({p, fatal});
         if (!fatal) return;
         commands.destroy(e); // and its drones with it
-        commands.spawn(wreck{}, p, takt::timer<lifetime>{.period = 3s});
+        const auto remains = commands.spawn(wreck{}, p, takt::timer<lifetime>{.period = 3s});
+        if (const pilot* owner = pilots.get<const pilot>(e)) commands.add(remains, *owner);
     });
 }
 

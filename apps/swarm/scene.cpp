@@ -4,6 +4,7 @@
 #include <takt/math/random.hpp>
 
 #include <algorithm>
+#include <climits>
 
 namespace swarm {
 namespace {
@@ -12,19 +13,24 @@ using looks = takt::service<const art>;
 using eye = takt::cosmetic<takt::resource<const view>>;
 constexpr auto additive = takt::blend_mode::additive;
 
-void follow(takt::query<const position, const velocity, const ship> ships, takt::event_reader<ship_hit> hits,
-            takt::cosmetic<takt::resource<view>> seen, takt::cosmetic<takt::resource<const status>> state,
-            takt::local<takt::rng> dice, takt::service<const takt::clock> clock, takt::service<takt::renderer> out) {
+void follow(takt::query<const position, const velocity, const ship> ships, takt::query<const pilot> pilots,
+            takt::event_reader<ship_hit> hits, takt::cosmetic<takt::resource<view>> seen,
+            takt::cosmetic<takt::resource<const status>> state, takt::local<takt::rng> dice,
+            takt::service<const takt::clock> clock, takt::service<takt::renderer> out) {
     const float elapsed = std::chrono::duration<float>(clock->elapsed()).count();
-    seen->lag = state->rewinding ? 0 : (1 - clock->alpha()) * clock->dt();
+    seen->lag = state->rewinding ? 0 : (1 - (state->online ? state->alpha : clock->alpha())) * clock->dt();
     seen->size = {static_cast<float>(out->size().w), static_cast<float>(out->size().h)};
-    ships.each([&](const position& p, const velocity& v, const ship& s) {
+    unsigned first = UINT_MAX;
+    for (const auto [e, p, v, s] : ships) first = std::min(first, seat_of(pilots.get<const pilot>(e)));
+    ships.each([&](takt::entity e, const position& p, const velocity& v, const ship& s) {
+        if (seat_of(pilots.get<const pilot>(e)) != state->seat.value_or(first)) return;
         const vec2 off = seen->place(p, v) + s.aim * 40 - seen->center;
         if (!(length(off) < 1e6f)) return;
         seen->center += off * (length(off) > 500 ? 1 : std::min(6 * elapsed, 1.f));
         seen->ship_on_screen = p - seen->center + seen->size * 0.5f;
     });
-    for (const ship_hit& hit : hits) seen->shake = std::max(seen->shake, hit.fatal ? 22.f : 3.f);
+    for (const ship_hit& hit : hits)
+        if (seen->shows(hit.at)) seen->shake = std::max(seen->shake, hit.fatal ? 22.f : 3.f);
     seen->shake *= std::max(1 - 6 * elapsed, 0.f);
     out->camera.center = seen->center + direction(dice->unit() * full_turn) * seen->shake;
     out->background = {5, 6, 16};
@@ -103,13 +109,19 @@ void draw_items(takt::query<const position, const velocity, takt::with<shot>> sh
 }
 
 void draw_ship(takt::query<const position, const velocity, const ship> ships,
-               takt::query<const position, const velocity, takt::with<drone>> drones, eye seen, looks sprites,
-               takt::draw_list draw) {
-    ships.each([&](const position& p, const velocity& v, const ship& s) {
+               takt::query<const position, const velocity, takt::with<drone>> drones, takt::query<const pilot> pilots,
+               eye seen, looks sprites, takt::draw_list draw) {
+    ships.each([&](takt::entity e, const position& p, const velocity& v, const ship& s) {
         const vec2 at = seen->place(p, v);
-        draw.sprite(
-            sprites->frame(sprites->glow),
-            {.position = at, .scale = {4, 4}, .tint = faded(gold, 0.2f), .layer = layer::light, .blend = additive});
+        const unsigned seat = seat_of(pilots.get<const pilot>(e));
+        if (ships.count() > 1)
+            draw.text(sprites->small_font, "player " + std::to_string(seat),
+                      {.position = at + vec2{-32, -84}, .tint = seat_color(seat), .layer = layer::ship});
+        draw.sprite(sprites->frame(sprites->glow), {.position = at,
+                                                    .scale = {4, 4},
+                                                    .tint = faded(seat_color(seat), 0.2f),
+                                                    .layer = layer::light,
+                                                    .blend = additive});
         draw.sprite(sprites->frame(sprites->ship), {.position = at, .rotation = angle_of(s.aim), .layer = layer::ship});
     });
     drones.each([&](const position& p, const velocity& v) {

@@ -4,6 +4,7 @@
 
 #include "art.hpp"
 #include "game.hpp"
+#include "match.hpp"
 
 #include <takt/app/cosmetic.hpp>
 #include <takt/app/service.hpp>
@@ -14,12 +15,19 @@
 
 namespace swarm {
 
+class session;
+
 namespace layer {
 enum : std::int16_t { nebula, stars, agents, gems, sparks, light, ship, panel, hud };
 }
 
 inline constexpr takt::color gold{255, 196, 84}, mint{110, 255, 170}, ice{170, 215, 255};
 inline constexpr takt::color brood_colors[broods] = {{30, 205, 255}, {255, 60, 150}, {135, 100, 255}};
+
+inline takt::color seat_color(unsigned seat) {
+    constexpr takt::color all[] = {gold, mint, {255, 130, 110}, ice, {255, 255, 130}, {235, 160, 255}};
+    return all[seat % std::size(all)];
+}
 
 /// `opacity` is cut to [0, 1].
 inline takt::color faded(takt::color tint, float opacity) {
@@ -51,10 +59,13 @@ struct status {
     float history = 0; ///< How full the memory for rewinding is, of 1.
     bool rewinding = false;
     bool paused = false;
+    std::optional<takt::net::client_status> online{}; ///< In a match.
+    std::optional<unsigned> seat = 0;                 ///< Nothing for a spectator.
+    float alpha = 0;                                  ///< A match keeps its own time.
 };
 
 /// Brings the status line up to date, between ticks.
-void report(takt::app_ref app, std::chrono::nanoseconds tick_time);
+void report(takt::app_ref app, const session& game);
 
 /// The app needs a `takt::renderer` and an `art` as services.
 void add_scene(takt::app_ref app);

@@ -40,7 +40,7 @@ takt::result<> run_offscreen(const flags& given) {
     bool has_scene = false;
     const auto draw = [&](const session& game) {
         if (!std::exchange(has_scene, true)) add_scene(app);
-        report(app, game.tick_time());
+        report(app, game);
         app.frame(app.clock().elapsed(), 1);
     };
     if (auto played = run_headless(app, given, draw); !played) return played;

@@ -51,12 +51,33 @@ takt::result<> session::step(controls input) {
 takt::result<> session::tick(controls input) {
     const auto begin = std::chrono::steady_clock::now();
     takt::result<> outcome = step(input);
-    const std::chrono::nanoseconds taken = std::chrono::steady_clock::now() - begin;
+    note_tick_time(std::chrono::steady_clock::now() - begin);
+    return outcome;
+}
+
+void session::note_tick_time(std::chrono::nanoseconds taken) {
     tick_time_ += (taken - tick_time_) / (tick_time_.count() == 0 ? 1 : 16);
+}
+
+takt::result<> session::join(std::function<void(const std::string&)> tell) {
+    auto joined = match::join(app_, flags_, std::move(tell));
+    if (!joined) return joined.error();
+    match_ = *std::move(joined);
+    return {};
+}
+
+// The time of a new tick includes the rollback before it.
+takt::result<> session::follow_match(takt::function_ref<controls()> read) {
+    const auto begin = std::chrono::steady_clock::now();
+    const std::uint64_t before = app_.clock().tick();
+    takt::result<> outcome = match_->update(read);
+    if (app_.clock().tick() == before + 1) note_tick_time(std::chrono::steady_clock::now() - begin);
+    if (match_->ended()) end_ = 0;
     return outcome;
 }
 
 takt::result<> session::finish() {
+    match_.reset();
     // A file that cannot be written does not cost the others.
     const takt::result<> written[] = {
         flags_.save.empty() ? takt::result<>{} : takt::save(app_, flags_.save, schema()),

@@ -2,6 +2,7 @@
 
 #include "flags.hpp"
 #include "game.hpp"
+#include "match.hpp"
 
 #include <takt/app/options.hpp>
 #include <takt/app/trace_recorder.hpp>
@@ -24,16 +25,23 @@ public:
     takt::result<> start(std::uint32_t default_agents);
     /// A replay has its own input.
     takt::result<> tick(controls input);
+    /// Joins the match that the flags name, after `start`.
+    takt::result<> join(std::function<void(const std::string&)> tell);
+    /// In a match, this runs the ticks in place of `tick`.
+    takt::result<> follow_match(takt::function_ref<controls()> read);
     /// Writes the files that were asked for, and prints the hash.
     takt::result<> finish();
 
     [[nodiscard]] bool replaying() const { return replay_.has_value(); }
+    /// Null when playing alone.
+    [[nodiscard]] match* in_match() const { return match_.get(); }
     [[nodiscard]] std::uint64_t ticks_left() const;
     /// Averaged over the last few.
     [[nodiscard]] std::chrono::nanoseconds tick_time() const { return tick_time_; }
 
 private:
     takt::result<> step(controls input);
+    void note_tick_time(std::chrono::nanoseconds taken);
 
     takt::app_ref app_;
     flags flags_;
@@ -42,6 +50,7 @@ private:
     std::optional<takt::replay_player> replay_;
     std::optional<takt::replay_recorder> recorder_;
     takt::trace_recorder trace_;
+    std::unique_ptr<match> match_;
 };
 
 takt::options options_for(const flags& given);

@@ -28,6 +28,10 @@ windowed_game::windowed_game(takt::sdl2::window& window, const art& sprites, con
 takt::result<> windowed_game::start() {
     if (auto started = session_.start(40'000); !started) return started;
     add_scene(app_);
+    if (flags_.in_match())
+        if (auto joined = session_.join([this](const std::string& news) { announce(news.substr(0, news.find('\n'))); });
+            !joined)
+            return joined;
     app_.loop().set_frame_cap(240);
     app_.loop().set_max_catch_up(std::chrono::milliseconds(100));
     // Ten seconds, or what fits into 256 MB: an agent changes about 24 bytes in each tick.
@@ -41,11 +45,15 @@ takt::result<> windowed_game::start() {
 
 bool windowed_game::turn() {
     window_.poll();
-    report(app_, session_.tick_time());
+    match* const online = session_.in_match();
+    if (online != nullptr) outcome_ = session_.follow_match([this] { return read(window_.take_input()); });
+    report(app_, session_);
     takt::real_clock time;
-    const auto idle = app_.pump(time, [this] { tick(); });
-    if (idle) time.sleep_for(*idle);
-    return idle && session_.ticks_left() != 0;
+    const auto idle = app_.pump(time, [&] {
+        if (online == nullptr) tick();
+    });
+    if (idle) online != nullptr ? online->wait(*idle) : time.sleep_for(*idle);
+    return idle && outcome_ && session_.ticks_left() != 0;
 }
 
 void windowed_game::tick() {
@@ -85,12 +93,12 @@ controls windowed_game::read(const takt::sdl2::input_state& devices) {
 void windowed_game::press(SDL_Scancode key) {
     if (key == SDL_SCANCODE_ESCAPE) {
         app_.loop().quit();
-    } else if (key == SDL_SCANCODE_P) {
+    } else if (key == SDL_SCANCODE_P && !flags_.in_match()) {
         app_.loop().paused() ? app_.loop().resume() : app_.loop().pause();
     } else if (key == SDL_SCANCODE_F5) {
         const takt::result<> saved = takt::save(app_, quick_save, schema());
         announce(saved ? std::string{"saved to "} + quick_save : saved.error().message());
-    } else if (key == SDL_SCANCODE_F9 && !session_.replaying()) {
+    } else if (key == SDL_SCANCODE_F9 && !session_.replaying() && !flags_.in_match()) {
         const takt::result<> loaded = takt::load(app_, quick_save, schema());
         if (loaded) history_.clear();
         announce(loaded ? "loaded" : loaded.error().message());
@@ -108,7 +116,7 @@ takt::result<> windowed_game::finish() {
     if (!outcome_) return outcome_;
     takt::result<> pictured;
     if (!flags_.screenshot.empty()) {
-        report(app_, session_.tick_time());
+        report(app_, session_);
         window_.renderer().keep_next_picture();
         app_.frame({}, 1);
         pictured = window_.renderer().save_png(flags_.screenshot);

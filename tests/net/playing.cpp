@@ -1,6 +1,7 @@
 #include "arena.hpp"
 #include "says.hpp"
 
+#include "net/status_board.hpp"
 #include <support/violation.hpp>
 
 namespace net_playing_test {
@@ -124,6 +125,7 @@ TEST(net_playing, eight_players_get_under_1700_bytes_a_second) {
     place.join({.options = {.players = 7}});
     const std::uint64_t before = first.status().bytes_received;
     place.run(2s);
+    EXPECT_NEAR(inner::status_board::of(first.app).bytes_down_a_second, 1500, 200) << "what an inspector shows";
     EXPECT_LT((first.status().bytes_received - before) / 2, 1700U);
 }
 

@@ -2,7 +2,13 @@ if(NOT TAKT_BUILD_APPS)
     return()
 endif()
 
-takt_add_test(swarm SOURCES allocation.cpp determinism.cpp rules.cpp session.cpp LIBRARIES takt_swarm)
+takt_add_test(swarm SOURCES allocation.cpp co_op.cpp determinism.cpp rules.cpp session.cpp LIBRARIES takt_swarm)
+if(TARGET test_swarm AND TARGET takt-relay AND UNIX)
+    target_sources(test_swarm PRIVATE match.cpp)
+    target_compile_definitions(test_swarm PRIVATE RELAY_PROGRAM="$<TARGET_FILE:takt-relay>"
+        SWARM_PROGRAM="$<TARGET_FILE:takt-swarm>")
+    add_dependencies(test_swarm takt-relay takt-swarm)
+endif()
 takt_add_test(swarm_sdl2 SOURCES window.cpp LIBRARIES takt_swarm_window)
 takt_split_test(swarm_sdl2 window "swarm_window.*" WINDOW)
 

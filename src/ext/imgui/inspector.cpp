@@ -4,6 +4,7 @@
 #include "counters_panel.hpp"
 #include "entities_panel.hpp"
 #include "history.hpp"
+#include "network_panel.hpp"
 #include "systems_panel.hpp"
 #include "widgets.hpp"
 
@@ -15,14 +16,15 @@ namespace {
 /// All that the inspector remembers of one app.
 class session final : public app_listener {
 public:
-    explicit session(app_ref app) : app_(app), counters_(app_view(app)) {}
+    explicit session(app_ref app) : app_(app), network_(net::status_board::of(app)), counters_(app_view(app)) {}
 
     void show(bool* open, const imgui::inspector_options& options) {
         options_ = options;
+        options_.read_only = options.read_only || network_.has_client;
         const bool visible = open == nullptr || *open;
         set_watching(visible || options.record_while_closed);
         ticks_unseen_ = 0;
-        if (options.read_only)
+        if (options_.read_only)
             history_.clear();
         else if (watching_ && !history_.has(app_.clock().tick()))
             history_.record(app_, options_, open_writes::keep); // the caller may be holding a reference
@@ -144,10 +146,12 @@ private:
         tab("Memory", true, [](panel_context& to) { show_memory(to.world); });
         tab("Systems", false, [&](panel_context& to) { systems_.show(to); });
         tab("Counters", false, [&](panel_context&) { counters_.show(); });
+        if (network_.has_client) tab("Network", false, [&](panel_context&) { show_network(network_); });
         if (!options_.read_only) tab("Changes", false, [&](panel_context& to) { changes_.show(to, history_); });
     }
 
     app_ref app_;
+    const net::status_board& network_;
     imgui::inspector_options options_; ///< Its title is valid only during `show`.
     edit_list edits_[2];               ///< For the simulation and the cosmetic world, like `entities_`.
     edit_list controls_;               ///< Of time. They follow the edits.

@@ -1,3 +1,4 @@
+#include "net/status_board.hpp"
 #include "scene.hpp"
 #include "screen.hpp"
 #include "support/violation.hpp"
@@ -66,6 +67,24 @@ struct inspector : testing::Test, screen_reader {
     takt::imgui::inspector_options options;
     std::function<void()> show = [this] { takt::imgui::inspect(app, &open, options); };
 };
+
+TEST_F(inspector, shows_the_network_and_only_looks_while_the_app_has_a_client) {
+    frames();
+    EXPECT_FALSE(shows("Network"));
+    takt::detail::net::status_board& board = takt::detail::net::status_board::of(app);
+    board.begin();
+    board.post({.state = takt::net::client_state::playing,
+                .progress = 1,
+                .ping = std::chrono::milliseconds(83),
+                .loss_down = 0.05f,
+                .bytes_received = 900},
+               std::chrono::seconds(2));
+    board.events.push_back({.tick = 7, .text = "player 1 has joined"});
+    click("Network");
+    EXPECT_TRUE(shows("ping 83 ms down 450 B/s, 900 B in all, 5% lost"));
+    EXPECT_TRUE(shows("tick 7: player 1 has joined"));
+    EXPECT_FALSE(shows("Pause"));
+}
 
 TEST_F(inspector, shows_children_once_their_parent_is_opened_and_finds_them_anyway) {
     frames();
