@@ -50,7 +50,7 @@ TEST(net_joining, another_client_takes_over_when_the_sender_of_a_save_dies) {
     ASSERT_TRUE(place.run_until(
         [&] { return late.status().state == client_state::downloading && late.status().progress > 0; }));
     place.run(100ms);
-    ASSERT_FALSE(late.plays());
+    ASSERT_FALSE(late.plays()) << place.log;
     ASSERT_TRUE(place.run_until([&] { return late.plays(); }, 2s));
     EXPECT_TRUE(says(place.log, "client 2 is asked for a save"));
     EXPECT_EQ(place.finish(), "");

@@ -46,7 +46,9 @@ struct host::state {
     state& operator=(const state&) = delete;
     ~state() {
         enet_host_flush(socket);
-        for (ENetPeer& peer : std::span(socket->peers, socket->peerCount)) enet_peer_disconnect_now(&peer, 0);
+        // A disconnect makes the other end drop what it has not read yet, which would be a closed connection's goodbye.
+        for (ENetPeer& peer : std::span(socket->peers, socket->peerCount))
+            if (id_of(&peer) != 0) enet_peer_disconnect_now(&peer, 0);
         enet_packet_destroy(packet);
         enet_host_destroy(socket);
     }

@@ -23,6 +23,8 @@ void match::begin_update(nanoseconds now) {
 
 // A tick is fixed when its time is up, whatever has arrived. The clock stands only while nobody could run it.
 nanoseconds match::finish_update() {
+    if (member* donor = upload_ ? member_with(upload_->donor) : nullptr)
+        upload_->data.send_receipt(donor->now.line->wire);
     const std::uint64_t due = std::exchange(ticks_due_, 0);
     if (due != 0) {
         expire_members();
@@ -39,8 +41,6 @@ nanoseconds match::finish_update() {
         if (sends && each.connected()) send_ticks(each);
         if (each.now.download) serve_download(each);
     }
-    if (member* donor = upload_ ? member_with(upload_->donor) : nullptr)
-        upload_->data.send_receipt(donor->now.line->wire);
     const bool sends_a_save = std::ranges::any_of(saves_held_, [](const auto& save) { return !save.expired(); });
     return std::min<nanoseconds>(pacer_.idle_time(now_), sends_a_save ? milliseconds(4) : seconds(1));
 }

@@ -123,6 +123,7 @@ TEST_F(relay_process, the_match_goes_on_when_a_player_and_the_sender_of_a_save_a
     EXPECT_EQ(players[3].await("hash "), hash) << players[3].output;
     EXPECT_FALSE(says(players[3].output + players[survivor].output, "desync"));
     EXPECT_TRUE(says(players[survivor].output, "has left"));
+    EXPECT_NE(relay.await("is gone"), "") << "a goodbye arrives, though its sender exits at once";
     EXPECT_EQ(relay.end(SIGTERM), 0) << relay.output;
 }
 
