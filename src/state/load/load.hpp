@@ -22,8 +22,11 @@ result<> check_loads_again(const world& saved, const save_file& file, const sche
 
 /// What the app's own code relies on, and a file could break.
 result<> check_app_state(world_view world);
-/// Fails if a system of `program` would find a resource missing in `state`.
-result<> check_resources(world_view state, world_view program, bool is_loading);
+/// Where a state comes from. An older save is one of an earlier schema version.
+enum class state_origin : std::uint8_t { running, save, older_save };
+/// Fails if a system of `program` would find a resource missing in `state`. A frame system counts only if the load is
+/// to blame: it takes the resource away, or skips a start-up system that may have learnt to set it.
+result<> check_resources(world_view state, world_view program, state_origin origin);
 
 /// The timeline or the schedule's flags. Null in a world that has not held an app's state.
 template <class T>

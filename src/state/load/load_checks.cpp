@@ -27,6 +27,18 @@ bool may_set_resources_for(const system_outline& setter, const system_outline& u
     return &setter < &user || setter.pulled_forward;
 }
 
+bool holds(world_view world, const resource_slot& wanted) {
+    const resource_slot* slot = world.find_slot(wanted.type, slot_kind::resource);
+    return slot != nullptr && slot->value != nullptr;
+}
+
+bool skips_a_setter(world_view program, const schedule_state* flags) {
+    return flags != nullptr && std::ranges::any_of(program.systems(), [&](const system_outline& system) {
+               return system.at_start && system.writes_anything &&
+                      std::ranges::binary_search(flags->started, system.name, std::less<>());
+           });
+}
+
 } // namespace
 
 result<> check_app_state(world_view world) {
@@ -44,19 +56,22 @@ result<> check_app_state(world_view world) {
     return {};
 }
 
-result<> check_resources(world_view state, world_view program, bool is_loading) {
-    const std::vector<system_outline> systems = systems_to_run(program, app_value<schedule_state>(state));
+result<> check_resources(world_view state, world_view program, state_origin origin) {
+    const auto* flags = app_value<schedule_state>(state);
+    const std::vector<system_outline> systems = systems_to_run(program, flags);
+    const bool misses_setup = origin == state_origin::older_save && skips_a_setter(program, flags);
     fault_list faults;
     for (const system_outline& user : systems)
         for (const resource_slot* slot : user.needs) {
             if (!slot->state || (slot->needed && slot->type.life.construct != nullptr)) continue;
-            const resource_slot* held = state.find_slot(slot->type, slot_kind::resource);
-            if (held != nullptr && held->value != nullptr) continue;
+            if (holds(state, *slot)) continue;
+            // A server runs no frame, and a client may set what it draws with just before the first.
+            if (user.in_frames && !holds(program, *slot) && !misses_setup) continue;
             if (std::ranges::any_of(systems, [&](const auto& setter) { return may_set_resources_for(setter, user); }))
                 continue;
             faults.add({"lacks the resource ", "lacks the resources ",
-                        is_loading ? ": call set_resource in a save_schema::migrate of the world"
-                                   : ": call set_resource first"},
+                        origin != state_origin::running ? ": call set_resource in a save_schema::migrate of the world"
+                                                        : ": call set_resource first"},
                        in_ticks(slot->type.display_name()) + " that system " + in_ticks(user.name) + " takes");
         }
     return faults.outcome();

@@ -57,7 +57,8 @@ public:
             world_.slot_named(schedule_slot, {}, type_of<schedule_state>()).set(&flags);
         if (result<> done = migrate(); !done) return done;
         add_defaults();
-        return use == purpose::save ? check_resources(world_view(world_.built()), target_, true) : result<>();
+        const auto origin = file_.schema_version < rules_.version ? state_origin::older_save : state_origin::save;
+        return use == purpose::save ? check_resources(world_view(world_.built()), target_, origin) : result<>();
     }
 
     result<> move_into(world& target) const { return world_.move_into(target, packed_); }
@@ -237,7 +238,7 @@ result<> check_loads_again(const world& saved, const save_file& file, const sche
     });
     // Only a trial can tell for a state that is near the limit, or that a rule changes.
     if (!as_it_is || !surely_fits(state, file, rules, *names)) return world_loader(saved, file, rules, *names).run(use);
-    return use == purpose::save ? check_resources(state, state, false) : result<>();
+    return use == purpose::save ? check_resources(state, state, state_origin::running) : result<>();
 }
 
 } // namespace takt::detail::saves

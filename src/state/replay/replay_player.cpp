@@ -50,7 +50,7 @@ public:
         if (result<> ready = prepare(*app_); !ready) return ready;
         if (just_loaded_) {
             const world_view state(app_->world());
-            if (const result<> whole = saves::check_resources(state, state, false); !whole)
+            if (const result<> whole = saves::check_resources(state, state, saves::state_origin::running); !whole)
                 return error{path, "tick " + std::to_string(last_equal_), "the recorded state " + whole.error().cause};
             just_loaded_ = false;
         }

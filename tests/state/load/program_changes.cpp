@@ -154,6 +154,7 @@ TEST(changed_program, needs_a_migration_for_a_new_resource_that_has_no_default) 
     now.on_tick("count", [](takt::resource<const colony::stores>) {});
     now.on_frame("draw", [](takt::resource<const place>) {});
     now.world().set_resource(colony::stores{5, {}, {}});
+    now.world().set_resource(place{});
     EXPECT_EQ(now.load(old), "lacks the resources 'place' that system 'draw' takes, 'rules' that system 'obey' takes: "
                              "call set_resource in a save_schema::migrate of the world");
     const save_schema schema = save_schema(1).migrate(1, [](takt::world& loaded) {
@@ -186,6 +187,37 @@ TEST(changed_program, loads_without_a_resource_that_will_be_set_in_time_or_not_b
     now.on_tick("too late", lay_down);
     EXPECT_NE(now.load(program()), "");
     EXPECT_EQ(now.load(program(), save_schema(1).disable_system("obey", 1)), "");
+}
+
+TEST(changed_program, saves_loads_and_replays_without_the_resource_of_a_frame_that_never_runs) {
+    const support::scratch_folder folder;
+    program server;
+    program fresh;
+    for (program* each : {&server, &fresh}) {
+        each->on_start("setup", [](takt::world&) {});
+        each->on_frame("draw", [](takt::resource<const place>, takt::resource<const rules>) {});
+    }
+    auto recorder = takt::replay_recorder::start(server, folder.path("replay"));
+    server.step(2);
+    ASSERT_TRUE(recorder->finish());
+    ASSERT_EQ(failure(takt::save_bytes(server)), "");
+    EXPECT_EQ(fresh.load(server), "");
+    auto player = takt::replay_player::open(folder.path("replay"));
+    ASSERT_EQ(failure(player->start(fresh)), "");
+    EXPECT_EQ(failure(player->run()), "");
+    EXPECT_EQ(takt::hash(fresh), takt::hash(server));
+}
+
+TEST(changed_program, needs_a_migration_for_a_resource_of_frames_that_a_skipped_setup_may_set) {
+    program old;
+    old.on_start("setup", [] {});
+    old.step();
+    program now;
+    now.on_start("setup", lay_down);
+    now.on_frame("draw", obey);
+    EXPECT_TRUE(now.load(old, save_schema(1)).starts_with("lacks the resource 'rules' that system 'draw' takes"));
+    ASSERT_EQ(now.load(old, save_schema(1).migrate(1, lay_down)), "");
+    now.frame({});
 }
 
 TEST(changed_program, plays_a_replay_whose_resource_was_set_after_it_began_and_refuses_one_that_never_has_it) {
