@@ -73,7 +73,8 @@ std::string forgotten_base_in(const type_info& type) {
     const std::string base = found->type->id.forgotten_base;
     return "the description of " + found->subject() + " leaves out " +
            (base.empty() ? "several described bases: add a TAKT_BASE for each"
-                         : "its described base '" + base + "': add a TAKT_BASE for it");
+                         : "its described base '" + base + "': add a TAKT_BASE for it") +
+           ", or name it in a TAKT_OMIT, which keeps today's hashes and saves";
 }
 
 std::string missing_copy(const type_info& type) {

@@ -130,6 +130,7 @@ TAKT_DESCRIBE(captain, rank, TAKT_BASE(archer), TAKT_BASE(load<float>));
 TEST(bases, that_a_description_forgets_stop_a_save) {
     EXPECT_TRUE(
         says(refusal<lossy_archer>(), "type 'lossy_archer' leaves out its described base 'unit': add a TAKT_BASE"));
+    EXPECT_TRUE(says(refusal<lossy_archer>(), "TAKT_OMIT"));
     EXPECT_TRUE(says(refusal<lossy_mule>(), "several described bases"));
     EXPECT_TRUE(says(refusal<half_mule>(), "base 'load<T>'"));
     EXPECT_TRUE(says(refusal<lossy_captain>(), "base 'unit'"));
