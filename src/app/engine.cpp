@@ -104,7 +104,7 @@ void engine::set_enabled(system_record& system, bool enabled) {
             disabled.erase(at);
         else
             disabled.insert(at, system.name);
-        flags_->dirty = true;
+        flags_->mark_dirty();
     }
     system.enabled = enabled;
 }

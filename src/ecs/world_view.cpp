@@ -83,7 +83,7 @@ void edit_component(world& in, entity e, const column& values, function_ref<bool
 
 void edit_resource(const resource_slot& slot, function_ref<void(void*)> change) {
     if (slot.value == nullptr) return;
-    const_cast<resource_slot&>(slot).dirty = true;
+    const_cast<resource_slot&>(slot).mark_dirty();
     change(slot.value);
 }
 

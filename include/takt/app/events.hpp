@@ -80,7 +80,7 @@ struct parameter<event_writer<Event>, Runtime> {
     void publish() {
         for (const subscription& reader : readers_of(channel))
             sent.for_each_run<Event>([&](std::span<const Event> run) {
-                reader.slot->dirty = true;
+                reader.slot->mark_dirty();
                 static_cast<inbox<Event>*>(reader.slot->value)
                     ->append(run, time_of_sending(app, reader), *reader.backlog);
             });
@@ -105,7 +105,7 @@ struct parameter<event_reader<Event>, Runtime> {
     void consume() noexcept {
         if (unseen().empty()) return;
         unseen().clear();
-        slot.dirty = true;
+        slot.mark_dirty();
     }
     /// Called for frame systems only: what the abandoned ticks sent and was not yet seen never happened.
     void restored(const send_time& now) noexcept { unseen().drop_after(now); }
@@ -132,7 +132,7 @@ struct parameter<removed<T>, Runtime> {
     }
     void exchange() noexcept {
         std::swap(aside, unseen());
-        slot.dirty = true;
+        slot.mark_dirty();
     }
 
     value_slot& slot;

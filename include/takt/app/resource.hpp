@@ -21,7 +21,7 @@ public:
     T& operator*() const {
         if constexpr (!std::is_const_v<T>) {
             check_write(*world_, type_of<T>());
-            slot_->dirty = true;
+            slot_->mark_dirty();
         }
         return *static_cast<T*>(slot_->value);
     }

@@ -212,7 +212,7 @@ public:
             detail::check_world_write(*store_, &type_of<T>());
             detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
             if (slot == nullptr) return nullptr;
-            slot->dirty = true;
+            slot->mark_dirty();
             return static_cast<T*>(slot->value);
         }
     }

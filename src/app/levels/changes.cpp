@@ -63,7 +63,7 @@ void engine::end_level() {
             if (value->kind == slot_kind::scratch || (own && system->when != phase::frame)) value->set_default();
         }
     flags().started.clear();
-    flags_->dirty = true;
+    flags_->mark_dirty();
     for (const auto& system : systems.systems()) read_flags(*system);
     compare_tracked();
 }

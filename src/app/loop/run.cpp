@@ -165,7 +165,8 @@ void engine::run_unstarted() {
             if (system->started || !system->enabled || system->on_change.of != nullptr) continue;
             std::vector<std::string>& started = flags().started;
             started.insert(std::lower_bound(started.begin(), started.end(), system->name), system->name);
-            flags_->dirty = system->started = true;
+            flags_->mark_dirty();
+            system->started = true;
             run_alone(*system);
         }
 }
@@ -217,7 +218,7 @@ void engine::step(std::uint64_t ticks) {
         run_phase(phase::tick);
         if (changes_are_due()) make_changes();
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
-        timeline_->dirty = true;
+        timeline_->mark_dirty();
         read_timeline();
         listeners.for_each([](app_listener& each) { each.tick_ended(); });
         const std::exception_ptr thrown = deliver_effects(finished, false);

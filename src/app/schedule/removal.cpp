@@ -35,7 +35,7 @@ void engine::remove_system(system_record& system) {
     if (system.when != phase::frame) {
         std::erase(flags().disabled, system.name);
         std::erase(flags().started, system.name);
-        flags_->dirty = true;
+        flags_->mark_dirty();
     }
     unsubscribe(*this, system);
     release_values(*this, system);

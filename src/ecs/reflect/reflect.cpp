@@ -151,7 +151,7 @@ result<> write_field(world& in, entity e, std::string_view path, std::string_vie
 result<> write_field(world& in, std::string_view path, std::string_view text) {
     detail::check_world_write(in.storage(), nullptr);
     const result<detail::path_root> root = detail::root_of(in, path);
-    if (root) root->in_slot->dirty = true;
+    if (root) root->in_slot->mark_dirty();
     return detail::set_at_path(root, path, text);
 }
 

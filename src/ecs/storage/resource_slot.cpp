@@ -36,7 +36,7 @@ resource_slot::~resource_slot() {
 
 void resource_slot::reset() noexcept {
     if (value != nullptr) destroy_value(type, std::exchange(value, nullptr));
-    dirty = true;
+    mark_dirty();
 }
 
 void* resource_slot::clear_aside() noexcept {
@@ -45,7 +45,7 @@ void* resource_slot::clear_aside() noexcept {
 }
 
 void resource_slot::set(void* moved_from) {
-    dirty = true;
+    mark_dirty();
     if (value != nullptr && type.life.move_assign != nullptr) return type.life.move_assign(value, moved_from);
     stage_move(moved_from);
     commit();
@@ -81,7 +81,7 @@ void resource_slot::stage_default() {
 }
 
 void resource_slot::commit() noexcept {
-    dirty = true;
+    mark_dirty();
     if (resets_by_assignment(*this) && without_throwing([&] { type.life.assign(value, aside_); })) return unstage();
     // A scratch value is never moved: it may point into itself, and its type need not be movable. An input has no need.
     if (value == nullptr || !moves_safely() || kind == slot_kind::scratch || kind == slot_kind::input) {
@@ -103,9 +103,9 @@ void resource_slot::unstage() noexcept {
 }
 
 void resource_slot::flush_dirty(open_writes mode) noexcept {
-    if (!dirty) return;
+    if (!dirty_) return;
     pending_ = all_bits;
-    dirty = mode == open_writes::keep;
+    dirty_ = mode == open_writes::keep;
 }
 
 } // namespace takt::detail

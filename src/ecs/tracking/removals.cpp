@@ -20,7 +20,7 @@ void note_removals(registry& world, tracker& readers, page_slots_ref gone) noexc
     forget_slots(readers, gone, [](const column&) { return true; });
     readers.removal_count += static_cast<unsigned>(std::popcount(gone.slot_bits));
     for (const subscription& reader : readers.removals) {
-        reader.slot->dirty = true;
+        reader.slot->mark_dirty();
         for_each_bit(gone.slot_bits, [&](unsigned slot) {
             const entity e = world.entity_at(gone.page * page_slots + slot);
             inbox_of(reader).append({&e, 1}, {world.tick}, *reader.backlog);

@@ -46,9 +46,14 @@ enum class slot_kind : std::uint8_t {
 /// One value outside the entities: a resource, a local, an inbox of events.
 struct value_slot {
     void* value = nullptr; ///< Null while absent.
-    bool dirty = false;    ///< Writers set it, before they write.
     /// For a scratch: its type says that assigning `T{}` to it is safe, and keeps its memory.
     bool keeps_memory = false;
+
+    /// Writers call it, before they write.
+    TAKT_DETAIL_INLINE void mark_dirty() noexcept { dirty_ = true; }
+
+protected:
+    bool dirty_ = false;
 };
 
 struct store {
