@@ -1,6 +1,7 @@
 // Rebuilds a spatial tree: numbers the matches, sorts them, and packs them into leaves and those into nodes.
 #include "curve_sort.hpp"
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/base/precondition.hpp>
 
 namespace takt::detail::spatial {
@@ -11,30 +12,51 @@ void grow_to(std::vector<T>& room, std::size_t size) {
     if (room.size() < size) room.resize(size);
 }
 
-template <std::size_t D>
-void lay_out_levels(tree& into) {
-    std::size_t bound_end = 0;
-    std::uint32_t node_end = 0, count = into.held;
-    for (into.top = 0;; ++into.top) {
-        count = (count + fan_out - 1) / fan_out;
-        into.levels[into.top] = {bound_end, node_end, count};
-        bound_end += count * (into.top == 0 && into.kind == shape::point ? node<D, true>::rows : node<D, false>::rows);
-        node_end += count;
-        if (count == 1) break;
+constexpr std::uint32_t look_ahead = 4 * fan_out;
+constexpr std::uint32_t most_in_twig = fan_out * fan_out, fewest_in_twig = most_in_twig / 2;
+
+/// Ends each twig where the curve leaves the largest cell that it can. Their boxes then overlap far less than those of
+/// equal stretches would.
+void cut_twigs(tree& into) {
+    const sort_entry* const order = into.order.data();
+    into.twigs.push_back({0, 0});
+    while (into.twigs.back().first_thing != into.held) {
+        const twig next = into.twigs.back();
+        std::uint32_t end = std::min(next.first_thing + most_in_twig, into.held);
+        if (end != into.held) {
+            // The keys do not ascend across a crowded cell, but any end in this range is valid.
+            std::uint32_t before = next.first_thing + fewest_in_twig - 1;
+            const std::uint32_t key = order[before].key, top_bit = std::bit_floor(key ^ order[end].key);
+            while (top_bit != 0 && end - before > 1) {
+                const std::uint32_t middle = before + (end - before) / 2;
+                ((order[middle].key ^ key) < top_bit ? before : end) = middle;
+            }
+        }
+        into.twigs.push_back({end, next.first_leaf + (end - next.first_thing + fan_out - 1) / fan_out});
     }
-    grow_to(into.bounds, bound_end);
-    into.ranks.resize(node_end + 1);
+}
+
+template <std::size_t D, class Leaf>
+void lay_out_levels(tree& into) noexcept {
+    const std::uint32_t leaves = into.twigs.back().first_leaf;
+    into.levels[0] = {0, 0, leaves};
+    into.levels[1] = {leaves * Leaf::rows, leaves, static_cast<std::uint32_t>(into.twigs.size() - 1)};
+    for (into.top = 1; into.levels[into.top].count != 1; ++into.top) {
+        const level& below = into.levels[into.top];
+        into.levels[into.top + 1] = {below.first_bound + below.count * node<D, false>::rows,
+                                     below.first_node + below.count, (below.count + fan_out - 1) / fan_out};
+    }
     into.ranks.back().of[0] = no_rank;
 }
 
 template <std::size_t D, shape Kind>
-void fill_leaf(tree& into, std::uint32_t number) noexcept {
+void fill_leaf(tree& into, std::uint32_t number, const sort_entry* entries, std::uint32_t count) noexcept {
     constexpr std::size_t rows = node < D, Kind == shape::point > ::rows;
     row<float>* const sides = into.bounds.data() + number * rows;
     std::uint32_t* const ranks = into.ranks[number].of;
-    const sort_entry* const entries = into.order.data() + std::size_t{number} * fan_out;
-    const std::uint32_t count = std::min(fan_out, into.held - number * fan_out);
     for (std::uint32_t child = 0; child != count; ++child) {
+        // Many of the places are in another core's cache.
+        prefetch(into.places.data(), entries[child + look_ahead].rank * floats_in(Kind, D) * sizeof(float));
         spatial_box<D> box;
         ranks[child] = entries[child].rank;
         box_around(Kind, place_at<D>(into, Kind, entries[child].rank), box);
@@ -47,14 +69,14 @@ void fill_leaf(tree& into, std::uint32_t number) noexcept {
     }
 }
 
-/// Fills a node from its children, which are of the type `Child`.
+/// Fills a node from its children, which are of the type `Child` and come before number `end` of their level.
 template <std::size_t D, class Child>
-void fill_node(tree& into, std::uint32_t height, std::uint32_t number) noexcept {
+void fill_node(tree& into, std::uint32_t height, std::uint32_t number, std::uint32_t end) noexcept {
     row<float>* const sides = into.bounds.data() + into.levels[height].first_bound + number * node<D, false>::rows;
     std::uint32_t* const ranks = into.ranks[into.levels[height].first_node + number].of;
-    for (std::uint32_t child = 0, below = number * fan_out; child != fan_out; ++child, ++below) {
+    for (std::uint32_t child = 0, below = first_child(into, height, number); child != fan_out; ++child, ++below) {
         ranks[child] = no_rank;
-        if (below >= into.levels[height - 1].count) {
+        if (below >= end) {
             for (std::size_t side = 0; side != 2 * D; ++side) sides[side].of[child] = missing;
             continue;
         }
@@ -72,32 +94,47 @@ void fill_node(tree& into, std::uint32_t height, std::uint32_t number) noexcept 
 
 template <std::size_t D, shape Kind>
 void build_as(tree& into, world_threads threads, const spatial_hints<D>& hints) {
+    using leaf = node<D, Kind == shape::point>;
     into.held = curve_sort<D, Kind>(into, threads, hints.cell_size).run(hints.bounds);
     if (into.held == 0) return;
-    lay_out_levels<D>(into);
-    if (into.top == 0) return fill_leaf<D, Kind>(into, 0);
+    cut_twigs(into);
+    lay_out_levels<D, leaf>(into);
 
-    // Each slice takes whole parents of leaves, and fills a parent while its leaves are in the cache.
-    const auto parent_at = [](std::size_t thing) {
-        constexpr std::size_t things = std::size_t{fan_out} * fan_out;
-        return static_cast<std::uint32_t>((thing + things - 1) / things);
-    };
-    slicing(into.held).run(threads, [&](std::size_t, std::size_t begin, std::size_t end) {
-        for (std::uint32_t parent = parent_at(begin); parent != parent_at(end); ++parent) {
-            const std::uint32_t leaf_end = std::min((parent + 1) * fan_out, into.levels[0].count);
-            for (std::uint32_t leaf = parent * fan_out; leaf != leaf_end; ++leaf) fill_leaf<D, Kind>(into, leaf);
-            fill_node<D, node<D, Kind == shape::point>>(into, 1, parent);
+    const slicing cut(into.held);
+    cut.run(threads, [&](std::size_t slice, std::size_t, std::size_t) {
+        const auto first_twig = [&](std::size_t of) {
+            return static_cast<std::uint32_t>(into.levels[1].count * of / cut.count());
+        };
+        for (std::uint32_t number = first_twig(slice), last = first_twig(slice + 1); number != last; ++number) {
+            const twig end = into.twigs[number + 1];
+            for (twig at = into.twigs[number]; at.first_leaf != end.first_leaf;
+                 ++at.first_leaf, at.first_thing += fan_out)
+                fill_leaf<D, Kind>(into, at.first_leaf, into.order.data() + at.first_thing,
+                                   std::min(fan_out, end.first_thing - at.first_thing));
+            fill_node<D, leaf>(into, 1, number, end.first_leaf);
         }
     });
     for (std::uint32_t height = 2; height <= into.top; ++height)
         for (std::uint32_t number = 0; number != into.levels[height].count; ++number)
-            fill_node<D, node<D, false>>(into, height, number);
+            fill_node<D, node<D, false>>(into, height, number, into.levels[height - 1].count);
+}
+
+/// For the largest tree that `count` things can make, so that moving them never allocates.
+void make_room(tree& into, std::size_t count, std::size_t dimensions) {
+    const std::size_t twigs = count / fewest_in_twig + 1, leaves = count / fan_out + twigs;
+    const std::size_t nodes = twigs + twigs / (fan_out - 1) + most_levels;
+    grow_to(into.places, count * floats_in(into.kind, dimensions));
+    grow_to(into.order, count + look_ahead);
+    grow_to(into.spare, count);
+    grow_to(into.bounds, (leaves * (into.kind == shape::point ? 1 : 2) + nodes * 2) * dimensions);
+    grow_to(into.ranks, leaves + nodes + 1);
+    into.twigs.reserve(std::bit_ceil(twigs + 1));
 }
 
 } // namespace
 
 void begin_rebuild(tree& into, const selection& matches, shape kind, std::size_t dimensions) {
-    into.ranks.clear();
+    into.twigs.clear();
     grow_to(into.next_rank, matches.world->page_end);
     const tables found(matches);
     std::size_t count = 0;
@@ -105,12 +142,10 @@ void begin_rebuild(tree& into, const selection& matches, shape kind, std::size_t
         into.next_rank[page] = static_cast<std::uint32_t>(count);
         count += static_cast<std::size_t>(std::popcount(found.match(page)));
     }
-    require(count < no_rank, "a spatial_index holds at most 2,130,706,431 entities");
+    require(count <= 1'000'000'000, "a spatial_index holds at most 1,000,000,000 entities");
     into.kind = kind;
     into.rank_end = static_cast<std::uint32_t>(count);
-    grow_to(into.places, count * floats_in(kind, dimensions));
-    grow_to(into.order, count);
-    grow_to(into.spare, count);
+    make_room(into, count, dimensions);
 }
 
 template <std::size_t D>

@@ -81,7 +81,7 @@ public:
         : measure_(measure), tree_(&in), filter_(filter), best_(best) {}
 
     std::size_t run() {
-        enter(tree_->top, 0);
+        enter_node(tree_->top, 0);
         return best_.finish();
     }
 
@@ -94,9 +94,8 @@ private:
         }
 
         TAKT_DETAIL_INLINE unsigned up_to(quad limit) const noexcept {
-            unsigned bits = 0;
-            unrolled<fan_out / 4>([&](unsigned i) { bits |= at_most(quad::load(of + 4 * i), limit) << 4 * i; });
-            return bits;
+            const auto four = [&](unsigned first) { return quad::load(of + first) <= limit; };
+            return bits_of(four(0), four(4), four(8), four(12));
         }
 
         /// Calls `visit(child)` for the closest, then for the others that stay within the limit.
@@ -130,8 +129,9 @@ private:
     void enter_node(std::uint32_t height, std::uint32_t number) {
         const children bounds(measure_, node<D, false>(*tree_, height, number));
         const std::uint32_t* const lowest_ranks = ranks_of(*tree_, height, number);
+        const std::uint32_t first = first_child(*tree_, height, number);
         bounds.template visit_closest_first<true>(best_, [&](unsigned child) TAKT_DETAIL_INLINE_LAMBDA {
-            if (best_.would_take(bounds.of[child], lowest_ranks[child])) enter(height - 1, number * fan_out + child);
+            if (best_.would_take(bounds.of[child], lowest_ranks[child])) enter(height - 1, first + child);
         });
     }
 
@@ -158,7 +158,7 @@ private:
 template <std::size_t D>
 std::size_t closest_search<D>::to_point(const tree& in, const std::array<float, D>& at, float range, rank_filter filter,
                                         std::span<spatial_hit> hits) {
-    if (in.ranks.empty() || hits.empty() || !(range >= 0)) return 0;
+    if (in.empty() || hits.empty() || !(range >= 0)) return 0;
     const std::size_t count =
         closest_walk<D, point_measure<D>>(in, {in, at}, filter, {hits, squared_range(range)}).run();
     for (spatial_hit& hit : hits.first(count)) hit.distance = std::sqrt(hit.distance);
@@ -169,7 +169,7 @@ template <std::size_t D>
 std::size_t closest_search<D>::along_ray(const tree& in, const spatial_ray<D>& ray, rank_filter filter,
                                          std::span<spatial_hit> hits) {
     const ray_measure<D> measure(in, ray);
-    if (in.ranks.empty() || !measure.valid()) return 0;
+    if (in.empty() || !measure.valid()) return 0;
     return closest_walk<D, ray_measure<D>>(in, measure, filter, {hits, ray.range}).run();
 }
 

@@ -24,9 +24,14 @@ public:
     TAKT_DETAIL_INLINE quad operator()(const Node& to, unsigned child) const noexcept {
         quad sum{};
         unrolled<D>([&](unsigned axis) TAKT_DETAIL_INLINE_LAMBDA {
-            quad gap = to.low(axis, child) - (FromPoint ? low_ : high_)[axis];
-            if constexpr (!(FromPoint && Node::has_points))
-                gap = greatest(quad::of(0), greatest(gap, low_[axis] - to.high(axis, child)));
+            const quad low = to.low(axis, child), high = to.high(axis, child);
+            quad gap{};
+            if constexpr (!FromPoint)
+                gap = greatest(quad::of(0), greatest(low - high_[axis], low_[axis] - high));
+            else if constexpr (Node::has_points)
+                gap = low - low_[axis];
+            else
+                gap = least(greatest(low_[axis], low), high) - low_[axis];
             sum = axis == 0 ? gap * gap : sum + gap * gap;
         });
         return sum;

@@ -76,6 +76,11 @@ private:
     const row<float>* rows_;
 };
 
+/// Its number in the level below. The children of a leaf are *slots*: positions among the ranks of all leaves.
+TAKT_DETAIL_INLINE std::uint32_t first_child(const tree& in, std::uint32_t height, std::uint32_t number) noexcept {
+    return height == 1 ? in.twigs[number].first_leaf : number * fan_out;
+}
+
 TAKT_DETAIL_INLINE const std::uint32_t* ranks_of(const tree& in, std::uint32_t height, std::uint32_t number) noexcept {
     return in.ranks[in.levels[height].first_node + number].of;
 }

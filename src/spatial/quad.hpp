@@ -43,17 +43,21 @@ TAKT_DETAIL_INLINE quad operator-(quad a, quad b) noexcept { return {_mm_sub_ps(
 TAKT_DETAIL_INLINE quad operator*(quad a, quad b) noexcept { return {_mm_mul_ps(a.all, b.all)}; }
 TAKT_DETAIL_INLINE quad least(quad a, quad b) noexcept { return {_mm_min_ps(a.all, b.all)}; }
 TAKT_DETAIL_INLINE quad greatest(quad a, quad b) noexcept { return {_mm_max_ps(a.all, b.all)}; }
-/// A bit for each lane.
-TAKT_DETAIL_INLINE unsigned at_most(quad a, quad b) noexcept {
-    return static_cast<unsigned>(_mm_movemask_ps(_mm_cmple_ps(a.all, b.all)));
+
+/// A yes or no for each lane.
+struct answers {
+    __m128 all;
+};
+TAKT_DETAIL_INLINE answers operator<=(quad a, quad b) noexcept { return {_mm_cmple_ps(a.all, b.all)}; }
+TAKT_DETAIL_INLINE answers operator&(answers a, answers b) noexcept { return {_mm_and_ps(a.all, b.all)}; }
+TAKT_DETAIL_INLINE unsigned bits_of(answers a) noexcept { return static_cast<unsigned>(_mm_movemask_ps(a.all)); }
+TAKT_DETAIL_INLINE unsigned bits_of(answers a, answers b, answers c, answers d) noexcept {
+    const auto pack = [](answers x, answers y) {
+        return _mm_packs_epi32(_mm_castps_si128(x.all), _mm_castps_si128(y.all));
+    };
+    return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(pack(a, b), pack(c, d))));
 }
-/// A bit for each lane in which every `a[i] <= b[i]`.
-template <std::size_t Count>
-TAKT_DETAIL_INLINE unsigned all_at_most(const quad (&a)[Count], const quad (&b)[Count]) noexcept {
-    __m128 all = _mm_cmple_ps(a[0].all, b[0].all);
-    unrolled<Count - 1>([&](unsigned i) { all = _mm_and_ps(all, _mm_cmple_ps(a[i + 1].all, b[i + 1].all)); });
-    return static_cast<unsigned>(_mm_movemask_ps(all));
-}
+
 /// `value` where `a <= b`, and NaN elsewhere.
 TAKT_DETAIL_INLINE quad only_where_at_most(quad value, quad a, quad b) noexcept {
     return {_mm_or_ps(value.all, _mm_cmpnle_ps(a.all, b.all))};
@@ -135,6 +139,7 @@ struct four {
 using quad = four<float>;
 using rank_quad = four<std::uint32_t>;
 using sortable_quad = rank_quad;
+using answers = unsigned;
 
 inline quad least(quad a, quad b) noexcept {
     return quad::from([&](unsigned i) { return least(a.all[i], b.all[i]); });
@@ -142,16 +147,13 @@ inline quad least(quad a, quad b) noexcept {
 inline quad greatest(quad a, quad b) noexcept {
     return quad::from([&](unsigned i) { return greatest(a.all[i], b.all[i]); });
 }
-inline unsigned at_most(quad a, quad b) noexcept {
-    unsigned bits = 0;
+inline answers operator<=(quad a, quad b) noexcept {
+    answers bits = 0;
     for (unsigned i = 0; i != 4; ++i) bits |= (a.all[i] <= b.all[i] ? 1U : 0U) << i;
     return bits;
 }
-template <std::size_t Count>
-unsigned all_at_most(const quad (&a)[Count], const quad (&b)[Count]) noexcept {
-    unsigned bits = 15;
-    for (std::size_t i = 0; i != Count; ++i) bits &= at_most(a[i], b[i]);
-    return bits;
+inline unsigned bits_of(answers a, answers b = 0, answers c = 0, answers d = 0) noexcept {
+    return a | b << 4 | c << 8 | d << 12;
 }
 inline quad only_where_at_most(quad value, quad a, quad b) noexcept {
     return quad::from(

@@ -1,97 +1,55 @@
 // Finds all that a spatial tree has in a region: near a point, in a box, or near one of its own things.
-#include "distance.hpp"
 #include "rank_order.hpp"
+#include "regions.hpp"
 
 #include <takt/base/detail/prefetch.hpp>
 
 namespace takt::detail::spatial {
 namespace {
 
-// A region gives a bit for each of four children that touch it: exactly for things, and perhaps too many for nodes.
-
-template <std::size_t D>
-class box_region {
-public:
-    explicit box_region(const spatial_box<D>& box) noexcept {
-        for (std::size_t axis = 0; axis != D; ++axis) {
-            low_[axis] = quad::of(box.low[axis]);
-            high_[axis] = quad::of(box.high[axis]);
-        }
-    }
-
-    template <bool Things, class Node>
-    TAKT_DETAIL_INLINE unsigned touches(const Node& at, unsigned child) const noexcept {
-        quad lows[2 * D], highs[2 * D];
-        unrolled<D>([&](unsigned axis) TAKT_DETAIL_INLINE_LAMBDA {
-            lows[axis] = at.low(axis, child), highs[axis] = high_[axis];
-            lows[D + axis] = low_[axis], highs[D + axis] = at.high(axis, child);
-        });
-        return all_at_most(lows, highs);
-    }
-
-private:
-    quad low_[D], high_[D];
-};
-
-/// All within a distance of a point or a box. Nodes get the quicker test against the box around that.
-template <std::size_t D, bool FromPoint>
-class near_region {
-public:
-    near_region(const spatial_box<D>& from, float distance) noexcept
-        : around_(grown(from, distance)), distance_(from), limit_(quad::of(squared_range(distance))) {}
-
-    template <bool Things, class Node>
-    TAKT_DETAIL_INLINE unsigned touches(const Node& at, unsigned child) const noexcept {
-        if constexpr (Things)
-            return at_most(distance_(at, child), limit_);
-        else
-            return around_.template touches<false>(at, child);
-    }
-
-private:
-    static spatial_box<D> grown(spatial_box<D> box, float distance) noexcept {
-        // Wide enough for every gap whose square rounds or underflows to within the limit.
-        const float reach = distance * (1 + 0x1p-20F) + 0x1p-62F;
-        for (std::size_t axis = 0; axis != D; ++axis) {
-            box.low[axis] = least(largest, box.low[axis]) - reach;
-            box.high[axis] = greatest(-largest, box.high[axis]) + reach;
-        }
-        return box;
-    }
-
-    box_region<D> around_;
-    squared_distance<D, FromPoint> distance_;
-    quad limit_;
-};
-
-/// For each four bits: the positions of those that are set, and how many they are.
-struct set_bits {
-    alignas(16) std::uint32_t positions[16][4] = {};
+/// For each four children of a node, and each choice among them: the numbers of those chosen, and how many they are.
+struct choices {
+    alignas(16) std::uint32_t numbers[fan_out / 4][16][4] = {};
     std::uint8_t count[16] = {};
 
-    constexpr set_bits() noexcept {
+    constexpr choices() noexcept {
         for (unsigned bits = 0; bits != 16; ++bits)
-            for (unsigned bit = 0; bit != 4; ++bit)
-                if (((bits >> bit) & 1) != 0) positions[bits][count[bits]++] = bit;
+            for (unsigned bit = 0; bit != 4; ++bit) {
+                if (((bits >> bit) & 1) == 0) continue;
+                for (unsigned part = 0; part != fan_out / 4; ++part) numbers[part][bits][count[bits]] = 4 * part + bit;
+                ++count[bits];
+            }
     }
 };
-constexpr set_bits set_bits_of;
+constexpr choices chosen;
 
 /// Lists the children that touch the region, without a branch. It may write `fan_out` numbers.
 template <bool Things, class Node, class Region>
-TAKT_DETAIL_INLINE std::uint32_t* list_children(const Node& at, std::uint32_t number, const Region& region,
+TAKT_DETAIL_INLINE std::uint32_t* list_children(const Node& at, std::uint32_t first_number, const Region& region,
                                                 std::uint32_t* to) noexcept {
-    rank_quad first = rank_quad::of(number * fan_out);
+    const rank_quad first = rank_quad::of(first_number);
     unrolled<fan_out / 4>([&](unsigned part) TAKT_DETAIL_INLINE_LAMBDA {
-        const unsigned bits = region.template touches<Things>(at, 4 * part);
-        (first + rank_quad::load(set_bits_of.positions[bits])).store(to);
-        to += set_bits_of.count[bits];
-        first = first + rank_quad::of(4);
+        const unsigned bits = bits_of(region.template touches<Things>(at, 4 * part));
+        (first + rank_quad::load(chosen.numbers[part][bits])).store(to);
+        to += chosen.count[bits];
     });
     return to;
 }
 
-/// The ranks of all leaves in one array. A *slot* is a position in it.
+/// A bit for each child of an inner node that may touch the region.
+template <std::size_t D, class Region>
+TAKT_DETAIL_INLINE std::uint64_t touching(const tree& in, const Region& region, std::uint32_t height,
+                                          std::uint32_t number) noexcept {
+    const node<D, false> at(in, height, number);
+    const auto four = [&](unsigned first)
+                          TAKT_DETAIL_INLINE_LAMBDA { return region.template touches<false>(at, first); };
+    return bits_of(four(0), four(4), four(8), four(12));
+}
+
+TAKT_DETAIL_INLINE std::uint32_t lowest_of(std::uint64_t bits) noexcept {
+    return static_cast<std::uint32_t>(std::countr_zero(bits));
+}
+
 const std::uint32_t* rank_by_slot(const tree& in) noexcept {
     return reinterpret_cast<const std::uint32_t*>(in.ranks.data());
 }
@@ -99,21 +57,20 @@ const std::uint32_t* rank_by_slot(const tree& in) noexcept {
 template <std::size_t D, class Region>
 TAKT_DETAIL_INLINE std::uint32_t* list_slots(const tree& in, std::uint32_t leaf, const Region& region,
                                              std::uint32_t* to) noexcept {
-    return in.kind == shape::point ? list_children<true>(node<D, true>(in, 0, leaf), leaf, region, to)
-                                   : list_children<true>(node<D, false>(in, 0, leaf), leaf, region, to);
+    return in.kind == shape::point ? list_children<true>(node<D, true>(in, 0, leaf), leaf * fan_out, region, to)
+                                   : list_children<true>(node<D, false>(in, 0, leaf), leaf * fan_out, region, to);
 }
 
 template <std::size_t D, class Region>
 void mark_all(const tree& in, const Region& region, std::uint32_t height, std::uint32_t number, rank_window& found) {
-    std::uint32_t list[fan_out];
     if (height == 0) {
+        std::uint32_t list[fan_out];
         for (const std::uint32_t slot : std::span(list, list_slots<D>(in, number, region, list)))
             found.add(rank_by_slot(in)[slot]);
         return;
     }
-    const node<D, false> at(in, height, number);
-    for (const std::uint32_t child : std::span(list, list_children<false>(at, number, region, list)))
-        mark_all<D>(in, region, height - 1, child, found);
+    for (std::uint64_t bits = touching<D>(in, region, height, number); bits != 0; bits &= bits - 1)
+        mark_all<D>(in, region, height - 1, first_child(in, height, number) + lowest_of(bits), found);
 }
 
 template <std::size_t D, class Region>
@@ -146,29 +103,60 @@ void send_few(const tree& in, std::uint32_t* slots, std::size_t count, rank_sink
     sink({sorted, count});
 }
 
-/// Goes down a level at a time, so that cache misses overlap and few branches depend on the data.
+/// Lists the leaves that touch a region, under the nodes of a level that `bits` picks from `first` on. It stops when
+/// the list reaches `full`. `Height` is that level, 1 or 2.
+template <std::size_t D, std::uint32_t Height, class Region>
+TAKT_DETAIL_INLINE std::uint32_t* list_leaves(const tree& in, const Region& region, std::uint32_t first,
+                                              std::uint64_t bits, std::uint32_t* to, std::uint32_t* full) noexcept {
+    for (; bits != 0 && to < full; bits &= bits - 1) {
+        const std::uint32_t number = first + lowest_of(bits);
+        if constexpr (Height == 1)
+            to = list_children<false>(node<D, false>(in, 1, number), first_child(in, 1, number), region, to);
+        else
+            to = list_leaves<D, 1>(in, region, number * fan_out, touching<D>(in, region, 2, number), to, full);
+    }
+    return to;
+}
+
+/// The same from a higher level.
+template <std::size_t D, class Region>
+std::uint32_t* list_leaves_from(std::uint32_t height, const tree& in, Region region, std::uint32_t first,
+                                std::uint64_t bits, std::uint32_t* to, std::uint32_t* full) noexcept {
+    for (; bits != 0 && to < full; bits &= bits - 1) {
+        const std::uint32_t number = first + lowest_of(bits);
+        const std::uint64_t below = touching<D>(in, region, height, number);
+        to = height == 3 ? list_leaves<D, 2>(in, region, number * fan_out, below, to, full)
+                         : list_leaves_from<D>(height - 1, in, region, number * fan_out, below, to, full);
+    }
+    return to;
+}
+
+/// Lists all the leaves before it opens one, so that their cache misses overlap and few branches depend on the data.
 template <std::size_t D, class Region>
 TAKT_DETAIL_INLINE void send_in_order(const tree& in, const Region& region, rank_sink sink) {
-    constexpr std::ptrdiff_t most = sorting_network::capacity;
-    std::uint32_t lists[2][most + fan_out];
-    // A root with two children is not worth a test.
-    std::uint32_t height = in.top != 0 && in.levels[in.top - 1].count == 2 ? in.top - 1 : in.top;
-    std::uint32_t *list = lists[0], *next = lists[1], *end = list + in.levels[height].count;
-    list[0] = 0, list[1] = 1;
-    for (; height != 0; --height, std::swap(list, next)) {
-        for (const std::uint32_t number : std::span(list, std::exchange(end, next))) {
-            end = list_children<false>(node<D, false>(in, height, number), number, region, end);
-            if (end - next > most) [[unlikely]]
-                return send_many<D>(in, region, sink);
-        }
-    }
-    for (const std::uint32_t leaf : std::span(list, std::exchange(end, next))) {
-        prefetch(in.ranks.data() + leaf);
-        end = list_slots<D>(in, leaf, region, end);
-        if (end - next > most) [[unlikely]]
+    constexpr std::size_t most = sorting_network::capacity;
+    std::uint32_t leaves[most + fan_out], slots[most + fan_out];
+
+    // A root with up to four children is not worth a test: the bits of their children fit one word.
+    const std::uint32_t start = in.top > 2 && in.levels[in.top - 1].count <= 4 ? in.top - 1 : in.top;
+    std::uint64_t bits = start == 1 ? 1 : 0;
+    for (std::uint32_t number = 0; start != 1 && number != in.levels[start].count; ++number)
+        bits |= touching<D>(in, region, start, number) << (number * fan_out);
+    const std::uint32_t* const leaves_end =
+        start <= 2   ? list_leaves<D, 1>(in, region, 0, bits, leaves, leaves + most)
+        : start == 3 ? list_leaves<D, 2>(in, region, 0, bits, leaves, leaves + most)
+                     : list_leaves_from<D>(start - 1, in, region, 0, bits, leaves, leaves + most);
+    if (leaves_end >= leaves + most) [[unlikely]]
+        return send_many<D>(in, region, sink);
+
+    std::uint32_t* end = slots;
+    for (const std::uint32_t* leaf = leaves; leaf != leaves_end; ++leaf) {
+        prefetch(in.ranks.data() + *leaf);
+        end = list_slots<D>(in, *leaf, region, end);
+        if (end > slots + most) [[unlikely]]
             return send_many<D>(in, region, sink);
     }
-    if (end != next) send_few(in, next, static_cast<std::size_t>(end - next), sink);
+    if (end != slots) send_few(in, slots, static_cast<std::size_t>(end - slots), sink);
 }
 
 /// A sink that passes on the ranks which `accepts`.
@@ -189,7 +177,7 @@ auto only_those(const Accept& accepts, rank_sink sink) {
 
 template <std::size_t D>
 void region_search<D>::within(const tree& in, const std::array<float, D>& centre, float radius, rank_sink sink) {
-    if (in.ranks.empty() || !(radius >= 0)) return;
+    if (in.empty() || !(radius >= 0)) return;
     const spatial_box<D> from{centre, centre};
     const auto exact =
         only_those([&](std::uint32_t rank) { return clearance(sphere_at<D>(in, rank), from) <= double{radius}; }, sink);
@@ -198,7 +186,7 @@ void region_search<D>::within(const tree& in, const std::array<float, D>& centre
 
 template <std::size_t D>
 void region_search<D>::in_box(const tree& in, const spatial_box<D>& box, rank_sink sink) {
-    if (in.ranks.empty()) return;
+    if (in.empty()) return;
     for (std::size_t axis = 0; axis != D; ++axis)
         if (!(box.low[axis] <= box.high[axis])) return;
     const auto exact =

@@ -134,7 +134,7 @@ TEST_F(spatial_edges, clusters_inside_clusters_down_to_the_smallest_float_are_to
 
 TEST_F(spatial_edges, a_very_long_result_is_in_index_order) {
     entities expected;
-    for (int i = 0; i != 140'000; ++i) {
+    for (int i = 0; i != 280'000; ++i) {
         const entity e = add(i % 5 == 0 ? 0 : 10, 0);
         if (i % 5 == 0) expected.push_back(e);
     }

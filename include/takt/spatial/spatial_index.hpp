@@ -49,7 +49,7 @@ public:
     }
 
     /// How many entities a search can find.
-    [[nodiscard]] std::size_t size() const noexcept { return tree_.ranks.empty() ? 0 : tree_.held; }
+    [[nodiscard]] std::size_t size() const noexcept { return tree_.empty() ? 0 : tree_.held; }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// Visits all that have a part at most `radius` from `centre`.

@@ -102,7 +102,8 @@ struct gatherer<D, Tuple<entity, Arguments...>> {
                           first = items.data()](entity owner, Arguments... components) {
             const std::size_t rank = next_rank[owner.index() / page_slots]++;
             traits::write(from_components(place, owner, components...), places + rank * floats_in(traits::kind, D));
-            first[rank].owner = owner;
+            // Mostly it is the same as before, and a write would take the line from the cores that searched.
+            if (first[rank].owner != owner) first[rank].owner = owner;
             if constexpr (!std::is_same_v<MakePayload, absent>)
                 first[rank].payload = from_components(make_payload, owner, components...);
         });

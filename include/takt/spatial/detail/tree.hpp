@@ -20,7 +20,7 @@ constexpr std::size_t floats_in(shape kind, std::size_t dimensions) noexcept {
 }
 
 inline constexpr std::uint32_t fan_out = 16;
-inline constexpr std::size_t most_levels = 8;
+inline constexpr std::size_t most_levels = 9;
 
 /// One value for each child of a node, in one cache line.
 template <class T>
@@ -40,16 +40,27 @@ struct level {
     std::uint32_t count = 0;
 };
 
-/// A packed tree of boxes. Child `c` of node `n` is number `n * fan_out + c` of the level below, or of the things.
+/// A parent of leaves: where its things start in the sorted order, and its first leaf.
+struct twig {
+    std::uint32_t first_thing;
+    std::uint32_t first_leaf;
+};
+
+/// A tree of boxes, level by level. The children of node `n` start at number `n * fan_out` of the level below, except
+/// those of a twig.
 struct tree {
+    /// Also after a move, or a rebuild that threw.
+    [[nodiscard]] bool empty() const noexcept { return twigs.empty(); }
+
     std::vector<float> places; ///< By rank.
     /// For each node a row of low sides for each axis, then of high sides. A leaf of points has only the first.
     /// A missing child is NaN, which fails every comparison.
     std::vector<row<float>> bounds;
-    /// For each node the lowest rank in each child, then a row that pads lists of results. Empty if nothing is held.
+    /// For each node the lowest rank in each child. The last row pads lists of results.
     std::vector<row<std::uint32_t>> ranks;
+    std::vector<twig> twigs;   ///< One for each node of level 1, and one that marks their end.
     level levels[most_levels]; ///< The leaves first.
-    std::uint32_t top = 0;     ///< The level of the root.
+    std::uint32_t top = 0;     ///< The level of the root, which is never a leaf.
     std::uint32_t held = 0;
     std::uint32_t rank_end = 0;
     shape kind = shape::point;
