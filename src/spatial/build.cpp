@@ -54,6 +54,8 @@ void fill_leaf(tree& into, std::uint32_t number, const sort_entry* entries, std:
     constexpr std::size_t rows = node < D, Kind == shape::point > ::rows;
     row<float>* const sides = into.bounds.data() + number * rows;
     std::uint32_t* const ranks = into.ranks[number].of;
+    for (std::size_t side = 0; side != rows; ++side) prefetch_for_writing(sides + side, 8 * rows * sizeof *sides);
+    prefetch_for_writing(ranks, 8 * sizeof *sides);
     for (std::uint32_t child = 0; child != count; ++child) {
         // Many of the places are in another core's cache.
         prefetch(into.places.data(), entries[child + look_ahead].rank * floats_in(Kind, D) * sizeof(float));

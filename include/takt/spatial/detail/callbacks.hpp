@@ -101,7 +101,9 @@ struct gatherer<D, Tuple<entity, Arguments...>> {
         matches.par_each([&, next_rank = into.next_rank.data(), places = into.places.data(),
                           first = items.data()](entity owner, Arguments... components) {
             const std::size_t rank = next_rank[owner.index() / page_slots]++;
-            traits::write(from_components(place, owner, components...), places + rank * floats_in(traits::kind, D));
+            float* const to = places + rank * floats_in(traits::kind, D);
+            prefetch_for_writing(to, 1024);
+            traits::write(from_components(place, owner, components...), to);
             // Mostly it is the same as before, and a write would take the line from the cores that searched.
             if (first[rank].owner != owner) first[rank].owner = owner;
             if constexpr (!std::is_same_v<MakePayload, absent>)
