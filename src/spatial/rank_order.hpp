@@ -91,7 +91,7 @@ public:
     /// The lowest rank past the window, or `no_rank`.
     [[nodiscard]] std::uint32_t next() const noexcept { return next_; }
 
-    void send(rank_sink sink) const {
+    void send(const rank_sink& sink) const {
         std::uint32_t batch[longest_batch];
         std::size_t count = 0;
         for (std::uint32_t group = 0; group * 4096 < size_; ++group) {
@@ -99,10 +99,10 @@ public:
                 const std::uint32_t word = group * 64 + static_cast<std::uint32_t>(std::countr_zero(words));
                 for (std::uint64_t bits = bits_[word]; bits != 0; bits &= bits - 1)
                     batch[count++] = first_ + word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
-                if (count > longest_batch - 64) sink({batch, std::exchange(count, 0)});
+                if (count > longest_batch - 64) sink.take({batch, std::exchange(count, 0)});
             }
         }
-        if (count != 0) sink({batch, count});
+        if (count != 0) sink.take({batch, count});
     }
 
 private:

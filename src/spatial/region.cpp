@@ -74,7 +74,7 @@ void mark_all(const tree& in, const Region& region, std::uint32_t height, std::u
 }
 
 template <std::size_t D, class Region>
-TAKT_DETAIL_NOINLINE void send_many(const tree& in, Region region, rank_sink sink) {
+TAKT_DETAIL_NOINLINE void send_many(const tree& in, Region region, const rank_sink& sink) {
     for (std::uint32_t first = 0; first != no_rank;) {
         rank_window found(first, in.rank_end);
         mark_all<D>(in, region, in.top, 0, found);
@@ -84,7 +84,7 @@ TAKT_DETAIL_NOINLINE void send_many(const tree& in, Region region, rank_sink sin
 }
 
 /// `slots` has room for the network's capacity, and a block more.
-void send_few(const tree& in, std::uint32_t* slots, std::size_t count, rank_sink sink) {
+void send_few(const tree& in, std::uint32_t* slots, std::size_t count, const rank_sink& sink) {
     constexpr std::size_t block = sorting_network::block;
     const rank_quad padding = rank_quad::of(static_cast<std::uint32_t>((in.ranks.size() - 1) * fan_out));
     const auto pad = [&](std::size_t from) {
@@ -92,6 +92,8 @@ void send_few(const tree& in, std::uint32_t* slots, std::size_t count, rank_sink
     };
     std::uint32_t sorted[sorting_network::capacity];
     pad(count);
+    for (const std::uint32_t slot : std::span(slots, count))
+        prefetch(sink.items, rank_by_slot(in)[slot] * sink.item_size);
     if (count <= block) {
         sorting_network::sort<block>(rank_by_slot(in), slots, sorted);
     } else if (count <= 2 * block) {
@@ -100,7 +102,7 @@ void send_few(const tree& in, std::uint32_t* slots, std::size_t count, rank_sink
         if (count < 3 * block) pad(3 * block);
         sorting_network::sort<4 * block>(rank_by_slot(in), slots, sorted);
     }
-    sink({sorted, count});
+    sink.take({sorted, count});
 }
 
 /// Lists the leaves that touch a region, under the nodes of a level that `bits` picks from `first` on. It stops when
@@ -133,7 +135,7 @@ std::uint32_t* list_leaves_from(std::uint32_t height, const tree& in, Region reg
 
 /// Lists all the leaves before it opens one, so that their cache misses overlap and few branches depend on the data.
 template <std::size_t D, class Region>
-TAKT_DETAIL_INLINE void send_in_order(const tree& in, const Region& region, rank_sink sink) {
+TAKT_DETAIL_INLINE void send_in_order(const tree& in, const Region& region, const rank_sink& sink) {
     constexpr std::size_t most = sorting_network::capacity;
     std::uint32_t leaves[most + fan_out], slots[most + fan_out];
 
@@ -159,43 +161,46 @@ TAKT_DETAIL_INLINE void send_in_order(const tree& in, const Region& region, rank
     if (end != slots) send_few(in, slots, static_cast<std::size_t>(end - slots), sink);
 }
 
-/// A sink that passes on the ranks which `accepts`.
-template <class Accept>
-auto only_those(const Accept& accepts, rank_sink sink) {
-    return [accepts, sink](std::span<const std::uint32_t> ranks) {
+/// Passes on only the ranks which `accepts`.
+template <std::size_t D, class Region, class Accept>
+TAKT_DETAIL_NOINLINE void send_accepted(const tree& in, Region region, Accept accepts, const rank_sink& sink) {
+    const auto sift = [&](std::span<const std::uint32_t> ranks) {
         std::uint32_t kept[rank_window::longest_batch];
         std::size_t count = 0;
         for (const std::uint32_t rank : ranks) {
             kept[count] = rank;
             count += accepts(rank) ? 1U : 0U;
         }
-        sink({kept, count});
+        sink.take({kept, count});
     };
+    send_in_order<D>(in, region, {sift, sink.items, sink.item_size});
 }
 
 } // namespace
 
 template <std::size_t D>
-void region_search<D>::within(const tree& in, const std::array<float, D>& centre, float radius, rank_sink sink) {
+void region_search<D>::within(const tree& in, const std::array<float, D>& centre, float radius, const rank_sink& sink) {
     if (in.empty() || !(radius >= 0)) return;
-    const spatial_box<D> from{centre, centre};
-    const auto exact =
-        only_those([&](std::uint32_t rank) { return clearance(sphere_at<D>(in, rank), from) <= double{radius}; }, sink);
-    send_in_order<D>(in, near_region<D, true>(from, radius), in.kind == shape::sphere ? rank_sink(exact) : sink);
+    const near_region<D, true> region({centre, centre}, radius);
+    if (in.kind != shape::sphere) return send_in_order<D>(in, region, sink);
+    const auto reaches = [&in, centre, radius](std::uint32_t rank) {
+        return clearance(sphere_at<D>(in, rank), {centre, centre}) <= double{radius};
+    };
+    send_accepted<D>(in, region, reaches, sink);
 }
 
 template <std::size_t D>
-void region_search<D>::in_box(const tree& in, const spatial_box<D>& box, rank_sink sink) {
+void region_search<D>::in_box(const tree& in, const spatial_box<D>& box, const rank_sink& sink) {
     if (in.empty()) return;
     for (std::size_t axis = 0; axis != D; ++axis)
         if (!(box.low[axis] <= box.high[axis])) return;
-    const auto exact =
-        only_those([&](std::uint32_t rank) { return clearance(sphere_at<D>(in, rank), box) <= 0; }, sink);
-    send_in_order<D>(in, box_region<D>(box), in.kind == shape::sphere ? rank_sink(exact) : sink);
+    if (in.kind != shape::sphere) return send_in_order<D>(in, box_region<D>(box), sink);
+    const auto touches = [&](std::uint32_t rank) { return clearance(sphere_at<D>(in, rank), box) <= 0; };
+    send_accepted<D>(in, box_region<D>(box), touches, sink);
 }
 
 template <std::size_t D>
-void region_search<D>::partners(const tree& in, std::uint32_t rank, float distance, rank_sink sink) {
+void region_search<D>::partners(const tree& in, std::uint32_t rank, float distance, const rank_sink& sink) {
     spatial_box<D> from;
     if (!(distance >= 0) || !box_around(in.kind, place_at<D>(in, in.kind, rank), from)) return;
     const auto reaches = [&in, rank, distance](std::uint32_t other) {
@@ -203,7 +208,7 @@ void region_search<D>::partners(const tree& in, std::uint32_t rank, float distan
         const spatial_sphere<D> own = sphere_at<D>(in, rank);
         return clearance(sphere_at<D>(in, other), {own.centre, own.centre}) <= double{own.radius} + double{distance};
     };
-    send_in_order<D>(in, near_region<D, false>(from, distance), only_those(reaches, sink));
+    send_accepted<D>(in, near_region<D, false>(from, distance), reaches, sink);
 }
 
 template struct region_search<2>;

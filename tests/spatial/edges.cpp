@@ -141,6 +141,11 @@ TEST_F(spatial_edges, a_very_long_result_is_in_index_order) {
     rebuild();
     EXPECT_TRUE(within(0, 0, 1) == expected);
     EXPECT_EQ(index.nearest({1, 1}), expected[0]);
+
+    // A short result takes another path through so tall a tree.
+    const entities apart{add(5, 5), add(5, 6)};
+    rebuild();
+    EXPECT_EQ(within(5, 5, 1), apart);
 }
 
 TEST_F(spatial_edges, a_visitor_may_search_again_and_change_the_world_but_not_rebuild) {

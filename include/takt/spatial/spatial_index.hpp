@@ -55,13 +55,13 @@ public:
     /// Visits all that have a part at most `radius` from `centre`.
     template <class Visit>
     void each_within(const point& centre, float radius, Visit&& visit) const {
-        region::within(tree_, centre, radius, [&](ranks found) { visit_all(found, visit); });
+        region::within(tree_, centre, radius, sink([&](ranks found) { visit_all(found, visit); }));
     }
 
     /// Visits all that touch the box between two corners.
     template <class Visit>
     void each_in_box(const point& low, const point& high, Visit&& visit) const {
-        region::in_box(tree_, {low, high}, [&](ranks found) { visit_all(found, visit); });
+        region::in_box(tree_, {low, high}, sink([&](ranks found) { visit_all(found, visit); }));
     }
 
     /// The nearest that `filter` accepts, or null. Which others the filter is asked about is not promised.
@@ -129,6 +129,10 @@ private:
 
     [[nodiscard]] std::size_t rank_end() const noexcept { return empty() ? 0 : tree_.rank_end; }
 
+    [[nodiscard]] detail::spatial::rank_sink sink(function_ref<void(ranks)> take) const noexcept {
+        return {take, items_.data(), sizeof(detail::spatial::item<Payload>)};
+    }
+
     /// After the user's code has run. For code that cannot rebuild, the compiler drops the test.
     TAKT_DETAIL_INLINE void require_same_contents(detail::revision seen) const {
         detail::require(rebuilds_ == seen, "a spatial_index cannot be rebuilt or reset from inside its own search");
@@ -146,7 +150,7 @@ private:
     template <class Visit>
     void visit_partners(std::size_t first, float distance, Visit& visit) const {
         region::partners(tree_, static_cast<std::uint32_t>(first), distance,
-                         [&](ranks found) { visit_all(found, visit, items_[first]); });
+                         sink([&](ranks found) { visit_all(found, visit, items_[first]); }));
     }
 
     template <class Filter, class Search>

@@ -16,4 +16,17 @@ TAKT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* address,
 #endif
 }
 
+/// Asks for a line that will soon be written. Taking it from the cores that have read it is slow, and stores wait for
+/// that one after another. Any address will do.
+TAKT_DETAIL_INLINE void prefetch_for_writing([[maybe_unused]] const void* address,
+                                             [[maybe_unused]] std::size_t offset) noexcept {
+#if defined(__GNUC__) && defined(__x86_64__)
+    // The builtin gives this instruction only with a flag.
+    __asm__ volatile("prefetchw (%0,%1)" : : "r"(address), "r"(offset));
+#elif defined(__GNUC__)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset), 1);
+#endif
+}
+
 } // namespace takt::detail

@@ -2,6 +2,7 @@
 // A function of the wrong form stops the compilation here, with a sentence.
 #pragma once
 
+#include <takt/base/detail/prefetch.hpp>
 #include <takt/spatial/detail/tree.hpp>
 
 #include <type_traits>

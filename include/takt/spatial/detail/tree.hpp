@@ -28,19 +28,6 @@ struct alignas(64) row {
     T of[fan_out];
 };
 
-/// Asks for a line that will soon be written. Taking it from the cores that have read it is slow, and stores wait for
-/// that one after another. Any address will do.
-TAKT_DETAIL_INLINE void prefetch_for_writing([[maybe_unused]] const void* address,
-                                             [[maybe_unused]] std::size_t offset) noexcept {
-#if defined(__GNUC__) && defined(__x86_64__)
-    // The builtin gives this instruction only with a flag.
-    __asm__ volatile("prefetchw (%0,%1)" : : "r"(address), "r"(offset));
-#elif defined(__GNUC__)
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset), 1);
-#endif
-}
-
 struct sort_entry {
     std::uint32_t key;
     std::uint32_t rank;
@@ -85,8 +72,14 @@ struct tree {
 /// Empties the tree, and makes room for the places of a query's matches.
 void begin_rebuild(tree& into, const selection& matches, shape kind, std::size_t dimensions);
 
-/// Gets the ranks that a search found, ascending, in one or more calls.
-using rank_sink = function_ref<void(std::span<const std::uint32_t>)>;
+struct rank_sink {
+    /// Gets the ranks that a search found, ascending, in one or more calls.
+    function_ref<void(std::span<const std::uint32_t>)> take;
+    /// The array that `take` will read by rank, to be fetched meanwhile.
+    const void* items;
+    std::size_t item_size;
+};
+
 /// Null accepts every rank.
 using rank_filter = const function_ref<bool(std::uint32_t)>*;
 
@@ -97,10 +90,10 @@ struct builder {
 
 template <std::size_t D>
 struct region_search {
-    static void within(const tree& in, const std::array<float, D>& centre, float radius, rank_sink sink);
-    static void in_box(const tree& in, const spatial_box<D>& box, rank_sink sink);
+    static void within(const tree& in, const std::array<float, D>& centre, float radius, const rank_sink& sink);
+    static void in_box(const tree& in, const spatial_box<D>& box, const rank_sink& sink);
     /// The later ranks that are within `distance` of this one.
-    static void partners(const tree& in, std::uint32_t rank, float distance, rank_sink sink);
+    static void partners(const tree& in, std::uint32_t rank, float distance, const rank_sink& sink);
 };
 
 /// These fill the front of `hits`, nearest first, and return how many. The index of each entity stands for a rank.
