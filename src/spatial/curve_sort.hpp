@@ -36,7 +36,7 @@ public:
         const std::size_t count = tree_->rank_end;
         sort_entry* const all = tree_->order.data();
         const auto rank_at = [](std::size_t at) { return static_cast<std::uint32_t>(at); };
-        const bool usable = bounds && side_of(*bounds) > 0 && side_of(*bounds) < double{infinite};
+        const bool usable = bounds && side_of(*bounds) > 0 && std::isfinite(side_of(*bounds));
         const std::uint32_t left_out = sort_by_cell(all, count, usable ? *bounds : measure(count, rank_at), rank_at);
         const auto held = static_cast<std::size_t>(
             std::partition_point(all, all + count, [&](sort_entry entry) { return entry.key != left_out; }) - all);
