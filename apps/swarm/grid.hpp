@@ -39,7 +39,10 @@ public:
         by_id_.resize(ids);
         agents.par_each([this](takt::entity e, const position& p, const agent& a) {
             order_[e.index()] = {static_cast<std::uint32_t>(line_of(p.y) * side_ + line_of(p.x)), e.index()};
-            by_id_[e.index()] = {p, e, a.brood};
+            item& own = by_id_[e.index()]; // field by field: GCC would build a whole one on the stack, and stall
+            own.at = p;
+            own.entity = e;
+            own.brood = a.brood;
         });
         takt::parallel_stable_sort(threads, order_, spare_, &placing::cell);
 
@@ -47,7 +50,12 @@ public:
         slots_.resize(std::max(slots_.size(), ids));
         starts_.resize(cell_count + 1);
         starts_[0] = 0;
-        threads.parallel_for(side_, [this](std::size_t top, std::size_t end) { fill_cells(top * side_, end * side_); });
+        // The slots are written all over, so threads that shared them would fight over each cache line.
+        constexpr std::size_t bands = 16;
+        threads.parallel_for(bands + 1, [this](std::size_t task) {
+            if (task != 0) return fill_cells(side_ * (task - 1) / bands * side_, side_ * task / bands * side_);
+            for (std::uint32_t slot = 0; slot != items_.size(); ++slot) slots_[order_[slot].id] = slot;
+        });
     }
 
     /// Row by row and cell by cell.
@@ -86,7 +94,6 @@ private:
         for (std::uint32_t slot = reached, last = first_in(end); slot != last; ++slot) {
             const auto [cell, id] = order_[slot];
             items_[slot] = by_id_[id];
-            slots_[id] = slot;
             ends[cell] = slot + 1;
         }
         for (std::size_t cell = first; cell != end; ++cell) ends[cell] = reached = std::max(reached, ends[cell]);
