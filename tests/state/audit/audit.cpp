@@ -127,13 +127,23 @@ TAKT_DESCRIBE(ghost, arrows);
 TAKT_OMIT(ghost, unit);
 TAKT_DESCRIBE(gambler, health, arrows);
 
+struct sprite_cache {
+    int texture;
+};
+struct banner : sprite_cache {
+    int team;
+};
+TAKT_DESCRIBE(sprite_cache, texture);
+TAKT_TRAITS(sprite_cache, takt::trait::transient);
+TAKT_DESCRIBE(banner, team);
+
 TEST(audit, names_bases_and_passes_over_what_is_omitted_on_purpose) {
     EXPECT_EQ(findings<unit>() + findings<archer>() + findings<ghost>(), "");
     EXPECT_EQ(findings<deserter>(), "deserter: its base 'audit_test::unit'\n");
     EXPECT_EQ(findings<gambler>(), "gambler: a member of type 'char' after 'health'\n"
                                    "gambler: its base 'audit_test::dice'\n");
     takt::world world;
-    world.spawn(ghost{});
+    world.spawn(ghost{}, banner{});
     EXPECT_TRUE(takt::save_bytes(world));
 }
 

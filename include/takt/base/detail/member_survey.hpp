@@ -10,6 +10,7 @@
 #include <utility>
 
 namespace takt::detail {
+// NOLINTBEGIN(bugprone-branch-clone): each test keeps the later ones from being compiled
 
 struct declared_list;
 
@@ -121,7 +122,7 @@ constexpr bool has_exactly_parts() noexcept {
     if constexpr (Count > most_declared_parts || !std::is_aggregate_v<T> || std::is_union_v<T>)
         return false;
     else if constexpr (!takes_parts<T, Count> || takes_parts<T, Count + 1>)
-        return false; // NOLINT(bugprone-branch-clone): the first test keeps this one from being compiled
+        return false;
     else
         return !decltype(part_lister::has_more<T>(std::make_index_sequence<Count>{}))::value;
 }
@@ -148,7 +149,7 @@ constexpr const declared_list* declared_list_of() noexcept {
     if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T>)
         return nullptr;
     else if constexpr (takes_parts<T, most_declared_parts + 1>)
-        return nullptr; // NOLINT(bugprone-branch-clone): as above
+        return nullptr;
     else
         return search_parts<T, 0>();
 }
@@ -222,7 +223,7 @@ constexpr const member_survey* survey_of_members() noexcept {
     if constexpr (std::is_union_v<T> || !(has_fixed_place<T, typename Members::owner> && ...))
         return nullptr;
     else if constexpr (!inherits && has_exactly_parts<T, (Members::count + ... + 0)>())
-        return nullptr; // NOLINT(bugprone-branch-clone): as above
+        return nullptr;
     else
         return survey_with<T, inherits>((omissions_of<T>() + ... + inherited_omissions<T, typename Members::owner>{}));
 }
@@ -238,4 +239,5 @@ constexpr const member_survey* survey_of(const description<Members...>& /*fields
 #pragma GCC diagnostic pop
 #endif
 
+// NOLINTEND(bugprone-branch-clone)
 } // namespace takt::detail

@@ -20,7 +20,8 @@ constexpr bool takes_none_of(const description<Members...>& /*of_base*/) noexcep
 template <class Base, class T>
 concept forgotten_base_of =
     std::is_base_of_v<Base, T> && !std::is_same_v<Base, T> && std::is_convertible_v<T*, Base*> &&
-    takes_none_of<T>(description_of<Base>) && !decltype(omissions_of<T>())::template has<Base>;
+    takes_none_of<T>(description_of<Base>) && !decltype(omissions_of<T>())::template has<Base> &&
+    !has_trait(traits_of<Base>(), trait::transient);
 
 /// Passes for the tag of each such base, so that overload resolution finds the nearest. Its own base brings in the
 /// descriptions of the global namespace.

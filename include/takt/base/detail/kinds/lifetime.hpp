@@ -6,6 +6,7 @@
 #include <takt/base/detail/kinds/choices.hpp>
 
 namespace takt::detail {
+// NOLINTBEGIN(bugprone-branch-clone): each test keeps the later ones from being compiled
 
 template <class T>
 struct any_base_of {
@@ -102,7 +103,7 @@ constexpr bool part_copies() noexcept {
     if constexpr ((std::is_same_v<Part, Open> || ...))
         return true;
     else if constexpr (assigns_itself<Part>)
-        return true; // NOLINT(bugprone-branch-clone): the order of the tests matters
+        return true;
     else
         return copies_by_parts<Part, Open...>();
 }
@@ -131,7 +132,7 @@ constexpr bool copies_by_parts() noexcept {
         return false;
     else if constexpr (kind_of<T>() != type_kind::converted && !described<T> &&
                        requires { typename stored_as<T>::type; })
-        return false; // NOLINT(bugprone-branch-clone): a number that cannot be copied
+        return false; // a number that cannot be copied
     else
         return all_parts_copy<T, Open...>(parts_of<T>());
 }
@@ -192,4 +193,5 @@ constexpr lifetime lifetime_of() noexcept {
     return life;
 }
 
+// NOLINTEND(bugprone-branch-clone)
 } // namespace takt::detail

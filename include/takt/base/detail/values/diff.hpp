@@ -179,7 +179,8 @@ private:
     void compare_elements(Cursor left, Cursor right, bool numbered) {
         if constexpr (by_length)
             if (left.left() != right.left()) report_.add_lengths(path(), left.left(), right.left());
-        const std::size_t count = by_length ? std::min(left.left(), right.left()) : std::max(left.left(), right.left());
+        const std::size_t count =
+            by_length ? (std::min)(left.left(), right.left()) : (std::max)(left.left(), right.left());
         const auto next = [](Cursor& side) { return side.left() != 0 ? std::optional(side.next()) : std::nullopt; };
         for (std::size_t i = 0; !report_.full() && (i += skip_equal(left, right)) < count; ++i) {
             const std::optional<Value> a = next(left);

@@ -147,7 +147,7 @@ struct basic_list {
         if (!in_a_row()) return assign_elements({&type, address}, count, false, fill);
         if (!is_array()) truncate(0);
         for (std::size_t done = 0; done != count;) {
-            const std::size_t end = is_array() ? count : std::min(count, 2 * done + 1);
+            const std::size_t end = is_array() ? count : (std::min)(count, 2 * done + 1);
             if (!is_array()) type.sequence->resize(address, end);
             if (!fill_each({&element_type(), type.sequence->data(address), end}, std::exchange(done, end), fill))
                 return false;
