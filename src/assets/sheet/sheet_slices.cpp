@@ -67,7 +67,7 @@ std::vector<std::size_t> owners_of(sprite_sheet_parts& sheet, const pack& from, 
     std::vector<std::size_t> first_source(slices.size());
     if (from.origins.titles.size() == 1) return first_source;
     const slice_owners owners{from.origins, slices};
-    const std::vector<std::size_t> earliest = owners.choose(false, false);
+    std::vector<std::size_t> earliest = owners.choose(false, false);
     const std::vector<std::size_t> latest = owners.choose(true, false);
     if (!earliest.empty() && earliest == latest) return earliest;
 

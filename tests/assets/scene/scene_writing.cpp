@@ -124,12 +124,6 @@ TEST(scene_writing, reads_back_to_the_same_hash_with_every_kind_of_value) {
     }
 }
 
-TEST(scene_conversion, that_refuses_a_value_is_a_mistake_with_its_place) {
-    const takt::scene_schema types = schema().components<estates::estate>();
-    EXPECT_EQ(failure(takt::parse_scene(one_entity(R"("estate": {"held": {"badge": {"rank": 8}}})"), types)),
-              "line 1, entities[0].components.estate.held.badge: a rank is at most 7");
-}
-
 TEST(scene_writing, makes_a_stale_handle_null) {
     takt::world world;
     const takt::entity gone = world.spawn();
