@@ -17,10 +17,11 @@ struct packed_page {
     std::string_view values;
 };
 
-/// A component whose values are their bytes, and that the world neither tracks nor has hooks on.
+/// A component that the world neither tracks nor has hooks on.
 struct packed_column {
     const type_info* type;
     std::span<const packed_page> pages; ///< Ascending, and of entities that live in the snapshot.
+    bool objects = false; ///< The bytes are living values, which the restore moves from. Otherwise it copies them.
 };
 
 } // namespace takt::detail

@@ -49,11 +49,12 @@ std::uint64_t restorer::pages_to_restore(const column& values, std::uint32_t ind
 void restorer::stage(column& values) {
     const auto packed = std::ranges::find_if(
         packed_, [&](const packed_column& each) { return world_.types.find_column(*each.type) == &values; });
-    if (packed != packed_.end()) return stage(values, packed->pages);
+    if (packed != packed_.end()) return stage(values, *packed);
     for_each_group(values, [&](std::uint32_t index, group_image* image) { stage(values, index, image); });
 }
 
-void restorer::stage(column& values, std::span<const packed_page> pages) {
+void restorer::stage(column& values, const packed_column& from) {
+    const std::span<const packed_page> pages = from.pages;
     auto next = pages.begin();
     values.for_each_page([&](std::uint32_t page) {
         while (next != pages.end() && next->page < page) ++next;
@@ -62,7 +63,10 @@ void restorer::stage(column& values, std::span<const packed_page> pages) {
     make_room(work_.pages, pages.size());
     for (const auto& [page, mask, bytes] : pages) {
         values.open_group(page / group_pages);
-        work_.pages.push_back({&values, page, plain_page(values, page, mask), bytes.data(), true});
+        if (from.objects)
+            work_.pages.push_back({&values, page, values.move_to_page(mask, bytes.data()), nullptr});
+        else
+            work_.pages.push_back({&values, page, plain_page(values, page, mask), bytes.data(), true});
     }
 }
 

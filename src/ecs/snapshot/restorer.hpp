@@ -45,7 +45,7 @@ private:
     [[nodiscard]] std::uint64_t pages_to_restore(const column& values, std::uint32_t index,
                                                  const group_image* image) const;
     void stage(column& values);
-    void stage(column& values, std::span<const packed_page> pages);
+    void stage(column& values, const packed_column& from);
     void stage(column& values, std::uint32_t index, group_image* image);
     void stage(resource_slot& value);
     void list_lost(const column& values);

@@ -252,6 +252,17 @@ cell column::copy_page(const cell& from) {
     return page;
 }
 
+cell column::move_to_page(std::uint64_t slot_bits, const void* values) {
+    cell page{};
+    scope_guard undo{[&] { drop_page(page); }};
+    std::size_t packed = 0;
+    for_each_bit(slot_bits, [&](unsigned slot) {
+        page = with_value(page, slot, {static_cast<const std::byte*>(values) + packed++ * size_, true});
+    });
+    undo.dismiss();
+    return page;
+}
+
 void column::drop_page(const cell& page) noexcept {
     if (!bits_suffice)
         for_each_bit(page.mask, [&](unsigned slot) {

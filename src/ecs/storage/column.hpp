@@ -129,6 +129,8 @@ public:
     [[nodiscard]] cell build_page(std::uint64_t slot_bits, const void* values);
     /// The same from a page of a column of this type.
     [[nodiscard]] cell copy_page(const cell& from);
+    /// The same from values without gaps, which it moves from.
+    [[nodiscard]] cell move_to_page(std::uint64_t slot_bits, const void* values);
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
     /// Puts a page in place, whose group must be open, and runs no user code. Returns what is left to drop of the old

@@ -1,5 +1,6 @@
 #include "load.hpp"
 #include "load_memory.hpp"
+#include "loose_values.hpp"
 #include "name_resolver.hpp"
 #include "state/save/value_text.hpp"
 #include "value_loader.hpp"
@@ -8,6 +9,7 @@
 #include "ecs/world_builder.hpp"
 
 #include <algorithm>
+#include <list>
 #include <set>
 
 namespace takt::detail::saves {
@@ -15,6 +17,7 @@ namespace {
 
 // Plain bytes that have no default constructor start as zeros, apart from the structs inside them that have one.
 void construct_parts(mutable_value plain) {
+    if (plain.type->kind == type_kind::converted) return;
     const auto inside = [](mutable_value part) {
         if (part.type->life.construct != nullptr)
             part.type->life.construct(part.address);
@@ -108,19 +111,34 @@ private:
         return true;
     }
 
-    // Columns whose saved bytes are their values are the bulk of most saves, so they skip the world that is built
-    // aside.
-    [[nodiscard]] bool goes_in_packed(const saved_part& part, const column& values, const conversion& how) const {
-        const type_info& type = values.type;
-        const column* in_target = target_.find_column(type);
+    /// Whether nothing needs a component in the world that is built aside.
+    [[nodiscard]] bool may_go_straight(const saved_part& part, const column& values) const {
+        const column* in_target = target_.find_column(values.type);
         const auto& migrations = rules_.world_migrations;
-        return how.plan->dense && !part.pages.empty() && !values.watched() && !marked_.contains(&type) &&
-               (in_target == nullptr || !in_target->tracking) &&
-               (migrations.empty() || migrations.back().version <= file_.schema_version) &&
+        return !part.pages.empty() && !values.watched() && values.type.id.role == 0 &&
+               !marked_.contains(&values.type) && (in_target == nullptr || !in_target->tracking) &&
+               (migrations.empty() || migrations.back().version <= file_.schema_version);
+    }
+
+    // Columns whose saved bytes are their values are the bulk of most saves, and are not read at all.
+    [[nodiscard]] bool goes_in_packed(const saved_part& part, const column& values, const conversion& how) const {
+        return how.plan->dense && may_go_straight(part, values) &&
                std::all_of(part.pages.begin(), part.pages.end(), [&](const saved_page& page) {
-                   return values_.are_valid(how, page.values.data(), page.values.size() / type.size);
+                   return values_.are_valid(how, page.values.data(), page.values.size() / values.type.size);
                });
     }
+
+    bool load_loose(const saved_part& part, conversion& how) {
+        loose_values& made = loose_.emplace_back(how.to, part.pages, view_.memory());
+        for (const saved_page& page : part.pages)
+            file_.for_each_value(part, page, [&](std::uint32_t index, std::string_view bytes) {
+                if (!values_.failed() && !values_.read(how, bytes, made.add_default())) note_place(index);
+            });
+        packed_.push_back(made.column());
+        return !values_.failed();
+    }
+
+    void note_place(std::uint32_t index) { place_ = "entity " + entity_text(view_.entity_at(index)) + ": "; }
 
     // False for a page with an invalid value: loading it value by value finds which.
     bool copy_page(column& values, const conversion& how, const saved_page& page, const void* initial) {
@@ -145,6 +163,7 @@ private:
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
         if (!values_.charge(1, memory_of_pages(values, part))) return false;
+        if (!values.type.life.trivial && may_go_straight(part, values)) return load_loose(part, how);
         if (by_page && goes_in_packed(part, values, how)) {
             packed_.push_back({&values.type, part.pages});
             return true;
@@ -165,7 +184,7 @@ private:
     void load_value(column& values, conversion& how, std::uint32_t index, std::string_view bytes, resource_slot& next) {
         make_default(next);
         if (!values_.read(how, bytes, next.value))
-            place_ = "entity " + entity_text(view_.entity_at(index)) + ": ";
+            note_place(index);
         else
             values.insert(index / page_slots, bit_at(index), {next.value, true});
     }
@@ -214,6 +233,7 @@ private:
     value_loader values_;
     std::vector<std::pair<column*, column*>> readers_; ///< A component and one system's marks for it.
     std::set<const type_info*> marked_;
+    std::list<loose_values> loose_;
     std::vector<packed_column> packed_;
     std::string place_;
 };
