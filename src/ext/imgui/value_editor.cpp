@@ -2,7 +2,6 @@
 
 #include "widgets.hpp"
 
-#include "ecs/reflect/value_text.hpp"
 #include <takt/base/detail/values/print.hpp>
 #include <takt/gfx/geometry.hpp>
 
@@ -40,26 +39,6 @@ ImGuiDataType data_type_of(const type_info& type) noexcept {
 /// Skips elements until so many are left.
 void advance_to(element_cursor& rest, std::size_t left) noexcept {
     while (rest.left() > left) rest.skip(std::min(rest.left() - left, rest.block().count));
-}
-
-/// An edit that a converted type refuses has no effect.
-void ignore_refusal(const std::string& /*cause*/) noexcept {}
-
-/// Adds an element under the key that `text` spells, or removes the first with it. Text that is no key does nothing.
-void change_key(mutable_list list, const std::string& text, bool add) {
-    const const_list keyed{list.type, list.address};
-    const auto set_key = [&](mutable_value element) {
-        const const_value key = key_of(keyed, {element.type, element.address});
-        return set_from_text({key.type, const_cast<void*>(key.address)}, text).empty();
-    };
-    if (add) return void(insert_element(list, set_key));
-    temporary_value wanted(list.element_type());
-    if (!set_key(wanted.make_default())) return;
-    bool found = false;
-    rebuild(list, [&](mutable_value element) {
-        return found || !(found = surely_equal(key_of(keyed, {element.type, element.address}),
-                                               key_of(keyed, {element.type, wanted.get().address})));
-    });
 }
 
 class editor {
@@ -277,7 +256,7 @@ private:
             ImGui::OpenPopup("keys");
         }
         if (ImGui::BeginPopup("keys")) {
-            input_text("##key", "key", key);
+            input_text("##key", "which key", key);
             for (const bool add : {true, false}) {
                 ImGui::SameLine();
                 if (ImGui::Button(add ? "Add" : "Remove"))
@@ -328,25 +307,7 @@ private:
     std::vector<std::size_t> path_;
 };
 
-void change_part(mutable_value value, std::span<const std::size_t> path, const value_edit& edit) {
-    if (path.empty()) return edit.change(value);
-    const auto go_on = [&](mutable_value part) { change_part(part, path.subspan(1), edit); };
-    const auto in_list = [&](mutable_list list) {
-        if (path.front() >= list.size()) return;
-        list.is_map() ? go_on(mapped_of(element_at({&list.type, list.address}, path.front())))
-                      : list.with_element(path.front(), go_on);
-    };
-    const auto in_choice = [&](mutable_choice choice) {
-        if (const auto held = choice.held(); held && held->index == path.front()) go_on(held->value);
-    };
-    walk(value,
-         cases{in_list, in_choice, [&](mutable_record record) { go_on(record[path.front()]); }, [](const auto&) {}},
-         ignore_refusal);
-}
-
 } // namespace
-
-void value_edit::apply(const type_info& type, void* value) const { change_part({&type, value}, path, *this); }
 
 std::optional<value_edit> edit_value(panel_context& context, const type_info& type, const void* value, bool writable) {
     if (type.kind == type_kind::opaque) {

@@ -7,7 +7,10 @@
 
 #include <bit>
 #include <limits>
+#include <map>
 #include <random>
+#include <set>
+#include <variant>
 
 namespace track_round_trip_test {
 
@@ -65,6 +68,28 @@ TEST(track_file, numbers_come_back_to_the_bit) {
     for (const double edge : {-0.0, limits::infinity(), limits::quiet_NaN(), limits::denorm_min(), limits::max(), 1e18})
         line.properties<cue>().emplace(0ms).lamps.push_back({edge, 0s});
     expect_round_trip(line);
+}
+
+struct siding {
+    std::map<std::string, std::int32_t> wagons;
+    std::set<std::int32_t> gates;
+    std::variant<std::monostate, std::int32_t, std::string> owner;
+    bool operator==(const siding&) const = default;
+};
+TAKT_DESCRIBE(siding, wagons, gates, owner);
+
+TEST(track_file, maps_sets_and_variants_come_back) {
+    timeline::track line;
+    line.properties<siding>().emplace(0ms);
+    const siding full = line.properties<siding>().emplace(1ms) = {{{"coal", 2}, {"", 0}}, {71, 72}, "7"};
+    for (const track_format format : both_formats) {
+        timeline::track back;
+        std::string text = *takt::format_track(line, format);
+        ASSERT_EQ(failure(takt::parse_track<siding>(back, text)), "");
+        EXPECT_TRUE(*back.properties<siding>().at(0ms) == siding{} && *back.properties<siding>().at(1ms) == full);
+        text.replace(text.find("72"), 2, "71");
+        EXPECT_NE(failure(takt::parse_track<siding>(back, text)).find("repeats a key"), std::string::npos);
+    }
 }
 
 TEST(track_file, any_text_stays_text) {

@@ -1,6 +1,7 @@
 #include "net/status_board.hpp"
 #include "scene.hpp"
 #include "screen.hpp"
+#include "state/kinds/estate.hpp"
 #include "support/violation.hpp"
 #include "support/watched_game.hpp"
 
@@ -122,6 +123,39 @@ TEST_F(inspector, edits_fields_of_each_kind_so_that_snapshots_see_it) {
     EXPECT_EQ(edited.target, cast.rock);
     click("target #");
     EXPECT_TRUE(shows("x 500"));
+}
+
+struct porter {
+    std::unordered_map<std::string, std::int32_t> bag{{"wood", 31}, {"iron", 32}};
+    std::set<std::int32_t> doors{41};
+    std::variant<estates::idle, estates::haul> job;
+    std::deque<std::int32_t> stops{51};
+    std::vector<bool> awake{false};
+    estates::seal badge{5, {}};
+};
+TAKT_DESCRIBE(porter, badge, bag, doors, job, awake, stops);
+
+TEST_F(inspector, edits_maps_variants_and_converted_types) {
+    const porter& edited = *world.get<const porter>(world.spawn(takt::name{"Porter"}, porter{}));
+    click("Porter");
+    EXPECT_TRUE(shows(R"(2 elements ["iron"] 32 ["wood"] 31)"));
+    type_over(R"(["wood"] 31)", "33");
+    type_over("[0] 51", "52");
+    click("idle"), click("haul");
+    type_over("load 0", "61");
+    type_over("rank 5", "6");
+    type_over("rank 6", "8"); // which the type refuses
+    click("awake - +");
+    EXPECT_EQ(edited.bag.at("wood") + edited.stops[0] + std::get<estates::haul>(edited.job).load, 33 + 52 + 61);
+    EXPECT_EQ(edited.badge.rank, 6U);
+    EXPECT_EQ(edited.awake.size(), 2U);
+
+    for (const auto& [key, action] : {std::pair("42", "Add"), std::pair("41", "Remove")}) {
+        click("doors Keys"), click("which key");
+        ImGui::GetIO().AddInputCharactersUTF8(key);
+        click(std::string(key) + (*action == 'A' ? " " : " Add ") + action), click("Inspector");
+    }
+    EXPECT_EQ(edited.doors, std::set<std::int32_t>{42});
 }
 
 TEST_F(inspector, renames_adds_removes_and_destroys_through_the_world) {
