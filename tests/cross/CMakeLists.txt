@@ -1,7 +1,7 @@
 # The scene on this platform. `./dev cross` builds it for the others, through project/.
 takt_can_test(possible cross_scene takt::state)
 if(possible)
-    add_executable(cross_scene main.cpp neighbours.cpp scene.cpp)
+    add_executable(cross_scene estates.cpp main.cpp neighbours.cpp scene.cpp)
     target_link_libraries(cross_scene PRIVATE takt::state)
     takt_own_code(cross_scene)
     set_target_properties(cross_scene PROPERTIES UNITY_BUILD ON TAKT_OPTIMISED ON)

@@ -25,6 +25,7 @@ struct edition {
 constexpr edition editions[] = {
     {"", scene::add_systems, scene::recorded_hash},
     {".neighbours", scene::add_systems_with_neighbours, scene::recorded_hash_with_neighbours},
+    {".estates", scene::add_systems_with_estates, scene::recorded_hash_with_estates},
 };
 
 struct scene_app : takt::app<> {

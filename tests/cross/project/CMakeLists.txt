@@ -19,7 +19,7 @@ get_target_property(sources takt_takt SOURCES)
 list(FILTER sources EXCLUDE REGEX "/src/(gfx|track)/[^/]*$|/(bus_[a-z]*|trace_recorder)\\.cpp$")
 set_target_properties(takt_takt PROPERTIES SOURCES "${sources}")
 
-add_executable(cross_scene ../main.cpp ../neighbours.cpp ../scene.cpp)
+add_executable(cross_scene ../estates.cpp ../main.cpp ../neighbours.cpp ../scene.cpp)
 target_link_libraries(cross_scene PRIVATE takt::state)
 
 # OPTIMISE is for all that computes with floats, which is where optimisers may differ: the scene with the templates that
