@@ -21,6 +21,7 @@ endfunction()
 takt_bench_header_peer(ENTT entt/entt.hpp)
 takt_bench_header_peer(TASKFLOW taskflow/taskflow.hpp)
 takt_bench_header_peer(BOOST boost/unordered/unordered_flat_map.hpp)
+takt_bench_header_peer(CEREAL cereal/cereal.hpp)
 takt_bench_header_peer(NANOFLANN nanoflann.hpp)
 
 takt_find_dependencies(tbb missing tbb)
