@@ -1,4 +1,4 @@
-# What the programs share. CMake reaches this folder first.
+# What the programs share.
 takt_find_dependencies(libraries missing cli11 json)
 if(missing)
     set_property(GLOBAL PROPERTY TAKT_MISSING_programs ${missing})
