@@ -57,6 +57,7 @@ void engine::restored(bool own) noexcept {
         if (system->when == phase::frame) system->code->restored(now());
     }
     for (const auto& log : effect_logs) {
+        log->rewind();
         if (!own) log->forget();
         if (!delivering_) log->drop_unsent();
     }

@@ -51,12 +51,14 @@ std::vector<effect_log::entry>::iterator effect_log::first_at(std::uint64_t tick
 }
 
 bool effect_log::can_match(const entry& old, const entry& now) const noexcept {
-    return !old.matched && old.at_start == now.at_start && equal_values(type, old.value, now.value);
+    return !old.matched && !stands(old) && old.at_start == now.at_start && equal_values(type, old.value, now.value);
 }
 
 // Each that was sent takes the first earlier one that is equal and unmatched.
 void effect_log::match_by_hash(std::size_t first) noexcept {
-    const auto hash_of = [&](const entry& each) { return hash_value(type, each.value) + (each.at_start ? 1 : 0); };
+    const auto hash_of = [&](const entry& each) {
+        return hash_value(type, each.value) + (each.at_start ? 1 : 0) + (stands(each) ? 1 : 0);
+    };
     candidates_.clear();
     for (std::size_t i = first; i != earlier_.size(); ++i) candidates_.push_back({hash_of(earlier_[i]), i, 0});
     std::ranges::sort(candidates_, {}, [](const candidate& each) { return std::pair(each.hash, each.position); });
@@ -92,11 +94,12 @@ void effect_log::deliver(std::uint64_t tick, bool only_start, std::uint64_t memo
     if (same != sent_.size() && same != earlier_.size()) match_by_hash(same);
     const auto stays = [&](const entry& old) { return !old.matched && (only_start || old.at_start); };
     for (const entry& old : earlier_)
-        if (stays(old)) sent_.push_back({old.value, tick, old.at_start, true});
+        if (stays(old)) sent_.push_back({old.value, tick, old.at_start, true, old.timeline});
     std::erase_if(earlier_, stays);
 
     auto logged = log_.insert(log_.erase(first_at(tick), first_at(tick + 1)), sent_.size(), entry{});
-    for (const entry& now : sent_) *logged++ = {now.value, tick, now.at_start, false};
+    for (const entry& now : sent_)
+        *logged++ = {now.value, tick, now.at_start, false, now.timeline != 0 ? now.timeline : timeline_};
 
     telling_ = true;
     for (const entry& old : earlier_)

@@ -25,6 +25,8 @@ public:
     void end_start() noexcept;
     /// The state has another past now, so nothing that it sends was delivered before.
     void forget() noexcept;
+    /// The state was restored, so what it sends may have been delivered before.
+    void rewind() noexcept { ++timeline_; }
     /// Compares what `tick` has just sent with what it sent when it last ran, and tells the outside the difference.
     /// With `only_start` the tick has yet to run. Ticks are remembered for at least `memory` more.
     void deliver(std::uint64_t tick, bool only_start, std::uint64_t memory);
@@ -40,6 +42,7 @@ private:
         std::uint64_t tick;
         bool at_start;
         bool matched;
+        std::uint64_t timeline = 0; ///< In which it was last sent. Zero until it is logged.
     };
     /// An entry of `earlier_`. Sorted, those with one hash are a run, whose first says where the unmatched begin.
     struct candidate {
@@ -49,6 +52,8 @@ private:
     };
 
     [[nodiscard]] std::vector<entry>::iterator first_at(std::uint64_t tick) noexcept;
+    /// Several steps can change modes before one tick runs. Without a restore, none of them is a rerun of another.
+    [[nodiscard]] bool stands(const entry& old) const noexcept { return old.at_start && old.timeline == timeline_; }
     [[nodiscard]] bool can_match(const entry& old, const entry& now) const noexcept;
     void match_by_hash(std::size_t first) noexcept;
     void drop(std::span<const entry> entries) noexcept;
@@ -58,6 +63,7 @@ private:
     std::vector<entry> log_;
     std::vector<entry> earlier_;
     std::vector<candidate> candidates_;
+    std::uint64_t timeline_ = 1;
     bool telling_ = false;
     bool forget_afterwards_ = false; ///< A handler has loaded a state, while the values are still needed.
 };

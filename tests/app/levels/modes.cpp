@@ -48,6 +48,31 @@ TEST(modes, set_between_ticks_change_at_the_next_step) {
     EXPECT_EQ(app.play(), "-play +menu browse");
 }
 
+struct chime {};
+TAKT_DESCRIBE(chime);
+
+TEST(modes, entered_again_before_a_tick_runs_deliver_their_effects_again_unless_it_is_a_rerun) {
+    takt::app app;
+    int heard = 0;
+    app.on_enter(screen::paused, "chime", [](takt::effects<chime> sounds) { sounds.send({}); });
+    app.on_effect<chime>([&](const chime&) { ++heard; });
+    const auto pause_three_times = [&] {
+        for (const std::uint64_t ticks : {0U, 0U, 1U}) {
+            app.world().set_resource(screen::playing);
+            app.step(0);
+            app.world().set_resource(screen::paused);
+            app.step(ticks);
+        }
+    };
+    app.step();
+    const takt::snapshot before = app.snapshot();
+    pause_three_times();
+    EXPECT_EQ(heard, 3);
+    app.restore(before);
+    pause_three_times();
+    EXPECT_EQ(heard, 3);
+}
+
 TEST(modes, are_state_so_a_restore_or_load_enters_nothing) {
     game app, other;
     app.world().set_resource(screen::playing);
