@@ -161,6 +161,7 @@ public:
     template <class Relation, detail::entity_or_pending S, detail::entity_or_pending T, class Change>
     void edit_link(S source, T target, Change change) const {
         detail::check_many_targets<Relation>();
+        static_assert(!detail::takes_a_copy<Change, Relation>, "commands.edit_link<R>: take R&, or the change is lost");
         record([s = keep(source), t = keep(target), call = std::move(change)](detail::store& world) mutable {
             detail::change_link(world, detail::types_of_relation<Relation>(), detail::resolve(s), detail::resolve(t),
                                 [&](void* entry) { call(static_cast<detail::link_entry<Relation>*>(entry)->data); });

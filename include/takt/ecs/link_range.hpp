@@ -4,6 +4,7 @@
 #include <takt/ecs/detail/operations.hpp>
 
 #include <cstddef>
+#include <span> // declares enable_borrowed_range
 
 namespace takt {
 
@@ -86,3 +87,8 @@ private:
 };
 
 } // namespace takt
+
+/// \cond
+template <>
+inline constexpr bool std::ranges::enable_borrowed_range<takt::link_range> = true;
+/// \endcond

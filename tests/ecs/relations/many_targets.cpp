@@ -37,6 +37,8 @@ struct alignas(64) fragile {
 TAKT_DESCRIBE(fragile, number);
 TAKT_TRAITS(fragile, takt::trait::many_targets);
 
+static_assert(std::ranges::borrowed_range<takt::link_range>, "ranges::min_element of targets() must give an iterator");
+
 TEST(many_targets, both_directions_are_in_index_order_and_links_end_with_either_entity) {
     takt::world world;
     const entity_list e = spawn_some(world, 4);
