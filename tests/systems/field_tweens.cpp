@@ -73,4 +73,18 @@ TEST(field_tweens, go_on_after_a_load) {
     EXPECT_EQ(takt::hash(loaded), takt::hash(app));
 }
 
+struct ghost : figure {};
+TAKT_DESCRIBE(ghost, TAKT_BASE(figure));
+
+TEST(field_tweens, drive_an_inherited_field_of_the_component_that_they_name) {
+    using fading = takt::field_of<ghost, &ghost::alpha>;
+    takt::app app;
+    app.install(takt::tween_systems<alpha>{});
+    app.install(takt::tween_systems<fading>{});
+    const takt::entity e = app.world().spawn(ghost{}, figure{}, takt::tween<fading>{.start = 0, .end = 9});
+    app.step();
+    EXPECT_EQ(app.world().get<const ghost>(e)->alpha, 9);
+    EXPECT_EQ(app.world().get<const figure>(e)->alpha, figure{}.alpha);
+}
+
 } // namespace field_tweens_test

@@ -26,8 +26,8 @@ template <class... Terms>
 inline constexpr bool has_cosmetic_form<query<Terms...>> = true;
 template <class T>
 inline constexpr bool has_cosmetic_form<resource<T>> = true;
-template <auto Field>
-inline constexpr bool has_cosmetic_form<field_index<Field>> = true;
+template <auto Field, class Component>
+inline constexpr bool has_cosmetic_form<field_index<Field, Component>> = true;
 
 template <class P, class Runtime>
 struct parameter<cosmetic<P>, Runtime> : parameter<P, Runtime> {

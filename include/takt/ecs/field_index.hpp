@@ -78,9 +78,10 @@ private:
 ///
 /// As a system parameter it counts as reading the component, shows the values from when the system began, and works
 /// inside `par_each`. One that is made from a world, or given to a system that takes `world&`, shows the present.
-template <auto Field>
+/// For an inherited field, name the component too: `field_index<&unit::id, archer>`.
+template <auto Field, class Component = detail::member_owner<Field>>
 class field_index {
-    using field = detail::indexed_field<Field>;
+    using field = detail::indexed_field<Field, Component>;
 
 public:
     using key_type = typename field::key;

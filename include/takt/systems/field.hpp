@@ -71,6 +71,10 @@ inline constexpr bool is_field<field_value<Component, Tags...>> = true;
 } // namespace detail
 /// \endcond
 
+/// `field` for a member that `Component` inherits. `&archer::speed` does not say `archer` if a base declares `speed`.
+template <class Component, auto Member, auto... Inner>
+using field_of = detail::field_value<Component, detail::member_tag<Member>, detail::member_tag<Inner>...>;
+
 /// A value for one described field of a component. It stands in for the component in `tween`, `keyframes`,
 /// `tween_systems`, `tween_finished` and `paused`, so that the other fields are left alone. It converts from the
 /// field's type, and holds that as `value`. Further members lead into a nested struct.
@@ -79,7 +83,6 @@ inline constexpr bool is_field<field_value<Component, Tags...>> = true;
 ///     app.install(takt::tween_systems<alpha>{});
 ///     world.add(ghost, takt::tween<alpha>{.start = 1, .end = 0, .duration = 2s});
 template <auto Member, auto... Inner>
-using field = detail::field_value<typename detail::member_tag<Member>::owner, detail::member_tag<Member>,
-                                  detail::member_tag<Inner>...>;
+using field = field_of<detail::member_owner<Member>, Member, Inner...>;
 
 } // namespace takt

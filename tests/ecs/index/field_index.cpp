@@ -162,4 +162,28 @@ TEST(field_index, is_refused_where_its_answer_would_depend_on_the_threads) {
     }));
 }
 
+TEST(field_index, sees_what_an_edit_wrote_after_a_lookup) {
+    takt::world world;
+    const entity_list made{world.spawn(number{0}), world.spawn(number{0})};
+    const by_number numbers(world);
+    world.defer([&](takt::commands commands) {
+        for (const takt::entity e : made)
+            commands.edit<number>(e, [&](number& n) { n.value = static_cast<int>(numbers.count(0)); });
+    });
+    EXPECT_EQ(numbers.find(2), made[0]);
+    EXPECT_EQ(numbers.find(1), made[1]);
+}
+
+struct badge {
+    double weight = 0;
+};
+struct officer : badge, number {};
+
+TEST(field_index, finds_an_inherited_field_in_the_component_that_it_names) {
+    takt::world world;
+    const takt::entity plain = world.spawn(number{7}), heir = world.spawn(officer{{}, {7}});
+    EXPECT_EQ(listed(takt::field_index<&officer::value, officer>(world).all(7)), entity_list{heir});
+    EXPECT_EQ(listed(by_number(world).all(7)), entity_list{plain});
+}
+
 } // namespace ecs_field_index_test

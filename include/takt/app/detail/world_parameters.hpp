@@ -4,7 +4,7 @@
 #include <takt/ecs/world.hpp>
 
 namespace takt {
-template <auto Field>
+template <auto Field, class Component>
 class field_index;
 } // namespace takt
 
@@ -43,15 +43,15 @@ struct parameter<entities, Runtime> {
     store& world;
 };
 
-template <auto Field, class Runtime>
-struct parameter<field_index<Field>, Runtime> {
+template <auto Field, class Component, class Runtime>
+struct parameter<field_index<Field, Component>, Runtime> {
     static constexpr unsigned use = only_reads;
 
     explicit parameter(binder& bind)
-        : index(bind.world()), world_can_change(bind.use_indexed(field_index<Field>::component_type())) {}
-    [[nodiscard]] field_index<Field> get() const { return index.for_system(world_can_change); }
+        : index(bind.world()), world_can_change(bind.use_indexed(field_index<Field, Component>::component_type())) {}
+    [[nodiscard]] field_index<Field, Component> get() const { return index.for_system(world_can_change); }
 
-    field_index<Field> index;
+    field_index<Field, Component> index;
     const bool& world_can_change;
 };
 

@@ -17,4 +17,8 @@ struct member_parts<Value Owner::*> {
     using value = Value;
 };
 
+/// The class that declares the member: for `&derived::inherited`, that is the base.
+template <auto Member>
+using member_owner = typename member_parts<decltype(Member)>::owner;
+
 } // namespace takt::detail

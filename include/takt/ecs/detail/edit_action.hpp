@@ -39,7 +39,10 @@ struct edit_action {
             at = here += record::size;
             const scope_guard destroy{[&] { end_action(action); }};
             if (found[i] != nullptr) action.change(*found[i]);
-            if (world.seen_by_loop<true>() != seen) return; // the rest must be looked up again
+            if (world.seen_by_loop<true>() == seen) continue;
+            // `change` may have written after an index took its dirty bit. The rest must be looked up again.
+            if (const entity e = resolve(action.target); world.alive(e)) static_cast<void>(lookup<C>(table, e.index()));
+            return;
         }
     }
 };

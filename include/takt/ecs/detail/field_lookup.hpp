@@ -24,9 +24,11 @@ struct field_description {
     std::uint64_t (*differing)(const cell& page, const void* const* known);
 };
 
-template <auto Field>
+template <auto Field, class Component>
 struct indexed_field {
-    using component = typename member_parts<decltype(Field)>::owner;
+    static_assert(std::is_base_of_v<member_owner<Field>, Component>,
+                  "the component of a field_index must have the field");
+    using component = Component;
     using key = std::remove_cv_t<typename member_parts<decltype(Field)>::value>;
 
     static constexpr bool has_hash = requires(const key& value) { std::hash<key>{}(value), value == value; };
