@@ -38,38 +38,54 @@ void send_all(std::string_view bytes, by_hand& from, takt::function_ref<void()> 
     step();
 }
 
-// The fuzzed client meets two honest ones, whose match must go on.
+/// A connection that has yet to join a match of two honest clients. Ticks are slow, so that there are few.
+struct relay_scene {
+    static constexpr std::uint32_t tick_rate = 4;
+
+    relay_scene() {
+        place.stride = 250ms;
+        place.follows_truth = false;
+        for (int i = 0; i != 2; ++i)
+            place.add({.options = {.seats = 4, .hash_period = 2, .window = 0},
+                       .line = {.delay = 0ms},
+                       .tick_rate = tick_rate});
+        place.run_until([&] { return place.machines.back().plays(); });
+        fuzzed.emplace(place.net);
+        place.step();
+        fuzzed->read();
+    }
+    void send(std::string_view bytes) {
+        send_all(bytes, *fuzzed, [&] { place.step(); });
+    }
+
+    arena place{0, {.max_save_size = 1 << 16}};
+    std::optional<by_hand> fuzzed;
+};
+
 void against_relay(std::string_view bytes) {
-    arena place(0, {.max_save_size = 1 << 16});
-    place.stride = 34ms;
-    place.follows_truth = false;
-    const setup honest{.options = {.hash_period = 2, .window = 0}, .line = {.delay = 0ms}};
-    place.join(honest);
-    place.join(honest);
-    by_hand fuzzed(place.net);
-    place.step();
-    fuzzed.read();
-    place.run(500ms);
-    send_all(bytes, fuzzed, [&] { place.step(); });
-    for (const machine& each : place.machines)
+    relay_scene scene;
+    scene.send(bytes);
+    for (const machine& each : scene.place.machines)
         fuzz::expect(each.plays() && each.heard(client_event::kind::desync).empty(), "one client harms no other");
 }
 
 std::vector<std::string> relay_seeds() {
-    inner::join_message own_match = join_request();
-    own_match.match = "own";
-    const std::string join = entry(join_request(), 3), runs = {5, 3, 1, 0, 0, 0}, order = {1, 0, 0, 0, 0, 0, 0, 0};
-    std::vector<std::string> seeds{entry(own_match) + entry(inner::inputs_message{0, 1, 5, 20, 3, runs}) +
-                                   entry(inner::order_message{0, order}, 2) + entry(inner::hash_message{2, 1}) +
-                                   entry(inner::chunk_message{2, 1, 0, "x"}) + entry(inner::end_vote_message{}, 3)};
-    // The tick of its save is one of these.
-    for (std::uint64_t tick = 44; tick != 56; ++tick)
-        seeds.push_back(join + entry(inner::chunk_receipt_message{tick, 0, "\1"}, 3) +
-                        entry(inner::loaded_message{tick}) +
-                        entry(inner::inputs_message{0, 0, 5, 20, tick + 16, runs}, 3) +
-                        entry(inner::order_message{0, order}) + entry(inner::hash_message{tick / 2 * 2 + 4, 1}, 3) +
-                        entry(inner::save_failed_message{tick, "no"}) + entry(inner::leave_message{}));
-    return seeds;
+    inner::join_message request = join_request();
+    request.program.tick_rate = relay_scene::tick_rate;
+    const std::string join = entry(request, 3);
+    relay_scene scene;
+    scene.send(join);
+    const std::uint64_t tick = scene.fuzzed->last<inner::save_hash_message>().value().tick;
+    const std::string runs = {5, 3, 1, 0, 0, 0}, order = {1, 0, 0, 0, 0, 0, 0, 0};
+    const std::string downloads = join + entry(inner::chunk_receipt_message{tick, 0, "\1"});
+    const std::string plays =
+        downloads + entry(inner::loaded_message{tick}) + entry(inner::inputs_message{0, 1, 5, 20, tick + 5, runs}, 3) +
+        entry(inner::order_message{0, order}) + entry(inner::hash_message{tick / 2 * 2 + 4, 1}, 3);
+    request.match = "own";
+    return {plays + entry(inner::leave_message{}), downloads + entry(inner::save_failed_message{tick, "no"}, 3),
+            entry(request) + entry(inner::inputs_message{0, 0, 5, 20, 1, runs}) +
+                entry(inner::order_message{0, order}, 2) + entry(inner::hash_message{2, 1}) +
+                entry(inner::chunk_message{2, 1, 0, "x"}) + entry(inner::end_vote_message{}, 3)};
 }
 
 void against_client(std::string_view bytes) {

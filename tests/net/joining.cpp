@@ -39,7 +39,7 @@ TEST(net_joining, a_late_player_downloads_with_progress_while_the_others_play_on
 }
 
 TEST(net_joining, another_client_takes_over_when_the_sender_of_a_save_dies) {
-    arena place(0, {.timeout = 1s}, many_rocks);
+    arena place(0, {}, many_rocks);
     machine& sender = place.join();
     place.join();
     machine& late = place.add({.options = {.players = 0}});
@@ -50,7 +50,7 @@ TEST(net_joining, another_client_takes_over_when_the_sender_of_a_save_dies) {
     ASSERT_TRUE(place.run_until(
         [&] { return late.status().state == client_state::downloading && late.status().progress > 0; }));
     place.run(100ms);
-    ASSERT_FALSE(late.plays()) << place.log;
+    ASSERT_FALSE(late.plays());
     ASSERT_TRUE(place.run_until([&] { return late.plays(); }, 2s));
     EXPECT_TRUE(says(place.log, "client 2 is asked for a save"));
     EXPECT_EQ(place.finish(), "");

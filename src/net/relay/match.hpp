@@ -156,6 +156,8 @@ private:
     void retry_download(member& who, const std::string& why);
     void serve_download(member& to);
     void help_the_waiting();
+    /// It can vote, and has been heard from lately. Nobody waits for another one.
+    [[nodiscard]] bool is_lively(const member& who) const noexcept;
     [[nodiscard]] bool is_overdue(const transfer& save, nanoseconds progress_at) const noexcept;
 
     const takt::net::relay_options& options_;

@@ -25,6 +25,10 @@ bool is_downloading(const member& who, std::uint64_t tick) noexcept {
 
 } // namespace
 
+bool match::is_lively(const member& who) const noexcept {
+    return who.can_vote() && now_ - who.now.line->heard_at < seconds(1);
+}
+
 bool match::take(member& from, const hash_message& message) {
     if (from.can_vote()) ballots_.vote(from.as_voter(), message.tick, message.hash, now_);
     return message.tick <= tick_;
@@ -34,7 +38,7 @@ void match::count_votes() {
     while (ballots_.has_votes_to_count()) {
         voters_.clear();
         for (const member& each : members_)
-            if (each.can_vote()) voters_.push_back(each.as_voter());
+            if (is_lively(each)) voters_.push_back(each.as_voter());
         const std::optional<ballots::dissent> found = ballots_.count(voters_, now_, options_.timeout / 2);
         if (!found) return;
         member* const odd = member_with(found->member);
@@ -55,8 +59,8 @@ bool match::request_save() {
     const auto waits = [](const member& each) { return each.connected() && each.state == standing::waiting; };
     std::erase_if(saves_held_, [](const auto& save) { return save.expired(); });
     if (saves_held_.size() == most_saves_held || std::ranges::none_of(members_, waits)) return false;
-    const member& donor = *std::ranges::min_element(members_, {}, [](const member& each) {
-        return std::tuple(!each.can_vote(), each.failed_uploads, each.seats.empty());
+    const member& donor = *std::ranges::min_element(members_, {}, [&](const member& each) {
+        return std::tuple(!each.can_vote(), !is_lively(each), each.failed_uploads, each.seats.empty());
     });
     upload_ = std::make_shared<transfer>(transfer{bulk_data(tick_), donor.now.id, now_, now_, {}});
     saves_held_.push_back(upload_);
@@ -144,6 +148,9 @@ void match::watch_upload() {
         upload_.reset();
     } else if (donor == nullptr) {
         cancel_upload("its sender left");
+    } else if (upload_->data.chunks() != 0 && !is_lively(*donor) &&
+               std::ranges::any_of(members_, [&](const member& each) { return is_lively(each); })) {
+        cancel_upload("its sender fell silent"); // before the first chunk, it may only be busy saving
     } else if (is_overdue(*upload_, upload_->progress_at)) {
         cancel_upload("its sender was too slow");
     }
