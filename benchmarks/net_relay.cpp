@@ -76,12 +76,14 @@ void with_echo(bench::trial& trial) {
     std::vector<host_pointer> clients;
     for (unsigned i = 0; i != players; ++i) {
         ENetHost* client = clients.emplace_back(enet_host_create(nullptr, 1, 1, 0, 0), enet_host_destroy).get();
-        enet_peer_throttle_configure(enet_host_connect(client, &server->address, 1, 0), 5000, 32, 0);
+        enet_host_connect(client, &server->address, 1, 0);
     }
     for (int round = 0; round != 10; ++round) {
         for (const host_pointer& client : clients) serve(client.get(), false);
         serve(server.get(), false);
     }
+    // As in takt::enet, so that ENet itself drops nothing.
+    for (const host_pointer& client : clients) enet_peer_throttle_configure(client->peers, 5000, 32, 0);
     const auto run_players = [&] {
         const char input[6] = {};
         for (const host_pointer& client : clients) {

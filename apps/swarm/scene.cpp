@@ -114,9 +114,14 @@ void draw_ship(takt::query<const position, const velocity, const ship> ships,
     ships.each([&](takt::entity e, const position& p, const velocity& v, const ship& s) {
         const vec2 at = seen->place(p, v);
         const unsigned seat = seat_of(pilots.get<const pilot>(e));
-        if (ships.count() > 1)
-            draw.text(sprites->small_font, "player " + std::to_string(seat),
-                      {.position = at + vec2{-32, -84}, .tint = seat_color(seat), .layer = layer::ship});
+        if (ships.count() > 1) {
+            const std::string label = "player " + std::to_string(seat);
+            const vec2 size = sprites->small_font.measure(label), corner = at - vec2{size.x / 2, 90};
+            draw.fill({corner.x - 6, corner.y - 3, size.x + 10, size.y + 6},
+                      {.tint = {5, 6, 16, 200}, .layer = layer::ship});
+            draw.text(sprites->small_font, label,
+                      {.position = corner, .tint = seat_color(seat), .layer = layer::panel});
+        }
         draw.sprite(sprites->frame(sprites->glow), {.position = at,
                                                     .scale = {4, 4},
                                                     .tint = faded(seat_color(seat), 0.2f),

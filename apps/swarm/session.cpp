@@ -71,7 +71,8 @@ takt::result<> session::follow_match(takt::function_ref<controls()> read) {
     const auto begin = std::chrono::steady_clock::now();
     const std::uint64_t before = app_.clock().tick();
     takt::result<> outcome = match_->update(read);
-    if (app_.clock().tick() == before + 1) note_tick_time(std::chrono::steady_clock::now() - begin);
+    if (const auto ticks = static_cast<std::int64_t>(app_.clock().tick() - before); ticks > 0)
+        note_tick_time((std::chrono::steady_clock::now() - begin) / ticks);
     if (match_->ended()) end_ = 0;
     return outcome;
 }

@@ -119,14 +119,14 @@ TEST(net_playing, a_right_guess_costs_no_rollback_and_a_predictor_changes_the_gu
     EXPECT_EQ(place.finish(), "");
 }
 
-TEST(net_playing, eight_players_get_under_1700_bytes_a_second) {
+TEST(net_playing, eight_players_get_under_1300_bytes_a_second) {
     arena place;
     machine& first = place.join({.line = {.delay = 50ms}});
     place.join({.options = {.players = 7}});
     const std::uint64_t before = first.status().bytes_received;
     place.run(2s);
-    EXPECT_NEAR(inner::status_board::of(first.app).bytes_down_a_second, 1500, 200) << "what an inspector shows";
-    EXPECT_LT((first.status().bytes_received - before) / 2, 1700U);
+    EXPECT_NEAR(inner::status_board::of(first.app).bytes_down_a_second, 1150, 200) << "what an inspector shows";
+    EXPECT_LT((first.status().bytes_received - before) / 2, 1300U);
 }
 
 TEST(net_playing, a_match_ends_when_most_ask_and_a_last_tick_ends_one_client) {

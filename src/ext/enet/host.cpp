@@ -122,8 +122,10 @@ net::connection_id host::connect() {
     state& self = get();
     detail::require(!self.listens, "a host that listens is for a relay: a client needs one from host::to");
     enet_peer_disconnect_now(self.socket->peers, 0);
-    const ENetPeer* peer = enet_host_connect(self.socket, &self.address, channel_count, 0);
-    return peer != nullptr ? self.give_id(peer) : 0;
+    ENetPeer* peer = enet_host_connect(self.socket, &self.address, channel_count, 0);
+    if (peer == nullptr) return 0;
+    peer->roundTripTime = 200; // until it is measured; with ENet's own guess, a lost datagram costs half a second
+    return self.give_id(peer);
 }
 
 std::optional<net::transport_event> host::poll() {

@@ -12,8 +12,9 @@ using takt::net::client_options;
 using takt::net::client_state;
 
 /// What one update may spend on catching up, so that the window stays alive and the relay hears from the client.
+/// A program whose frames take longer gets longer for ticks, or it would fall ever further behind.
 constexpr unsigned most_new_ticks = 64;
-constexpr nanoseconds most_time_for_ticks = milliseconds(30);
+constexpr nanoseconds least_time_for_ticks = milliseconds(30), most_time_for_ticks = milliseconds(250);
 constexpr nanoseconds longest_silence = milliseconds(40);
 
 client_options checked_for_client(client_options options, const app_ref& app) {
@@ -70,11 +71,13 @@ result<> client_core::update(input_reader read) {
     updating_ = true;
     const scope_guard updated{[this] { updating_ = false; }};
     now_ = time_.now() - born_;
+    time_for_ticks_ = std::clamp(2 * (now_ - updated_until_), least_time_for_ticks, most_time_for_ticks);
     new_ticks_ = 0;
     ran_out_of_time_ = false;
     exchange_messages();
     if (!is_over()) play(read);
     link.flush();
+    updated_until_ = time_.now() - born_;
     publish_status();
     for (const event& each : std::exchange(news_, {})) {
         if (board_.events.size() == status_board::events_kept) board_.events.pop_front();
@@ -115,7 +118,7 @@ void client_core::play(input_reader read) {
 }
 
 bool client_core::has_time_for_a_tick() {
-    ran_out_of_time_ = ++new_ticks_ >= most_new_ticks || time_.now() - born_ - now_ >= most_time_for_ticks;
+    ran_out_of_time_ = ++new_ticks_ >= most_new_ticks || time_.now() - born_ - now_ >= time_for_ticks_;
     return !ran_out_of_time_;
 }
 
@@ -211,7 +214,8 @@ void client_core::finish_if_due() {
                        ", which is past this client's last tick");
     hang_up(true);
     ended_ = true;
-    tell(event::kind::ended, game.confirmed(), "the match has ended");
+    tell(event::kind::ended, game.confirmed(),
+         game.match_has_ended() ? "the match has ended" : "the last tick is confirmed");
 }
 
 float client_core::alpha() const noexcept {

@@ -123,6 +123,7 @@ private:
 
     std::deque<waiting_order> orders_;
     std::optional<std::uint64_t> orders_taken_; ///< By the relay, before those.
+    nanoseconds updated_until_{}, time_for_ticks_{};
     unsigned new_ticks_ = 0;
     bool ran_out_of_time_ = false;
     std::uint64_t bytes_sent_before_ = 0; ///< On earlier connections.

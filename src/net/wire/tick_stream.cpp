@@ -6,8 +6,9 @@
 namespace takt::detail::net {
 namespace {
 
-/// How many bytes that are not yet acknowledged go out again: a few frames, or many once that has not been enough.
-constexpr std::uint64_t few_repeats = 32, many_repeats = 400;
+/// Up to this many bytes are repeated even on a clean line, and never more than the second.
+constexpr std::uint64_t cheap_repeat = 32, largest_repeat = 800;
+constexpr nanoseconds calm_time = seconds(5);
 constexpr int most_new_messages = 24, most_repairs = 6;
 
 } // namespace
@@ -25,9 +26,24 @@ bool stream_sender::take_receipt(std::uint64_t received, bool has_gap, nanosecon
     if (received < received_) return true;
     if (received != received_ || received == sent_) moved_at_ = now;
     received_ = received;
+    if (has_gap && !has_gap_) {
+        repeats_ = std::min(repeats_ + 1, earlier_.size());
+        repeats_changed_at_ = now;
+    } else if (repeats_ != 0 && now - repeats_changed_at_ > calm_time) {
+        --repeats_;
+        repeats_changed_at_ = now;
+    }
     has_gap_ = has_gap;
-    if (has_gap) lossy_until_ = now + seconds(5);
     return true;
+}
+
+std::uint64_t stream_sender::start_of_repeats() const noexcept {
+    std::uint64_t from = sent_;
+    for (const std::uint64_t earlier : std::span(earlier_).first(std::max<std::size_t>(repeats_, 1)))
+        if (const std::uint64_t start = std::max(earlier, received_);
+            sent_ - start <= (repeats_ != 0 ? largest_repeat : cheap_repeat))
+            from = start;
+    return from;
 }
 
 void stream_sender::send(const tick_stream& stream, std::string_view answer, nanoseconds now, nanoseconds ping,
@@ -40,7 +56,9 @@ void stream_sender::send(const tick_stream& stream, std::string_view answer, nan
         } while (from != end && --messages != 0);
         return from;
     };
-    const std::uint64_t from = sent_ - std::min(sent_ - received_, now < lossy_until_ ? many_repeats : few_repeats);
+    const std::uint64_t from = start_of_repeats();
+    std::shift_right(earlier_.begin(), earlier_.end(), 1);
+    earlier_[0] = sent_;
     sent_ = send_range(from, std::min(stream.end(), received_ + stream_receiver::window), most_new_messages);
     if (received_ < from && (has_gap_ || now - moved_at_ > ping + milliseconds(150)))
         send_range(received_, from, most_repairs);

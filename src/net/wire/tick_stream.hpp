@@ -39,10 +39,14 @@ public:
     [[nodiscard]] std::uint64_t received() const noexcept { return received_; }
 
 private:
+    [[nodiscard]] std::uint64_t start_of_repeats() const noexcept;
+
     std::uint64_t received_ = 0;
     std::uint64_t sent_ = 0;
     nanoseconds moved_at_{};
-    nanoseconds lossy_until_{};
+    std::array<std::uint64_t, 6> earlier_{}; ///< `sent_` before each of the last sends, the latest first.
+    std::size_t repeats_ = 0;                ///< How many of those go again. Each gap raises it, and calm lowers it.
+    nanoseconds repeats_changed_at_{};
     bool has_gap_ = false;
 };
 
