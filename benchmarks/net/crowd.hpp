@@ -1,6 +1,7 @@
 #pragma once
 
 // Scripted players of a game that does next to nothing, for measuring the relay and its traffic.
+// They play in lockstep, which sends the same, so that one thread can run 64 of them.
 
 #include <takt/app/app.hpp>
 #include <takt/ext/enet/host.hpp>
@@ -31,7 +32,7 @@ struct player {
     using script = void (*)(pad&, takt::rng&);
 
     player(const std::string& relay, takt::time_source& time, std::uint64_t seed, script hands)
-        : socket(*takt::enet::host::to(relay)), client(app, socket, time), dice(seed), press(hands) {}
+        : socket(*takt::enet::host::to(relay)), client(app, socket, time, {.window = 0}), dice(seed), press(hands) {}
 
     void update() {
         static_cast<void>(client.update([&] {

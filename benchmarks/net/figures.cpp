@@ -112,17 +112,18 @@ void print_join_times() {
 } // namespace
 
 int main(int count, char** arguments) {
-    const std::string_view which = count == 2 ? arguments[1] : "";
+    const std::string_view which = count >= 2 ? arguments[1] : "";
     if (which == "join") {
         print_join_times();
     } else if (which == "bytes") {
         std::puts("KB/s at a ping of 100 ms, with all headers\nplayers  input    down     up  5% loss: down    up");
         for (const unsigned players : {2U, 8U, 64U}) {
+            if (count > 2 && std::to_string(players) != arguments[2]) continue;
             print_bytes(players, "keys", crowd::keys);
             print_bytes(players, "sticks", crowd::sticks);
         }
     } else {
-        std::fputs("Usage: takt-net-figures bytes|join\n", stderr);
+        std::fputs("Usage: takt-net-figures join | bytes [2|8|64]\n", stderr);
         return 1;
     }
     return 0;

@@ -37,9 +37,9 @@ public:
     template <class Message>
     std::optional<Message> last() {
         read();
-        for (auto each = received.rbegin(); each != received.rend(); ++each)
-            if (each->starts_with(static_cast<char>(Message::kind)))
-                return inner::read_fields<Message>(std::string_view(*each).substr(1));
+        for (std::size_t i = received.size(); i-- != 0;)
+            if (received[i].starts_with(static_cast<char>(Message::kind)))
+                return inner::read_fields<Message>(std::string_view(received[i]).substr(1));
         return std::nullopt;
     }
     std::string refusal() {

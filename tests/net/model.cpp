@@ -29,7 +29,7 @@ public:
         } else if (!some.client) {
             return;
         } else if (what < 7 && !some.client->local_seats().empty()) {
-            const auto number = static_cast<std::uint32_t>(which * 1000 + sent[which].size());
+            const auto number = which * 1000 + static_cast<std::uint32_t>(sent[which].size());
             if (some.client->send_order({number, std::string(dice_.below(900), 'x')})) sent[which].push_back(number);
         } else if (what == 7 && which >= 2) {
             interrupt(some.socket.unplugged);

@@ -163,7 +163,7 @@ TEST(net_playing, orders_past_a_limit_are_errors_and_the_others_arrive) {
 
 TEST(net_playing, misuse_is_a_named_violation) {
     arena place;
-    const auto begin = [&](setup given) { return [&place, given] { place.add(given); }; };
+    const auto begin = [&](const setup& given) { return [&place, given] { place.add(given); }; };
     EXPECT_TRUE(violates("at most 8 players", begin({.options = {.players = 9}})));
     EXPECT_TRUE(violates("1 to 64 seats", begin({.options = {.seats = 65}})));
     EXPECT_TRUE(violates("100 bytes", begin({.options = {.key = std::string(101, 'k')}})));

@@ -20,7 +20,8 @@ public:
     explicit child_process(const std::function<int()>& work) {
         int ends[2] = {-1, -1};
         std::fflush(nullptr);
-        if (pipe(ends) != 0 || (id_ = fork()) < 0) return;
+        if (pipe(ends) != 0) return;
+        id_ = fork();
         if (id_ == 0) {
             dup2(ends[1], STDOUT_FILENO);
             dup2(ends[1], STDERR_FILENO);
