@@ -23,12 +23,25 @@ void manage(takt::query<estates::estate> all, takt::local<takt::rng> random, tak
     });
 }
 
+struct meadow {
+    takt::paged_vector<std::int16_t> grass = takt::paged_vector<std::int16_t>(33 * 1024 + 5);
+};
+TAKT_DESCRIBE(meadow, grass);
+
+void grow(takt::resource<meadow> field, takt::workers workers, takt::random_source random) {
+    takt::paged_vector<std::int16_t>& grass = field->grass;
+    workers.parallel_for(grass.page_count(), [&](std::size_t page) {
+        if (random.of(page).below(8) == 0) ++grass.edit_page(page).back();
+    });
+}
+
 } // namespace
 
 void add_systems_with_estates(takt::app_ref app) {
     add_systems(app);
     app.on_tick("settle", settle);
     app.on_tick("manage", manage);
+    app.on_tick("grow", grow);
 }
 
 } // namespace scene

@@ -15,7 +15,7 @@ inline constexpr std::uint64_t recorded_hash = 0xbbe227ed7aefab11;
 /// The same for the scene that also uses the spatial index.
 inline constexpr std::uint64_t recorded_hash_with_neighbours = 0x64752620e1fa1a1b;
 /// And for the one with maps, variants and the other kinds of value that release 1 did not have.
-inline constexpr std::uint64_t recorded_hash_with_estates = 0xd89e7a2b3ca29ac4;
+inline constexpr std::uint64_t recorded_hash_with_estates = 0x250dbbf41063546f;
 
 void add_systems(takt::app_ref app);
 void add_systems_with_neighbours(takt::app_ref app);

@@ -87,6 +87,15 @@ public:
     void resize(std::size_t count, const T& value) { store_.resize(type_of<T>(), count, __builtin_addressof(value)); }
     void clear() noexcept { store_ = {}; }
 
+    bool operator==(const paged_vector& other) const
+        requires requires(const T& a, const T& b) { a == b; }
+    {
+        if (size() != other.size()) return false;
+        for (std::size_t i = 0; i != size(); ++i)
+            if (!((*this)[i] == other[i])) return false;
+        return true;
+    }
+
 private:
     detail::paged_store store_; // the only member: the value walker takes the one for the other
 };

@@ -3,6 +3,7 @@
 // A component with a field of every standard kind, of look-alikes and of converted types, and random values for it.
 // The tests of kinds and the save fuzzer share it.
 
+#include <takt/base/paged_vector.hpp>
 #include <takt/base/result.hpp>
 #include <takt/base/type_of.hpp>
 #include <takt/ecs/entity.hpp>
@@ -140,8 +141,9 @@ struct estate {
     std::unique_ptr<node> chain;
     std::unique_ptr<order> plan;
     std::map<std::string, std::unique_ptr<node>> named;
+    takt::paged_vector<takt::entity> tenants;
 };
-TAKT_DESCRIBE(estate, held, chain, plan, named);
+TAKT_DESCRIBE(estate, held, chain, plan, named, tenants);
 TAKT_TRAITS(estate, takt::trait::tracked);
 
 /// Changes one field at random. `someone` goes into fields that hold an entity.
@@ -153,7 +155,7 @@ inline void change(estate& e, takt::rng& random, takt::entity someone) {
         list = std::make_unique<node>(node{number, std::move(list)});
     };
     const auto flip = [](auto& set, const auto& key) { set.erase(key) != 0 ? void() : void(set.insert(key)); };
-    switch (random.below(22)) {
+    switch (random.below(23)) {
     case 0: h.bag[word] += number; break;
     case 1: h.bag.erase(word); break;
     case 2: h.diary.emplace(static_cast<std::int8_t>(number), word); break;
@@ -181,6 +183,10 @@ inline void change(estate& e, takt::rng& random, takt::entity someone) {
         e.plan = std::move(step);
         break;
     }
+    case 21:
+        e.tenants.resize(1 + random.below(4));
+        e.tenants.edit(0) = someone;
+        break;
     default: {
         auto whole = std::make_unique<campaign>();
         whole->steps.push_back(std::move(e.plan));

@@ -40,8 +40,8 @@ bool same(const order* a, const order* b) {
 }
 
 bool same(const estate& a, const estate& b) {
-    return a.held == b.held && same(a.chain.get(), b.chain.get()) && same(a.plan.get(), b.plan.get()) &&
-           std::ranges::equal(a.named, b.named, [](const auto& x, const auto& y) {
+    return a.held == b.held && a.tenants == b.tenants && same(a.chain.get(), b.chain.get()) &&
+           same(a.plan.get(), b.plan.get()) && std::ranges::equal(a.named, b.named, [](const auto& x, const auto& y) {
                return x.first == y.first && same(x.second.get(), y.second.get());
            });
 }
