@@ -90,7 +90,7 @@ double destroy_beside_names_links_and_observers(std::size_t count) {
     app.world().on_remove<hull>([] {});
     std::vector<entity> plain(10'000);
     app.world().spawn_many(plain, spark{});
-    const double taken = nanoseconds([&] {
+    const double taken = time_of([&] {
         for (const entity e : plain) app.world().destroy(e);
     });
     return taken / static_cast<double>(plain.size());

@@ -28,7 +28,7 @@ void by_entities() {
         const double before = heap_bytes();
         takt::app app({.threads = 1});
         app.on_tick("move", advance_all);
-        const double spawn = nanoseconds([&] {
+        const double spawn = time_of([&] {
             for (std::size_t i = 0; i != count; ++i) app.world().spawn(place{position_of(i)}, speed{velocity_of(i)});
         });
         const double bytes = heap_bytes() - before;
@@ -51,7 +51,7 @@ void by_types() {
         app.on_tick("move", advance_all);
         std::vector<takt::entity> made(count);
         app.world().spawn_many(made, place{}, speed{});
-        const double add = nanoseconds([&] {
+        const double add = time_of([&] {
             force value{};
             for (std::size_t i = 0; i != count; ++i)
                 takt::detail::add_value(app.world().storage(), made[i], kinds[i * types / count], &value);
@@ -59,7 +59,7 @@ void by_types() {
         const double bytes = heap_bytes() - before;
         const double tick = median(99, [&] { app.step(); });
         const auto order = in_random_order(made);
-        const double destroy = nanoseconds([&] {
+        const double destroy = time_of([&] {
             for (const takt::entity e : order) app.world().destroy(e);
         });
         std::printf("%10zu %8.1f %8.1f %8.2f %8.1f\n", types, add / count, destroy / count, tick / count,
@@ -73,7 +73,7 @@ void by_systems() {
         takt::app app({.threads = 2});
         app.world().spawn_many(1'000, place{}, speed{});
         const double before = heap_bytes();
-        const double set_up = nanoseconds([&] {
+        const double set_up = time_of([&] {
             for (int i = 0; i != systems; ++i) {
                 if (i % 5 == 0)
                     app.on_tick(std::to_string(i), advance_all);
@@ -131,8 +131,8 @@ double over_a_new_world(takt::app<>& old) {
     young.step(500);
     std::vector<double> ratios(100);
     for (double& ratio : ratios) {
-        const double taken = nanoseconds([&] { old.step(10); });
-        ratio = taken / nanoseconds([&] { young.step(10); });
+        const double taken = time_of([&] { old.step(10); });
+        ratio = taken / time_of([&] { young.step(10); });
     }
     return percentile(ratios, 0.5);
 }

@@ -11,7 +11,7 @@
 namespace growth {
 
 template <class Work>
-double nanoseconds(Work&& work) {
+double time_of(Work&& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
@@ -24,7 +24,7 @@ inline double percentile(std::vector<double> samples, double share) {
 
 inline std::vector<double> sample(int count, takt::function_ref<void()> work) {
     std::vector<double> samples(static_cast<std::size_t>(count));
-    for (double& taken : samples) taken = nanoseconds(work);
+    for (double& taken : samples) taken = time_of(work);
     return samples;
 }
 

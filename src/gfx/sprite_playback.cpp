@@ -8,9 +8,9 @@ namespace takt {
 namespace {
 
 /// An animation unrolled without end. A step is one showing of one frame; the first is step 0.
-class timeline {
+class play_order {
 public:
-    timeline(const sprite_sheet& sheet, std::uint32_t index)
+    play_order(const sprite_sheet& sheet, std::uint32_t index)
         : cycle_(detail::sprite_sheet_access::cycle(sheet, index)) {
         const sprite_animation& animation = sheet.animations()[index];
         const bool turns = animation.direction == sprite_direction::pingpong ||
@@ -55,7 +55,7 @@ result<sprite_playback> sprite_playback::start(const sprite_sheet& sheet, std::s
 }
 
 sprite_playback sprite_playback::start(const sprite_sheet& sheet, std::uint32_t animation) {
-    const timeline line{sheet, animation};
+    const play_order line{sheet, animation};
     return {.repeat = sheet.animations()[animation].repeat,
             .animation = animation,
             .frame = line.frame_of(0),
@@ -64,7 +64,7 @@ sprite_playback sprite_playback::start(const sprite_sheet& sheet, std::uint32_t 
 }
 
 sprite_progress sprite_playback::leave_frame(const sprite_sheet& sheet, std::int64_t time) {
-    const timeline line{sheet, animation};
+    const play_order line{sheet, animation};
     const std::int64_t before = std::clamp<std::int64_t>(elapsed.count(), 0, end_of_time);
     const std::int64_t now = std::min(before + time, end_of_time);
     const std::int64_t repeat_before = line.repeat_of(line.step_at(before));

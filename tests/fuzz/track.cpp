@@ -1,6 +1,6 @@
 #include "fuzz.hpp"
 
-#include <assets/timeline.hpp>
+#include <assets/track/timeline.hpp>
 
 namespace fuzz_track {
 

@@ -37,11 +37,11 @@ std::uint64_t scrambled(std::uint64_t bits) noexcept {
     return bits ^ bits >> 31;
 }
 
-std::uint64_t hash_of(page_node& node, paged_store::page_hash hash_page) {
+std::uint64_t kept_hash(page_node& node, paged_store::page_hash hash_page) {
     if (node.has_hash && !checks_kept_hashes) return node.hash;
     std::uint64_t hash = node.level == node_level::page ? hash_page(node.contents(), node.count) : 0;
     for (std::size_t i = 0; node.level != node_level::page && i != node.count; ++i)
-        hash += scrambled(hash_of(node_at(node.links()[i]), hash_page) + (i + 1) * 0x9E37'79B9'7F4A'7C15U);
+        hash += scrambled(kept_hash(node_at(node.links()[i]), hash_page) + (i + 1) * 0x9E37'79B9'7F4A'7C15U);
     require(!node.has_hash || node.hash == hash,
             "an element of a paged_vector was written after a hash, through an older reference: call edit again");
     node.has_hash = true;
@@ -201,7 +201,7 @@ std::uint64_t paged_store::hash(page_hash hash_page) const {
     if (pool_ == nullptr) return 0;
     const std::lock_guard lock(pool_->mutex);
     close();
-    return hash_of(node_at(root_), hash_page);
+    return kept_hash(node_at(root_), hash_page);
 }
 
 } // namespace takt::detail

@@ -11,11 +11,11 @@ struct memory_block {
     std::size_t size; ///< Of the bytes that follow.
 };
 
-struct block_list {
+struct free_list {
     memory_block* first = nullptr;
     bool closed = false; ///< The thread is ending, but a destructor may still walk a value.
 };
-constinit thread_local block_list free_blocks;
+constinit thread_local free_list free_blocks;
 
 struct block_list_closer {
     block_list_closer() = default;

@@ -16,8 +16,8 @@
 namespace levels_model_test {
 
 using namespace levels;
-using trade::listed;
-using trade::stock;
+using trading::listed;
+using trading::stock;
 using points = takt::field<&health::points>;
 
 struct wish {

@@ -13,7 +13,7 @@
 
 namespace many_targets_test {
 
-using namespace trade;
+using namespace trading;
 
 static_assert(std::ranges::forward_range<takt::link_range>);
 

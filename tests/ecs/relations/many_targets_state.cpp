@@ -13,7 +13,7 @@
 
 namespace many_targets_state_test {
 
-using namespace trade;
+using namespace trading;
 
 const takt::save_schema schema = takt::save_schema().relations<sees, stock>();
 

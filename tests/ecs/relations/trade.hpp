@@ -6,7 +6,7 @@
 #include <vector>
 
 // The relations with many targets that the tests share.
-namespace trade {
+namespace trading {
 
 using takt::entity;
 using entity_list = std::vector<entity>;
@@ -32,4 +32,4 @@ inline entity_list spawn_some(takt::world& world, std::size_t count) {
     return made;
 }
 
-} // namespace trade
+} // namespace trading
