@@ -31,13 +31,14 @@ std::string lack_of(const found_part& found) {
 }
 
 /// The type that keeps `type` from having a name: itself, an element or a template argument.
-const type_info& nameless_part(const type_info& type, unsigned depth = 0) {
+const type_info* nameless_part(const type_info* type, unsigned depth = 0) {
     if (depth == deepest_name) return type;
-    if (type.conversion != nullptr && *type.id.name == '\0') return nameless_part(type.conversion->stored(), depth + 1);
-    if (type.sequence != nullptr) return nameless_part(type.sequence->element(), depth + 1);
-    for (const name_argument& argument : type.id.arguments)
+    if (type->conversion != nullptr && *type->id.name == '\0')
+        return nameless_part(&type->conversion->stored(), depth + 1);
+    if (type->sequence != nullptr) return nameless_part(&type->sequence->element(), depth + 1);
+    for (const name_argument& argument : type->id.arguments)
         if (argument.type != nullptr && argument.type().stable_name().empty())
-            return nameless_part(argument.type(), depth + 1);
+            return nameless_part(&argument.type(), depth + 1);
     return type;
 }
 
@@ -57,7 +58,7 @@ std::string missing_name(const type_info& type) {
     if (const std::string name = type.stable_name(); !name.empty())
         return "type '" + spelling_of(type) + "' shares the name '" + name +
                "' with another: put one in a described struct";
-    const type_info& part = nameless_part(type);
+    const type_info& part = *nameless_part(&type);
     const std::string start = "type '" + type.display_name() + "' has no stable name: ";
     const std::string which = "'" + spelling_of(part) + "'";
     if (part.id.lack == description_lack::unnamed_enum)

@@ -40,8 +40,10 @@ constexpr alternative_info derived_alternative() noexcept {
         return base != nullptr && typeid(*base) == typeid(Derived) ? dynamic_cast<void*>(base) : nullptr;
     };
 #endif
+    // NOLINTBEGIN(bugprone-unhandled-exception-at-new): the lambda is not noexcept
     if constexpr (requires { new Derived(); })
         info.make = [](void* object) { object_at<T>(object).reset(new Derived()); };
+    // NOLINTEND(bugprone-unhandled-exception-at-new)
     return info;
 }
 

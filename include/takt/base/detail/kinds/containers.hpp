@@ -77,10 +77,12 @@ struct sequence_of<T, true> {
     static void* data(const void* object) noexcept { return const_cast<element*>(object_at<T>(object).get()); }
     static std::size_t size(const void* object) noexcept { return data(object) != nullptr ? 1 : 0; }
     static constexpr auto resizer() noexcept -> void (*)(void*, std::size_t) {
+        // NOLINTBEGIN(bugprone-unhandled-exception-at-new): the lambda is not noexcept
         if constexpr (requires { new element(); })
             return [](void* object, std::size_t count) {
                 if (count != size(object)) object_at<T>(object).reset(count != 0 ? new element() : nullptr);
             };
+        // NOLINTEND(bugprone-unhandled-exception-at-new)
         else
             return nullptr;
     }
