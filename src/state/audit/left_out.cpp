@@ -4,6 +4,7 @@
 #include <takt/base/detail/values/walk.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -26,7 +27,7 @@ struct known_part {
     const char* field; ///< Null if it is omitted.
 };
 
-/// Room for a value that is never constructed: only addresses in it are taken.
+/// Room for a value. It starts unconstructed, which is enough to take addresses in it.
 class blank_value {
 public:
     explicit blank_value(const type_info& type) : bytes_(std::size_t{type.size} + type.alignment, 0xFF) {
@@ -44,6 +45,24 @@ private:
     std::vector<unsigned char> bytes_;
     void* start_ = bytes_.data();
 };
+
+bool shows_its_tables(const type_info& type) noexcept {
+    return type.id.survey->polymorphic && type.life.construct != nullptr;
+}
+
+// Only a living object shows where its bases keep pointers to virtual functions. A class's tables lie side by side, so
+// these are the words that point just past its first one.
+void add_table_pointers(const type_info& type, std::vector<known_part>& known) {
+    constexpr std::size_t word = sizeof(void*);
+    constexpr std::uintptr_t longest_tables = 4096 * word;
+    const blank_value living(type);
+    type.life.construct(living.address());
+    std::vector<std::uintptr_t> words(type.size / word);
+    std::memcpy(words.data(), living.address(), words.size() * word);
+    type.life.destroy(living.address());
+    for (std::size_t i = 0; i != words.size(); ++i)
+        if (words[i] - words[0] < longest_tables) known.push_back({{}, i * word, word, alignof(void*), nullptr});
+}
 
 std::vector<known_part> known_parts(const type_info& type, const blank_value& blank) {
     std::vector<known_part> known;
@@ -64,6 +83,7 @@ std::vector<known_part> known_parts(const type_info& type, const blank_value& bl
     }
     for (const omitted_part& part : type.id.survey->omitted)
         add(part.element, part.count, part.address_in(blank.address()), nullptr);
+    if (shows_its_tables(type)) add_table_pointers(type, known);
     std::ranges::sort(known, {}, [](const known_part& part) { return std::pair(part.offset, part.field == nullptr); });
     const auto repeats = std::ranges::unique(known, {}, &known_part::offset);
     known.erase(repeats.begin(), repeats.end());
@@ -168,14 +188,14 @@ std::vector<std::string> unexplained_bytes(const type_info& type, std::span<cons
     const bool loose = survey.inherits || std::ranges::none_of(known, [&](const known_part& part) {
                            return part.alignment >= type.alignment;
                        });
+    const bool hides_tables = survey.polymorphic && !shows_its_tables(type);
     const auto is_padding = [&](std::size_t from, std::size_t to, std::size_t alignment) {
         if (survey.clear_padding != nullptr)
             return std::all_of(blank.bytes() + from, blank.bytes() + to, [](unsigned char byte) { return byte == 0; });
         for (; alignment <= type.alignment; alignment *= 2) {
             const std::size_t after_table = round_up(from, alignof(void*)) + sizeof(void*);
             if (round_up(from, alignment) == to) return true;
-            if (survey.polymorphic && (from == 0 || survey.inherits) && round_up(after_table, alignment) == to)
-                return true;
+            if (hides_tables && (from == 0 || survey.inherits) && round_up(after_table, alignment) == to) return true;
             if (!loose) break;
         }
         return false;

@@ -187,6 +187,30 @@ TEST(audit, finds_the_bytes_that_another_class_leaves_out) {
     EXPECT_EQ(findings<disc>() + findings<shared_dice>(), "");
 }
 
+struct drawable {
+    virtual ~drawable() = default;
+};
+struct audible {
+    virtual ~audible() = default;
+};
+struct bell : shape, drawable, audible {
+    double pitch = 0;
+};
+struct comet : shape {
+    double spin = 1;
+    double speed = 0;
+    dice luck;
+};
+TAKT_DESCRIBE(bell, layer, pitch);
+TAKT_DESCRIBE(comet, layer, speed);
+
+TEST(audit, tells_a_member_of_a_derived_class_from_a_pointer_to_virtual_functions) {
+    EXPECT_EQ(findings<bell>(), "");
+    const std::string text = findings<comet>();
+    EXPECT_NE(text.find(" after 'layer'\n"), std::string::npos) << text;
+    EXPECT_TRUE(text.ends_with(" after 'speed'\n")) << text;
+}
+
 struct camp {
     std::vector<std::optional<deserter>> tents;
 };
