@@ -113,7 +113,17 @@ void for_each_entity_field(const type_info& type, void* value, function_ref<void
 
 void reorder_unordered(mutable_value value, const void* model) {
     const type_info& type = *value.type;
-    if (type.kind == type_kind::converted || type.life.trivial) return;
+    if (type.life.trivial) return;
+    if (type.kind == type_kind::converted) {
+        const auto is_unordered = [](const type_info& part) {
+            return part.collection != nullptr && part.collection->unordered;
+        };
+        if (!find_part(type, is_unordered)) return;
+        const stored_copy copy({&type, value.address});
+        reorder_unordered(copy.get(), stored_copy({&type, model}).get().address);
+        static_cast<void>(copy.move_to(value.address)); // after a refusal it keeps its order
+        return;
+    }
     const auto in_list = [&](mutable_list list) {
         if (list.element_type().life.trivial && !list.is_keyed()) return;
         if (list.is_keyed() && type.collection->insert == nullptr) return;

@@ -23,8 +23,7 @@ public:
         const std::uint64_t tick = app_.clock().tick();
         start_ = app_.world().snapshot();
         const std::uint64_t start_hash = hash(app_.world());
-        reload_values(app_.world());
-        const trace loaded = record();
+        const trace loaded = record(value_change::reloaded);
         app_.world().restore(start_);
         std::optional<self_check_failure> failure;
         if (hash(app_.world()) != start_hash) {
@@ -55,33 +54,33 @@ private:
         std::vector<snapshot> states;
     };
 
-    trace record() {
+    trace record(value_change change) {
         trace seen;
-        step_with([&](std::string_view, bool) {
+        const auto note = [&](std::string_view, bool) {
             const std::uint64_t now = hash(app_.world());
             const bool unchanged = !seen.hashes.empty() && seen.hashes.back() == now;
             seen.states.push_back(unchanged ? seen.states.back() : world_view(app_.world()).checkpoint());
             seen.hashes.push_back(now);
-        });
+        };
+        with_changed_values(app_.world(), change, [&] { step_with(note); });
         return seen;
     }
 
-    /// Runs the tick again, after `prepare`. True if its hashes start with these.
-    bool repeats(std::span<const std::uint64_t> hashes, function_ref<void()> prepare) {
+    /// Runs the tick again, after `change`. True if its hashes start with these.
+    bool repeats(std::span<const std::uint64_t> hashes, value_change change) {
         app_.world().restore(start_);
-        prepare();
-        const std::vector<std::uint64_t> again = record().hashes;
+        const std::vector<std::uint64_t> again = record(change).hashes;
         return again.size() >= hashes.size() && std::equal(hashes.begin(), hashes.end(), again.begin());
     }
 
     // The load is to blame only if both results come again, each from its own start.
     self_check_cause find_cause(std::span<const std::uint64_t> plain, std::span<const std::uint64_t> loaded) {
-        if (!repeats(plain, [] {})) return self_check_cause::outside_state;
+        if (!repeats(plain, value_change::none)) return self_check_cause::outside_state;
         self_check_cause cause = self_check_cause::outside_state;
-        if (repeats(loaded, [&] { reload_values(app_.world()); }))
-            cause = repeats(plain, [&] { reorder_values(app_.world()); }) ? self_check_cause::not_saved
-                                                                          : self_check_cause::bucket_order;
-        return repeats(plain, [] {}) ? cause : self_check_cause::outside_state;
+        if (repeats(loaded, value_change::reloaded))
+            cause =
+                repeats(plain, value_change::reordered) ? self_check_cause::not_saved : self_check_cause::bucket_order;
+        return repeats(plain, value_change::none) ? cause : self_check_cause::outside_state;
     }
 
     using probe = function_ref<void(std::string_view system, bool after_commands)>;

@@ -4,6 +4,19 @@
 #include <takt/takt.hpp>
 
 namespace kinds_self_check_test {
+struct guest_list {
+    std::unordered_set<std::int32_t> guests{1, 2, 3};
+};
+} // namespace kinds_self_check_test
+
+template <>
+struct takt::stored_as<kinds_self_check_test::guest_list> {
+    using type = std::unordered_set<std::int32_t>;
+    static type to_stored(const kinds_self_check_test::guest_list& list) { return list.guests; }
+    static kinds_self_check_test::guest_list from_stored(type guests) { return {std::move(guests)}; }
+};
+
+namespace kinds_self_check_test {
 using namespace estates;
 using namespace kinds_support;
 using std::int32_t;
@@ -56,6 +69,51 @@ TEST(self_check, names_the_system_that_depends_on_a_member_left_out) {
     plain.step(5);
     EXPECT_EQ(checked.world().resource<dungeon>()->dice.next(), plain.world().resource<dungeon>()->dice.next());
     EXPECT_EQ(takt::hash(checked), takt::hash(plain));
+}
+
+struct treaty {
+    std::unordered_set<int32_t> terms{1, 2, 3};
+    int32_t secret = 0;
+};
+TAKT_DESCRIBE(treaty, terms);
+TAKT_TRAITS(treaty, takt::trait::many_targets);
+
+int32_t digits_of(const std::unordered_set<int32_t>& numbers) {
+    int32_t digits = 0;
+    for (const int32_t number : numbers) digits = digits * 10 + number;
+    return digits;
+}
+
+std::optional<takt::self_check_cause> cause_in(takt::app<>& app) {
+    const auto found = takt::self_check(app, 2);
+    return found ? std::optional(found->cause) : std::nullopt;
+}
+
+TEST(self_check, looks_into_a_converted_value) {
+    takt::app<> app({.threads = 1});
+    app.on_tick("seat", [](takt::resource<const box<guest_list>> list, takt::local<int32_t> seats) {
+        *seats = digits_of(list->value.guests);
+    });
+    EXPECT_EQ(cause_in(app), takt::self_check_cause::bucket_order);
+}
+
+TEST(self_check, looks_into_inputs_and_the_data_of_links_and_leaves_them_as_they_were) {
+    for (const bool from_input : {false, true}) {
+        takt::app<> app({.threads = 1});
+        const takt::entity north = app.world().spawn(), south = app.world().spawn();
+        const treaty signed_one{{1, 2, 3}, 5};
+        app.world().link<treaty>(north, south, signed_one);
+        app.set_input(box<treaty>{signed_one});
+        int32_t (*read)(const treaty&) = [](const treaty& seen) { return static_cast<int32_t>(seen.terms.size()); };
+        app.on_tick("honour", [&](takt::input<box<treaty>> in, takt::entities all, takt::local<int32_t> last) {
+            *last = read(from_input ? in->value : *all.link_data<treaty>(north, south));
+        });
+        EXPECT_EQ(cause_in(app), std::nullopt);
+        read = [](const treaty& seen) { return digits_of(seen.terms); };
+        EXPECT_EQ(cause_in(app), takt::self_check_cause::bucket_order);
+        read = [](const treaty& seen) { return seen.secret; };
+        EXPECT_EQ(cause_in(app), takt::self_check_cause::not_saved);
+    }
 }
 
 TEST(self_check, passes_every_kind_and_marks_no_change_by_itself) {
