@@ -13,12 +13,25 @@ struct difference_list {
 
     [[nodiscard]] bool full() const noexcept { return found.size() >= limit; }
 
+    /// How many optionals hold this value's innermost part, one inside the other.
+    template <class Value>
+    static std::size_t optionals_around(const Value& value) {
+        return walk(value, []<class View>(const View& view) -> std::size_t {
+            if constexpr (View::form == value_form::list)
+                if (view.is_optional() && view.size() != 0) return 1 + optionals_around(view.elements().next());
+            return 0;
+        });
+    }
+
     template <class Value>
     static std::string text_of(const Value* value) {
         if (value == nullptr) return "absent";
         std::string text;
         json_writer json(text, save_dialect);
         write_json(*value, json, longest_text);
+        // An optional that holds a null must not look like an empty one.
+        if (const std::size_t depth = text == "null" ? optionals_around(*value) : 0; depth != 0)
+            text = std::string(depth, '[') + text + std::string(depth, ']');
         if (text.size() <= longest_text) return text;
         std::size_t end = longest_text;
         while ((static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;

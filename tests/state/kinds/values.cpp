@@ -179,4 +179,11 @@ TEST(kinds, may_be_their_own_elements) {
     EXPECT_EQ(world.resource<box<outline>>()->value.at("a").count("b"), 1U);
 }
 
+TEST(kinds, a_diff_tells_an_empty_optional_from_one_that_holds_a_null) {
+    using maybe = std::optional<std::unique_ptr<int32_t>>;
+    EXPECT_EQ(differences(world_with(maybe()), world_with(maybe(std::in_place))), "box.value: null != [null]\n");
+    using anyone = std::optional<takt::entity>;
+    EXPECT_EQ(differences(world_with(anyone(std::in_place)), world_with(anyone())), "box.value: [null] != null\n");
+}
+
 } // namespace kinds_values_test
