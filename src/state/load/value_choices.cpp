@@ -11,13 +11,14 @@ bool is_named_by_form(const type_info& type) noexcept {
 }
 
 /// The number of the one alternative that is not `taken` and can stand for a saved number or container, or the size.
-std::size_t successor_of(const saved_type& saved, const const_choice& today, const std::vector<bool>& taken) {
+std::size_t successor_of(const saved_type& saved, const const_choice& today, const std::vector<bool>& taken,
+                         function_ref<bool(const type_info&)> fits) {
     const value_form form = form_of(saved.kind);
     if (form != value_form::list && (form != value_form::scalar || !saved.enumerators.empty())) return today.size();
     std::size_t found = today.size();
     for (std::size_t i = 0; i != today.size(); ++i) {
         const type_info& type = today.alternative_type(i);
-        if (taken[i] || form_of(type.kind) != form || !is_named_by_form(type)) continue;
+        if (taken[i] || form_of(type.kind) != form || !is_named_by_form(type) || !fits(type)) continue;
         if (found != today.size()) return today.size();
         found = i;
     }
@@ -34,8 +35,18 @@ void value_loader::match_alternatives(conversion& how, const_choice today) {
         if (index != today.size()) taken[index] = true;
         return index;
     };
+    // The same elements in another container, or the same kind of number in another width.
+    const auto by_likeness = [&](const saved_type& saved) {
+        return successor_of(saved, today, taken, [&](const type_info& type) {
+            if (!has_elements(saved.kind)) return type.kind == saved.kind;
+            return const_list{type, nullptr}.element_type().stable_name() ==
+                   name_rules(rules_, version_).of_type(types_.name_of(saved.element));
+        });
+    };
     const auto add_step = [&](std::uint32_t type, std::size_t index) {
-        if (index == today.size()) index = successor_of(types_[type], today, taken);
+        if (index == today.size()) index = by_likeness(types_[type]);
+        if (index == today.size())
+            index = successor_of(types_[type], today, taken, [](const type_info&) { return true; });
         how.fields.push_back(
             {index, index != today.size() ? &conversion_for(type, today.alternative_type(index)) : nullptr});
     };
@@ -43,6 +54,10 @@ void value_loader::match_alternatives(conversion& how, const_choice today) {
         std::vector<std::size_t> indices;
         indices.reserve(from.fields.size());
         for (const saved_field& saved : from.fields) indices.push_back(by_name(saved.name));
+        for (std::size_t i = 0; i != indices.size(); ++i)
+            if (indices[i] == today.size()) indices[i] = by_likeness(types_[from.fields[i].type]);
+        for (const std::size_t index : indices)
+            if (index != today.size()) taken[index] = true;
         for (std::size_t i = 0; i != indices.size(); ++i) add_step(from.fields[i].type, indices[i]);
     } else if (const std::size_t whole = by_name(types_.name_of(how.from));
                whole != today.size() || from.kind != type_kind::optional) {

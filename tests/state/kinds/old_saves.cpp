@@ -58,6 +58,17 @@ TEST(old_saves, find_an_alternative_by_its_name) {
     EXPECT_EQ((loaded_as<std::variant<idle, int32_t, int32_t>>(twice(std::in_place_index<1>, 7))), "{i32#2: 7}");
 }
 
+TEST(old_saves, follow_several_alternatives_to_other_containers_and_widths) {
+    using old = std::variant<std::vector<haul>, std::vector<carry>, int32_t, float>;
+    using now = std::variant<double, std::int64_t, std::deque<carry>, std::deque<haul>>;
+    EXPECT_EQ(loaded_as<now>(old(std::vector<carry>{{5}})), "{std::deque<carry>: [{load: 5}]}");
+    EXPECT_EQ(loaded_as<now>(old(7)), "{i64: 7}");
+    EXPECT_EQ(loaded_as<now>(old(7.F)), "{f64: 7}");
+    using fewer = std::variant<std::deque<haul>, double>;
+    EXPECT_TRUE(says(loaded_as<fewer>(old(std::vector<carry>{{5}})), "holds the alternative 'vector<carry>'"));
+    EXPECT_TRUE(says(loaded_as<fewer>(old(7)), "holds the alternative 'i32'"));
+}
+
 TEST(old_saves, let_a_value_or_a_pointer_become_one_of_several) {
     EXPECT_EQ((loaded_as<std::variant<idle, carry>>(carry{5})), "{carry: {load: 5}}");
     using maybe = std::variant<carry, std::monostate>;
