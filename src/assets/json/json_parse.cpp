@@ -61,6 +61,25 @@ struct watched_iterator {
     bool operator==(const watched_iterator& other) const noexcept { return at == other.at; }
 };
 
+/// Names the slips that people make in an editor. `rest` starts at the byte where the parser gave up with `complaint`.
+std::string_view slip_behind(std::string_view rest, std::string_view complaint) noexcept {
+    const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
+    if (!says("- invalid literal")) {
+        const bool after_value = complaint.ends_with("; expected ']'") || complaint.ends_with("; expected '}'");
+        const bool starts_value = says("unexpected '{'") || says("unexpected '['") || says(" literal; expected");
+        return after_value && starts_value ? ": a comma may be missing before it" : "";
+    }
+    for (const std::string_view quote :
+         {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E"})
+        if (rest.starts_with(quote)) return ": a string needs straight double quotes";
+    for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\x8B", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"})
+        if (rest.starts_with(space)) return ": there is a no-break space, or another character that does not show";
+    if (rest.starts_with("<<<<<<<") || rest.starts_with("=======") || rest.starts_with(">>>>>>>"))
+        return ": it is the marker of a merge conflict";
+    if (rest.starts_with('#')) return ": # does not start a comment";
+    return says("while parsing object key") ? ": a key needs double quotes" : "";
+}
+
 class tree_builder {
 public:
     tree_builder(json_tree& tree, std::string_view text, const json_limits& limits) noexcept
@@ -114,7 +133,9 @@ public:
         std::string_view cause = failure.what();
         if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
         cause = cause.substr(0, cause.find("; last read"));
-        return fail("not valid JSON: " + std::string{cause} + ", near " + in_quotes(surroundings()));
+        const std::string_view rest = text_.substr(static_cast<std::size_t>(fed_.last_read - text_.data()));
+        return fail("not valid JSON: " + std::string{cause} + ", near " + in_quotes(surroundings()) +
+                    std::string{slip_behind(rest, failure.what())});
     }
 
 private:

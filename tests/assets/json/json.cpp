@@ -65,6 +65,20 @@ TEST(json, that_is_broken_is_named_with_its_line) {
     EXPECT_FALSE(parse_json({"{}\0x", 4}));
 }
 
+TEST(json, that_is_broken_by_a_usual_slip_names_it) {
+    const std::pair<const char*, const char*> slips[] = {{"{\xE2\x80\x9Cx\xE2\x80\x9D: 1}", "straight double quotes"},
+                                                         {"['a']", "straight double quotes"},
+                                                         {"{format: 1}", "a key needs double quotes"},
+                                                         {"[1,\xC2\xA0 2]", "no-break space"},
+                                                         {"[1,\n<<<<<<< HEAD\n2]", "merge conflict"},
+                                                         {"# note\n[]", "# does not start a comment"},
+                                                         {"[{}\n{}]", "a comma may be missing"},
+                                                         {R"({"a": 1 "b": 2})", "a comma may be missing"}};
+    for (const auto& [text, words] : slips)
+        EXPECT_NE(parse_json(text).error().cause.find(words), std::string::npos) << parse_json(text).error().cause;
+    EXPECT_EQ(parse_json("[1}").error().cause.find("comma"), std::string::npos);
+}
+
 TEST(json, that_is_relaxed_reads_comments_and_trailing_commas_as_white_space) {
     const auto relaxed = [](std::string_view text) { return parse_json(text, {}, {.relaxed = true}); };
     const json_document document =
