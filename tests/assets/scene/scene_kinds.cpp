@@ -2,6 +2,9 @@
 
 #include <takt/base/paged_vector.hpp>
 
+#include <map>
+#include <set>
+
 namespace scene_tests::kinds {
 
 struct tile {
@@ -56,6 +59,42 @@ TEST(scene_kinds, a_paged_vector_is_an_array_whose_references_are_followed_on_ev
     world.add(second, ground);
     world.set_resource(ground);
     EXPECT_EQ(takt::hash(world_of(*takt::format_scene(world, types), types)), takt::hash(world));
+}
+
+struct squad {
+    std::set<takt::entity> members;
+    std::map<takt::entity, int> grudges;
+    std::map<std::string, int> bag;
+};
+TAKT_DESCRIBE(squad, members, grudges, bag);
+
+TEST(scene_kinds, keys_whose_entities_are_gone_become_one) {
+    takt::scene_schema types;
+    types.components<squad>();
+    const auto check = [](const takt::world& world) {
+        const squad& read = *world.get<squad>(world.find("e"));
+        EXPECT_EQ(read.members, (std::set{takt::entity{}, world.find("e")}));
+        EXPECT_EQ(read.grudges, (std::map<takt::entity, int>{{{}, 1}}));
+    };
+    check(world_of(file_of(R"({"name": "e", "prefab": "p", "overrides": {"x": null, "y": null}})",
+                           R"("prefabs": {"p": {"children": [{"name": "x"}, {"name": "y"}], "components":
+                               {"squad": {"members": ["./x", "./y", "."], "grudges": {"./x": 1, "./y": 2}}}}})"),
+                   types));
+
+    takt::world world;
+    const takt::entity x = world.spawn(), y = world.spawn(), e = world.spawn(takt::name{"e"});
+    world.add(e, squad{{x, y, e}, {{x, 1}, {y, 2}}, {}});
+    world.destroy(x);
+    world.destroy(y);
+    const takt::result<std::string> text = takt::format_scene(world, types);
+    ASSERT_TRUE(text) << text.error().message();
+    check(world_of(*text, types));
+}
+
+TEST(scene_kinds, a_key_of_a_map_may_repeat_with_the_same_value) {
+    const takt::world world =
+        world_of(one_entity(R"("squad": {"bag": {"a": 1, "b": 2, "a": 1}})"), takt::scene_schema{}.components<squad>());
+    EXPECT_EQ(world.get<squad>(world.find("e"))->bag, (std::map<std::string, int>{{"a", 1}, {"b", 2}}));
 }
 
 TEST(scene_kinds, a_conversion_judges_an_override_together_with_its_prefab) {

@@ -4,8 +4,22 @@
 
 #include <takt/base/detail/text.hpp>
 
+#include <map>
+
 namespace takt::detail::scenes {
 namespace {
+
+bool holds_null_entity(const_value value) {
+    const auto lacks = [](const auto& /*name*/, const_value part) { return !holds_null_entity(part); };
+    return walk(value,
+                cases{[](const_scalar scalar) {
+                          return scalar.kind() == type_kind::entity && !*static_cast<const entity*>(scalar.address);
+                      },
+                      [&](const_list list) { return !list.for_each([&](const_value each) { return lacks(0, each); }); },
+                      [&](const_record record) { return !record.for_each(lacks); },
+                      [&](const_choice choice) { return !choice.for_each(lacks); }, [](const_text) { return false; },
+                      [](const_opaque) { return false; }});
+}
 
 /// The depth of the JSON bounds its recursion, since each optional that it enters is followed by a step into the text.
 class value_reader {
@@ -97,17 +111,38 @@ private:
             if (!to.can_resize()) return cannot_make(from, to.element_type());
             if (!context_.spend(from, std::uint64_t{count} * to.element_type().size)) return false;
         }
-        json_value last = from;
-        const auto fill = [&](mutable_value element) {
-            last = *next;
+        if (to.is_keyed()) return read_keyed(from, to);
+        return to.assign(count, [&](mutable_value element) {
+            const json_value item = *next;
             ++next;
-            if (from.is(json_kind::array)) return read(last, element);
-            const mutable_record entry{*element.type, element.address};
-            return read_key(last, entry[0]) && read(last, entry[1]);
+            return read(item, element);
+        });
+    }
+
+    bool read_keyed(json_value from, mutable_list to) const {
+        to.truncate(0);
+        std::map<std::string_view, json_value> first_by_key;
+        const auto says_the_same_again = [&](json_value member) {
+            if (!from.is(json_kind::object)) return false;
+            const auto [first, fresh] = first_by_key.emplace(member.key(), member);
+            return !fresh && member.equals(first->second);
         };
-        // If `fill` failed, its fault came first and stays.
-        return to.assign(count, fill) ||
-               fault_.fail(last, to.is_map() ? "the map already has this key" : "the set already has this");
+        for (const json_value item : from) {
+            const bool again = says_the_same_again(item);
+            bool whole = false;
+            bool of_nobody = false; // keys that were distinct become equal once their entities are gone
+            const auto fill = [&](mutable_value element) {
+                const mutable_record entry{*element.type, element.address};
+                whole =
+                    from.is(json_kind::array) ? read(item, element) : read_key(item, entry[0]) && read(item, entry[1]);
+                of_nobody = whole && holds_null_entity(key_of({to.type, nullptr}, {element.type, element.address}));
+                return whole;
+            };
+            if (insert_element(to, fill) || of_nobody || (whole && again)) continue;
+            // If `fill` failed, its fault came first and stays.
+            return fault_.fail(item, to.is_map() ? "the map already has this key" : "the set already has this");
+        }
+        return true;
     }
 
     bool read_key(json_value member, mutable_value to) const {
