@@ -22,6 +22,9 @@ TEST(kinds, have_names_that_do_not_depend_on_the_library) {
     EXPECT_EQ(takt::type_of<std::stack<std::unique_ptr<order>>>().stable_name(), "std::stack<std::unique_ptr<order>>");
 }
 
+static_assert(takt::type_of<takt::detail::monostate>().kind == takt::type_kind::structure,
+              "a null pointer to a hierarchy is recognised however the compiler spells it");
+
 struct counted_map : std::map<int32_t, int32_t> {
     int32_t lookups = 0;
 };

@@ -57,9 +57,10 @@ concept is_converted = requires { &stored_as<T>::to_stored; };
 /// What a null pointer to a class hierarchy holds.
 struct monostate {};
 
+// GCC spells Takt's own without its namespace.
 template <class T>
 concept monostate_like = std::is_empty_v<T> && std::is_trivial_v<T> && !requires { template_arguments<T>::count; } &&
-                         is_spelled_with<T>("::monostate");
+                         (std::is_same_v<T, monostate> || is_spelled_with<T>("::monostate"));
 
 template <class First, class Second>
 struct two_members {
