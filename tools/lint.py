@@ -17,7 +17,7 @@ from project import NOT_LINTED, ROOT, compile_flags, complaints, plain_includes
 
 FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
 # These clash with others on purpose, or must stand in the global namespace.
-APART: tuple[str, ...] = ("tests/app/plugin/plugin.cpp", "tests/state/save/save_allocation.cpp", "examples/tween_glm.cpp", "examples/mujoco.cpp", "benchmarks/compile/")
+APART: tuple[str, ...] = ("tests/app/plugin/plugin.cpp", "tests/state/save/save_allocation.cpp", "examples/tween_glm.cpp", "examples/mujoco.cpp", "benchmarks/compile/", "benchmarks/net/")
 # performance-unnecessary-value-param walks the whole unit for each of its many findings in CLI11's headers.
 APART += ("apps/common/command_line.cpp",)
 

@@ -120,7 +120,7 @@ std::vector<std::string> client_seeds() {
         inner::put_field(frames, frame);
     }
     inner::put_fields(answer, inner::echo{20, 0, 64, 10});
-    tag::game other;
+    chase::game other;
     other.step(3);
     const std::string save = inner::compress_save(*takt::save_bytes(other));
     const std::string rest = entry(inner::ticks_message{0, answer, std::string_view(frames).substr(0, 8)}, 3) +

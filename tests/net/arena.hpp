@@ -28,13 +28,13 @@ public:
         read_ = stream.end();
     }
 
-    tag::game app;
+    chase::game app;
     std::map<std::uint64_t, std::uint64_t> hashes;
 
 private:
     void run(std::string_view frame) {
         const std::array<unsigned, 64> before = flags_;
-        std::array<std::vector<tag::order>, 64> orders;
+        std::array<std::vector<chase::order>, 64> orders;
         for (takt::detail::byte_reader in(frame); !in.rest().empty();) {
             const auto head = static_cast<unsigned>(in.fixed(1));
             std::string& input = inputs_[head % 64];
@@ -46,7 +46,7 @@ private:
                 input = in.take(in.leb128());
             } else if (head >= 192) {
                 takt::detail::byte_reader bytes(in.take(in.leb128()));
-                const tag::order given{bytes.fixed<std::uint32_t>(), std::string(bytes.text())};
+                const chase::order given{bytes.fixed<std::uint32_t>(), std::string(bytes.text())};
                 if (bytes) orders[head % 64].push_back(given);
             } else if (const auto flags = static_cast<unsigned>(in.fixed(1)); flags < 128) {
                 flags_[head % 64] = flags;
@@ -64,8 +64,8 @@ private:
         }
         for (std::size_t i = 0; i != seats.size(); ++i) {
             const bool valid = inputs_[i].size() == 2 && (inputs_[i][1] == 0 || inputs_[i][1] == 1);
-            app.set_input(valid ? tag::pad{static_cast<std::int8_t>(inputs_[i][0]), inputs_[i][1] == 1} : tag::pad{},
-                          i);
+            app.set_input(
+                valid ? chase::pad{static_cast<std::int8_t>(inputs_[i][0]), inputs_[i][1] == 1} : chase::pad{}, i);
             app.set_input(orders[i], i);
         }
         // `set_input` cannot make a list shorter.
@@ -86,7 +86,7 @@ struct setup {
     std::int64_t drift = 0; ///< In parts per million.
     unsigned rocks = 1;
     std::uint32_t tick_rate = 60;
-    void (*prepare)(tag::game&) = nullptr;
+    void (*prepare)(chase::game&) = nullptr;
 };
 
 struct machine {
@@ -115,13 +115,13 @@ struct machine {
         return found;
     }
 
-    tag::game app;
+    chase::game app;
     network::endpoint socket;
     drifting_clock time;
-    std::optional<tag::client> client;
+    std::optional<chase::client> client;
     takt::rng dice;
     float restlessness = 0.1F;
-    tag::pad pads[8];
+    chase::pad pads[8];
     bool frozen = false;
     std::vector<client_event> events;
     std::string failure;

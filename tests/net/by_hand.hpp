@@ -55,10 +55,11 @@ public:
     std::deque<std::string> received;
 };
 
-/// What a client of `tag::game` would ask.
+/// What a client of `chase::game` would ask.
 inline inner::join_message join_request() {
     static const inner::program_facts facts =
-        inner::program_outline(tag::game(), takt::save_schema(), takt::type_of<tag::pad>(), takt::type_of<tag::order>())
+        inner::program_outline(chase::game(), takt::save_schema(), takt::type_of<chase::pad>(),
+                               takt::type_of<chase::order>())
             .facts;
     inner::join_message request;
     request.program = facts;

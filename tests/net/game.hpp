@@ -6,7 +6,7 @@
 #include <takt/net/client.hpp>
 #include <takt/state/hash.hpp>
 
-namespace tag {
+namespace chase {
 
 struct pad {
     std::int8_t move = 0;
@@ -69,4 +69,4 @@ struct game : takt::app<> {
     [[nodiscard]] const ledger& book() const { return *world().resource<const ledger>(); }
 };
 
-} // namespace tag
+} // namespace chase

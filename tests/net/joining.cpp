@@ -15,7 +15,7 @@ constexpr unsigned many_rocks = 8000;
 /// Lockstep has no snapshot that could undo it.
 constexpr auto lockstep = [] { return setup{.options = {.window = 0}}; };
 void corrupt(machine& victim, std::uint64_t weight = 5) {
-    victim.app.world().query<tag::rock>().each([&](tag::rock& each) { each.weight = weight; });
+    victim.app.world().query<chase::rock>().each([&](chase::rock& each) { each.weight = weight; });
 }
 
 TEST(net_joining, a_late_player_downloads_with_progress_while_the_others_play_on) {
@@ -39,11 +39,11 @@ TEST(net_joining, a_late_player_downloads_with_progress_while_the_others_play_on
 }
 
 TEST(net_joining, another_client_takes_over_when_the_sender_of_a_save_dies) {
+    int chunks = 0;
     arena place(0, {}, many_rocks);
     machine& sender = place.join();
     place.join();
     machine& late = place.add({.options = {.players = 0}});
-    int chunks = 0;
     place.net.tap = [&](channel, std::string_view bytes) {
         if (bytes.size() > 1000 && ++chunks == 20) sender.frozen = sender.socket.unplugged = true;
     };
@@ -79,7 +79,7 @@ TEST(net_joining, a_save_past_a_limit_is_refused_with_the_reason) {
     corrupt(place.join(lockstep()));
     machine& modest = place.join({.options = {.schema = takt::save_schema().limit_memory(4000)}});
     EXPECT_TRUE(says(modest.failure, "unpacks to more than 4000 bytes"));
-    EXPECT_EQ(takt::hash(modest.app), takt::hash(tag::game()));
+    EXPECT_EQ(takt::hash(modest.app), takt::hash(chase::game()));
 }
 
 TEST(net_joining, a_dropped_player_comes_back_to_the_same_seats_without_a_save) {

@@ -31,17 +31,17 @@ struct rogue : by_hand {
 TEST(net_refusals, another_program_is_refused_with_the_reason) {
     arena place;
     place.follows_truth = false;
-    const auto with_pebble = [](tag::game& app) { app.world().spawn(other_build::pebble{}); };
-    machine& first = place.join({.options = {.game = "tag 1"}, .prepare = with_pebble});
+    const auto with_pebble = [](chase::game& app) { app.world().spawn(other_build::pebble{}); };
+    machine& first = place.join({.options = {.game = "chase 1"}, .prepare = with_pebble});
     const auto failure = [&](setup given) {
-        if (given.options.game.empty()) given.options.game = "tag 1";
+        if (given.options.game.empty()) given.options.game = "chase 1";
         return place.join(given).failure;
     };
-    EXPECT_EQ(failure({.options = {.game = "tag 2"}}),
-              R"(refused by the relay: the match's game is "tag 1", and this client's is "tag 2")");
+    EXPECT_EQ(failure({.options = {.game = "chase 2"}}),
+              R"(refused by the relay: the match's game is "chase 1", and this client's is "chase 2")");
     EXPECT_TRUE(says(failure({.tick_rate = 30}), "tick rate is 60, and this client's is 30"));
-    EXPECT_TRUE(says(failure({.prepare = [](tag::game& app) { app.on_tick("cheat", [] {}); }}), "other systems"));
-    EXPECT_TRUE(says(failure({.prepare = [](tag::game& app) { app.world().spawn(other_build::rock{}); }}),
+    EXPECT_TRUE(says(failure({.prepare = [](chase::game& app) { app.on_tick("cheat", [] {}); }}), "other systems"));
+    EXPECT_TRUE(says(failure({.prepare = [](chase::game& app) { app.world().spawn(other_build::rock{}); }}),
                      "the type 'pebble' has other fields in the match"));
     const std::string unknown_type = failure({});
     EXPECT_TRUE(says(unknown_type, "no save of the match could be used") && says(unknown_type, "pebble"))
@@ -54,7 +54,7 @@ TEST(net_refusals, another_program_is_refused_with_the_reason) {
           std::pair(&facts::float_faults, "this client with fast math"),
           std::pair(&facts::input_layout, "type of input"), std::pair(&facts::order_layout, "type of order")}) {
         inner::join_message request = join_request();
-        request.game = "tag 1";
+        request.game = "chase 1";
         ++(request.program.*field);
         EXPECT_TRUE(says(rogue(place, request).refusal(), words));
     }
@@ -62,8 +62,8 @@ TEST(net_refusals, another_program_is_refused_with_the_reason) {
 }
 
 TEST(net_refusals, a_key_keeps_others_out_and_no_secret_is_on_the_wire) {
-    arena place;
     std::string wire;
+    arena place;
     place.net.tap = [&](channel, std::string_view bytes) { wire += bytes; };
     const client_options keyed{.match = "private match", .key = "open sesame"};
     machine& first = place.join({.options = keyed});
@@ -191,7 +191,7 @@ TEST(net_limits, a_save_with_another_hash_than_was_reported_leaves_the_app_alone
     by_hand relay(net, joiner.socket.connection);
     joiner.update();
     relay.read();
-    tag::game other(5);
+    chase::game other(5);
     other.step();
     const std::string save = inner::compress_save(*takt::save_bytes(other));
     relay.wire.send(inner::welcome_message{1, 1, 10, 0, 0, 0, std::string(16, 't'), std::string(1, '\0'), {}});
@@ -201,7 +201,7 @@ TEST(net_limits, a_save_with_another_hash_than_was_reported_leaves_the_app_alone
     joiner.update();
     EXPECT_TRUE(says(std::string(relay.last<inner::save_failed_message>().value().reason),
                      "not the one that the others reported"));
-    EXPECT_EQ(takt::hash(joiner.app), takt::hash(tag::game()));
+    EXPECT_EQ(takt::hash(joiner.app), takt::hash(chase::game()));
     relay.wire.send(inner::orders_taken_message{5});
     joiner.update();
     EXPECT_TRUE(says(joiner.failure, "the relay sent a message that is malformed"));

@@ -36,7 +36,7 @@ public:
         } else if (what == 8 && which >= 2) {
             interrupt(some.frozen);
         } else if (what == 9 && which >= 3 && some.plays()) {
-            some.app.world().resource<tag::ledger>()->history ^= dice_.next();
+            some.app.world().resource<chase::ledger>()->history ^= dice_.next();
         } else if (what == 10 && which >= 3 && dice_.chance(0.3F)) {
             some.socket.unplugged = dice_.chance(0.5F);
             some.client.reset();
@@ -141,7 +141,7 @@ TEST(net_model, a_replay_holds_the_facts_and_orders_of_each_tick) {
     ASSERT_TRUE(recorder->finish());
     EXPECT_GT(first.status().rollbacks, 0U);
 
-    tag::game viewer;
+    chase::game viewer;
     auto player = takt::replay_player::open(folder.path("match"));
     ASSERT_TRUE(player->start(viewer) && player->run());
     EXPECT_EQ(takt::hash(viewer), takt::hash(place.truth.app));

@@ -31,7 +31,7 @@ TEST(net_playing, a_dead_player_stalls_nobody_and_soon_holds_no_button) {
     place.run(500ms);
     dead.frozen = true;
     const auto x = [&] {
-        for (const auto [e, each] : place.truth.app.world().query<const tag::runner>())
+        for (const auto [e, each] : place.truth.app.world().query<const chase::runner>())
             if (each.seat == 1) return each.x;
         return -1;
     };
@@ -113,7 +113,7 @@ TEST(net_playing, a_right_guess_costs_no_rollback_and_a_predictor_changes_the_gu
     const std::uint64_t before = player.status().rollbacks;
     place.run(1s);
     EXPECT_EQ(player.status().rollbacks, before) << "its own inputs are never guessed";
-    player.client->predict_with([](tag::pad last) { return tag::pad{last.move, !last.fire}; });
+    player.client->predict_with([](chase::pad last) { return chase::pad{last.move, !last.fire}; });
     place.run(1s);
     EXPECT_GT(player.status().rollbacks, before + 20);
     EXPECT_EQ(place.finish(), "");
@@ -171,8 +171,9 @@ TEST(net_playing, misuse_is_a_named_violation) {
     EXPECT_TRUE(violates("input delay", begin({.options = {.min_input_delay = 7}})));
     EXPECT_TRUE(violates("240 ticks", begin({.tick_rate = 241})));
     machine& player = place.join();
-    EXPECT_TRUE(violates("reads input<", [&] { takt::net::client<tag::pad>(player.app, player.socket, player.time); }));
-    EXPECT_TRUE(violates("one client at a time", [&] { tag::client(player.app, player.socket, player.time); }));
+    EXPECT_TRUE(
+        violates("reads input<", [&] { takt::net::client<chase::pad>(player.app, player.socket, player.time); }));
+    EXPECT_TRUE(violates("one client at a time", [&] { chase::client(player.app, player.socket, player.time); }));
     EXPECT_TRUE(violates("own players", [&] { (void)player.client->send_order({}, 1); }));
     EXPECT_TRUE(violates("added loss", [&] { player.client->set_trouble({.loss = 1}); }));
     player.app.step();

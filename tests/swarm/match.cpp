@@ -36,9 +36,11 @@ TEST(swarm_match, a_spectator_ends_with_the_hash_that_a_players_replay_gives) {
         EXPECT_TRUE(hash.empty() || spectator.output.ends_with(hash + "\n"));
     }
     ASSERT_EQ(hash.size(), 21U);
-    // The first player is past that tick once it has seen the second leave.
     second.end(SIGTERM);
     ASSERT_NE(first.await("player 1 has left"), "") << first.output;
+    // Only the first player is left to send this one a save, so by then it is past that tick too.
+    child_process too_late(swarm_with({"--watch", address, "--entities", "0", "--until", "1"}));
+    EXPECT_NE(too_late.await("past this client's last tick"), "") << too_late.output;
     EXPECT_EQ(first.end(SIGTERM), 0) << first.output;
     child_process viewer(swarm_with({"--replay", folder.path("replay"), "--ticks", std::to_string(until)}));
     EXPECT_EQ(viewer.end(), 0);

@@ -50,8 +50,8 @@ void show_network(const net::status_board& board) {
         ImGui::EndTable();
     }
     ImGui::Separator();
-    for (auto event = board.events.rbegin(); event != board.events.rend(); ++event)
-        note("tick " + grouped(event->tick) + ": " + event->text);
+    for (std::size_t i = board.events.size(); i-- != 0;)
+        note("tick " + grouped(board.events[i].tick) + ": " + board.events[i].text);
 }
 
 } // namespace takt::detail::inspector

@@ -26,15 +26,15 @@ TEST(enet_host, a_players_own_process_can_host_the_match) {
     host server = *host::listen();
     takt::net::relay relay(server, time, {.timeout = std::chrono::hours(1)});
     host sockets[] = {*host::to(server.address()), *host::to(server.address())};
-    tag::game apps[] = {tag::game(500), tag::game(500)};
+    chase::game apps[] = {chase::game(500), chase::game(500)};
     const takt::net::client_options options{.timeout = std::chrono::hours(1)};
-    tag::client clients[] = {{apps[0], sockets[0], time, options}, {apps[1], sockets[1], time, options}};
+    chase::client clients[] = {{apps[0], sockets[0], time, options}, {apps[1], sockets[1], time, options}};
     ASSERT_TRUE(clients[1].send_order({1, std::string(1000, 'x')}));
     for (int turn = 0; turn != 100'000 && !(clients[0].ended() && clients[1].ended()); ++turn) {
         time.advance(std::chrono::milliseconds(5));
         relay.update();
-        for (tag::client& each : clients) {
-            ASSERT_TRUE(each.update([&] { return tag::pad{static_cast<std::int8_t>(turn / 20 % 3), false}; }));
+        for (chase::client& each : clients) {
+            ASSERT_TRUE(each.update([&] { return chase::pad{static_cast<std::int8_t>(turn / 20 % 3), false}; }));
             if (each.status().players == 2 && !apps[0].book().orders.empty()) each.end_match();
         }
         server.wait(std::chrono::milliseconds(1));

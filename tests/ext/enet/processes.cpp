@@ -67,11 +67,11 @@ int play(const std::string& relay, signs& shared, int number) {
     takt::enet::host socket = *takt::enet::host::to(relay);
     trapped_link link(socket, shared, number);
     hasty_clock time(shared);
-    tag::game app(2000);
-    tag::client client(app, link, time, {.desync_report = ""});
+    chase::game app(2000);
+    chase::client client(app, link, time, {.desync_report = ""});
     client.on_event([](const takt::net::client_event& event) { std::puts(event.text.c_str()); });
     takt::rng dice(static_cast<std::uint64_t>(number));
-    while (client.update([&] { return tag::pad{static_cast<std::int8_t>(dice.below(8) / 7), false}; })) {
+    while (client.update([&] { return chase::pad{static_cast<std::int8_t>(dice.below(8) / 7), false}; })) {
         if (client.ended()) return std::printf("hash %s\n", std::to_string(takt::hash(app)).c_str()) > 0 ? 0 : 1;
         if (client.status().state == client_state::playing) shared.players_seen[number] = client.status().players;
         if (shared.end_the_match) client.end_match();
