@@ -100,8 +100,8 @@ TEST(kinds, are_read_and_written_by_path) {
     const auto write = [&](std::string_view path, std::string_view text) {
         return cause_of(takt::write_field(world, "holdings." + std::string(path), text));
     };
-    EXPECT_EQ(write("bag", R"([{first: "a.b]", second: 1}])") + write(R"(bag["a.b]"])", "2") +
-                  write("job", "{haul: {load: 3}}") + write("job.haul.target", "4v1") + write("skills[3]", "true") +
+    EXPECT_EQ(write("bag", R"([{first: "a.b]", second: 1}])") + write("job", "{haul: {load: 3}}"), "");
+    EXPECT_EQ(write(R"(bag["a.b]"])", "2") + write("job.haul.target", "4v1") + write("skills[3]", "true") +
                   write("badge.rank", "7") + write("title.2", "sir") + write("dice", "[5, 5]"),
               "");
     EXPECT_TRUE(h.bag.at("a.b]") == 2 && std::get<haul>(h.job).load == 3 && std::get<haul>(h.job).target.index() == 4 &&
