@@ -3,8 +3,10 @@
 #include "value_shapes.hpp"
 
 #include <takt/base/detail/text.hpp>
+#include <takt/base/type_of.hpp>
 
 #include <map>
+#include <vector>
 
 namespace takt::detail::scenes {
 namespace {
