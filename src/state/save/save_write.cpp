@@ -17,6 +17,27 @@ bool is_fit_name(std::string_view name) {
     return static_cast<bool>(in);
 }
 
+/// Why the encoder has refused a value, or null if it is for neither of these reasons.
+const char* encoding_obstacle(const_value value, unsigned depth) {
+    const char* cause = nullptr;
+    const auto inside = [&](const_value part) { return (cause = encoding_obstacle(part, depth + 1)) == nullptr; };
+    const auto named = [&](const auto& /*name*/, const_value part) { return inside(part); };
+    walk(value, [&]<class View>(const View& view) {
+        if constexpr (View::form == value_form::list || View::form == value_form::record ||
+                      View::form == value_form::choice) {
+            if (depth == deepest_value)
+                cause = "is nested more than 200 levels deep";
+            else if constexpr (View::form == value_form::list)
+                view.for_each(inside);
+            else
+                view.for_each(named);
+        }
+        if constexpr (View::form == value_form::choice)
+            if (!view.held()) cause = holds_no_alternative;
+    });
+    return cause;
+}
+
 class save_writer {
 public:
     save_writer(world_view world, bool loadable, std::span<const void* const> left_out) noexcept
@@ -139,18 +160,22 @@ private:
         }
     }
 
-    void check_encoded(const part& of, bool encoded) {
-        if (!encoded && fault_.empty())
-            fault_ = "a value of '" + std::string(of.name) +
-                     "' is nested more than 200 levels deep, has a sequence whose length cannot be saved, " +
-                     holds_no_alternative;
+    /// A resource slot has no page.
+    void refuse(const part& of, const cell& page) {
+        const char* cause = of.values == nullptr ? encoding_obstacle({of.type, of.value}, 0) : nullptr;
+        for_each_bit(page.mask, [&](unsigned slot) {
+            if (cause == nullptr) cause = encoding_obstacle({of.type, of.values->at(page, slot)}, 0);
+        });
+        if (fault_.empty())
+            fault_ = "a value of '" + std::string(of.name) + "' " +
+                     (cause != nullptr ? cause : "has a sequence whose length cannot be saved");
     }
 
     void write_part(const part& next) {
         put(out_, next.kind);
         put_text(out_, next.name);
         if (next.kind != part_kind::marks) put(out_, types_.add(*next.type));
-        if (next.values == nullptr) return check_encoded(next, encode_value(*next.type, next.value, out_));
+        if (next.values == nullptr) return encode_value(*next.type, next.value, out_) ? void() : refuse(next, {});
 
         const column& values = *next.values;
         const bool bits_only =
@@ -171,7 +196,7 @@ private:
             ++count;
             if (bits_only || !fault_.empty()) return;
             if (!encoder) encoder.emplace(values, page);
-            check_encoded(next, encoder->write(page, sink));
+            if (!encoder->write(page, sink)) refuse(next, page);
         });
         put_at(out_, count_offset, count);
     }
