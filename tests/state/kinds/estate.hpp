@@ -150,7 +150,8 @@ TAKT_TRAITS(estate, takt::trait::tracked);
 inline void change(estate& e, takt::rng& random, takt::entity someone) {
     holdings& h = e.held;
     const auto number = static_cast<std::int32_t>(random.below(9)) - 4;
-    const std::string word(random.below(3), static_cast<char>('a' + random.below(3)));
+    const std::size_t length = random.below(3); // drawn first: compilers evaluate arguments in different orders
+    const std::string word(length, static_cast<char>('a' + random.below(3)));
     const auto push = [&](std::unique_ptr<node>& list) {
         list = std::make_unique<node>(node{number, std::move(list)});
     };
