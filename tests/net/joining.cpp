@@ -200,4 +200,80 @@ TEST(net_desync, the_odd_client_carries_on_if_the_other_leaves_before_the_repair
     EXPECT_GT(second.app.clock().tick(), tick + 50);
 }
 
+TEST(net_joining, the_hashes_of_a_long_catch_up_are_not_held_against_a_client) {
+    arena place;
+    place.follows_truth = false;
+    machine& stays = place.join({.options = {.hash_period = 1, .window = 0}, .tick_rate = 240});
+    machine& drops = place.join({.options = {.window = 0}, .tick_rate = 240});
+    place.run(200ms);
+    drops.frozen = true;
+    place.stride = 32ms;
+    place.run(25s);
+    drops.frozen = false;
+    place.stride = 2ms;
+    place.run_until([&] { return stays.status().players == 2; }, 2s);
+    EXPECT_EQ(drops.failure, "");
+    EXPECT_EQ(stays.status().players, 2U);
+}
+
+TEST(net_joining, a_save_may_take_longer_than_hashes_are_kept) {
+    arena place;
+    place.follows_truth = false;
+    machine& sender = place.join({.options = {.hash_period = 1, .window = 0}, .tick_rate = 240});
+    machine& late = place.add({.options = {.players = 0}, .tick_rate = 240});
+    ASSERT_TRUE(place.run_until([&] { return says(place.log, "is asked for a save"); }));
+    sender.frozen = true;
+    place.run(3s);
+    sender.frozen = false;
+    EXPECT_TRUE(place.run_until([&] { return late.plays(); }, 2s));
+    EXPECT_FALSE(says(place.log, "gave no save"));
+}
+
+TEST(net_desync, the_odd_client_keeps_its_state_across_a_lost_connection) {
+    for (const bool other_leaves : {false, true}) {
+        arena place(0, {.timeout = 1s});
+        place.follows_truth = false;
+        machine& other = place.join();
+        machine& odd = place.join({.options = {.window = 0, .timeout = 1s}});
+        corrupt(odd);
+        ASSERT_TRUE(place.run_until([&] { return !odd.heard(kind::desync).empty(); }));
+        odd.socket.unplugged = true;
+        place.run(1500ms);
+        if (other_leaves) other.client.reset();
+        odd.socket.unplugged = false;
+        place.run(3s);
+        EXPECT_TRUE(odd.plays()) << odd.failure;
+        EXPECT_EQ(odd.heard(kind::repaired).size(), other_leaves ? 0U : 1U);
+    }
+}
+
+TEST(net_desync, one_just_before_the_end_is_repaired_first) {
+    for (const int clients : {2, 3}) {
+        arena place;
+        place.join({.options = {.hash_period = 600}});
+        if (clients == 3) place.join();
+        machine& odd = place.join({.options = {.window = 0}, .line = {.delay = 60ms}});
+        corrupt(odd);
+        const nanoseconds asked_at = place.net.now;
+        EXPECT_EQ(place.finish(), "");
+        EXPECT_EQ(odd.heard(kind::repaired).size(), 1U);
+        EXPECT_LT(place.net.now - asked_at, 2s);
+    }
+}
+
+TEST(net_desync, one_that_comes_back_does_not_keep_a_match_from_ending) {
+    arena place(0, {.timeout = 1s});
+    machine& first = place.join();
+    machine& odd = place.join(lockstep());
+    first.client->end_match();
+    odd.client->end_match();
+    EXPECT_TRUE(place.run_until(
+        [&] {
+            corrupt(odd);
+            return first.client->ended() && odd.client->ended();
+        },
+        2s));
+    EXPECT_FALSE(first.heard(kind::desync).empty());
+}
+
 } // namespace net_joining_test

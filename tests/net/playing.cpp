@@ -147,6 +147,22 @@ TEST(net_playing, a_match_ends_when_most_ask_and_a_last_tick_ends_one_client) {
     EXPECT_TRUE(place.relay->matches.empty() && place.relay->callers.empty());
 }
 
+TEST(net_playing, a_client_leaves_no_seat_input_or_order_in_its_app) {
+    arena place;
+    machine& alone = place.join({.options = {.window = 0}});
+    ASSERT_TRUE(alone.client->send_order({1, "once"}));
+    ASSERT_TRUE(place.run_until([&] { return !alone.app.book().orders.empty(); }));
+    alone.client.reset();
+    std::size_t left_over = 1;
+    alone.app.on_tick(
+        "count", [&](takt::net::seats seats, takt::input<chase::pad> pads, takt::net::orders<chase::order> orders) {
+            left_over = seats.size() + pads.size() + orders.size();
+        });
+    alone.app.step();
+    EXPECT_EQ(left_over, 0U);
+    EXPECT_EQ(alone.app.book().orders.size(), 1U);
+}
+
 TEST(net_playing, orders_past_a_limit_are_errors_and_the_others_arrive) {
     arena place;
     machine& player = place.add();

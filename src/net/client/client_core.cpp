@@ -56,7 +56,11 @@ client_core::client_core(const app_ref& app, transport& inner, time_source& time
 
 client_core::~client_core() {
     hang_up(true);
-    if (board_alive_.attached()) board_.has_client = false;
+    if (!board_alive_.attached()) return;
+    board_.has_client = false;
+    // An app that plays on alone would see the last tick's joins and orders in every tick.
+    for (const resource_slot* read : app_view(game.simulation.app).inputs())
+        if (read->value != nullptr) read->type.sequence->resize(read->value, 0);
 }
 
 void client_core::tell(event::kind what, std::uint64_t tick, std::string text, unsigned seat) {
@@ -177,7 +181,10 @@ void client_core::seat_changed(unsigned seat, unsigned flags, std::uint64_t tick
          "player " + std::to_string(seat) + (joined ? how : " has left"), seat);
 }
 
-void client_core::state_confirmed(std::uint64_t tick, std::uint64_t hash) { send(hash_message{tick, hash}); }
+// The relay has no use for the hashes of the ticks that a client missed.
+void client_core::state_confirmed(std::uint64_t tick, std::uint64_t hash) {
+    if (is_in() && tick > visit_->welcomed_at_tick) send(hash_message{tick, hash});
+}
 
 result<> client_core::send_order(const void* order, unsigned player) {
     require(player < options.players, "an order comes from one of the client's own players");

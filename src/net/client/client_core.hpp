@@ -55,6 +55,7 @@ private:
         std::unique_ptr<bulk_data> download;
         std::optional<save_hash_message> download_hash;
         std::optional<desync_message> desync; ///< That this client has yet to recover from.
+        std::uint64_t welcomed_at_tick = 0;
         std::uint64_t catching_up_from = 0;
         bool caught_up = false;
     };

@@ -70,6 +70,7 @@ bool client_core::take(const welcome_message& message) {
     if (token != message.token || !orders_taken_) orders_taken_ = message.orders_taken;
     token = message.token;
     visit_->welcomed = was_welcomed_ = true;
+    visit_->welcomed_at_tick = message.tick;
     visit_->catching_up_from = game.confirmed();
     visit_->inputs_sent_at = now_ - seconds(1);
     if (!std::exchange(was_refused_, false)) trying_since_.reset();

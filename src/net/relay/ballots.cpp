@@ -12,10 +12,11 @@ bool has_vote_of(const Votes& votes, std::uint64_t member) {
 
 } // namespace
 
-void ballots::open(std::uint64_t tick) {
+void ballots::open(std::uint64_t tick, std::optional<std::uint64_t> awaited) {
     if (ballots_.size() == kept) {
-        std::erase(uncounted_, ballots_.front().tick);
-        ballots_.pop_front();
+        const auto oldest = ballots_.begin() + (ballots_.front().tick == awaited ? 1 : 0);
+        std::erase(uncounted_, oldest->tick);
+        ballots_.erase(oldest);
     }
     ballots_.push_back({tick, {}, {}, {}});
 }
@@ -28,6 +29,13 @@ ballots::ballot* ballots::find(std::uint64_t tick) {
 std::optional<std::uint64_t> ballots::verdict(std::uint64_t tick) {
     const ballot* found = find(tick);
     return found != nullptr ? found->verdict : std::nullopt;
+}
+
+bool ballots::agrees(const voter& who, std::uint64_t tick) {
+    const ballot* found = find(tick);
+    return found == nullptr || tick <= who.since || std::ranges::any_of(found->votes, [&](const cast_vote& each) {
+               return each.who.member == who.member && each.hash == found->verdict;
+           });
 }
 
 void ballots::vote(const voter& who, std::uint64_t tick, std::uint64_t hash, nanoseconds now) {

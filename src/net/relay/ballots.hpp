@@ -30,8 +30,8 @@ public:
 
     explicit ballots(std::uint64_t first_tick) noexcept : first_tick_(first_tick) {}
 
-    /// Ticks ascend.
-    void open(std::uint64_t tick);
+    /// Ticks ascend. The oldest ballot makes room, unless it is that of `awaited`.
+    void open(std::uint64_t tick, std::optional<std::uint64_t> awaited);
     /// A second vote, or one for a tick without a ballot, is ignored.
     void vote(const voter& who, std::uint64_t tick, std::uint64_t hash, nanoseconds now);
     [[nodiscard]] bool has_votes_to_count() const noexcept { return !uncounted_.empty(); }
@@ -40,6 +40,8 @@ public:
     std::optional<dissent> count(std::span<const voter> voters, nanoseconds now, nanoseconds patience);
 
     [[nodiscard]] std::optional<std::uint64_t> verdict(std::uint64_t tick);
+    /// Whether `who` has voted for the verdict, or is not asked for that tick.
+    [[nodiscard]] bool agrees(const voter& who, std::uint64_t tick);
 
 private:
     struct cast_vote {

@@ -141,6 +141,7 @@ private:
     void fix_seat(unsigned number);
     void fix_orders(member& who);
     [[nodiscard]] bool most_want_end() const;
+    [[nodiscard]] bool may_end();
     void send_ticks(member& to);
 
     // match_saves.cpp
@@ -175,6 +176,12 @@ private:
     std::uint64_t tick_; ///< How many have been fixed.
     std::uint64_t ticks_due_ = 0;
     std::uint64_t ticks_unsent_ = 0;
+    /// The comparison of states that comes before the end.
+    struct last_check {
+        std::uint64_t tick;
+        nanoseconds began_at;
+    };
+    std::optional<last_check> last_check_;
     std::optional<nanoseconds> ended_at_;
     roster roster_;
     tick_stream stream_;

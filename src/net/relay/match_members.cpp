@@ -123,7 +123,8 @@ void match::admit(caller& line, const join_message& request) {
         known->worth_holding = true;
         disconnect(*known, true);
     }
-    const bool resumes = known->state == member::standing::in_step && request.resume > stream_.begin() &&
+    // One that was out of step keeps its state too, which may be the last there is. The next ballot finds it again.
+    const bool resumes = (known->state == member::standing::in_step || !ended()) && request.resume > stream_.begin() &&
                          request.resume - 1 <= stream_.end();
     welcome(*known, line, resumes ? admission::resumed : admission::needs_save,
             resumes ? request.resume - 1 : stream_.end());

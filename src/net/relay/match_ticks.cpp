@@ -11,6 +11,8 @@ namespace {
 /// Orders reach every client, so each may add only so many bytes a second to the others' streams.
 constexpr std::int64_t order_bytes_a_second = 4096;
 constexpr std::size_t order_overhead = 16;
+/// No client has this number, so asking it for a save only makes all report their hash.
+constexpr std::uint64_t nobody = ~std::uint64_t{0};
 
 } // namespace
 
@@ -119,13 +121,29 @@ bool match::most_want_end() const {
     return lead > 0;
 }
 
+// Nothing can be repaired after the last tick, so the end waits until all have the same outcome, but not for ever.
+bool match::may_end() {
+    if (!last_check_) return false;
+    const auto is_settled = [&](const member& each) {
+        if (each.state != member::standing::in_step) return !each.now.has_state;
+        return !is_lively(each) || ballots_.agrees(each.as_voter(), last_check_->tick);
+    };
+    return now_ - last_check_->began_at >= options_.timeout || std::ranges::all_of(members_, is_settled);
+}
+
 void match::fix_tick() {
     frame_.clear();
     for (unsigned seat = 0; seat != seats_.size(); ++seat) fix_seat(seat);
     for (member& each : members_) fix_orders(each);
     ++tick_;
-    if (request_save() || tick_ % hash_period_ == 0) ballots_.open(tick_);
-    if (most_want_end() || tick_ == 2 * limit::tick) {
+    bool asks_for_hashes = request_save();
+    if (!last_check_ && most_want_end()) {
+        last_check_ = {tick_, now_};
+        if (!std::exchange(asks_for_hashes, true)) roster::put_save_request(nobody, {}, frame_);
+    }
+    if (asks_for_hashes || tick_ % hash_period_ == 0)
+        ballots_.open(tick_, upload_ ? std::optional(upload_->data.tick) : std::nullopt);
+    if (may_end() || tick_ == 2 * limit::tick) {
         roster::put_end(frame_);
         ended_at_ = now_;
     }

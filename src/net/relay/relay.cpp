@@ -7,7 +7,8 @@
 namespace takt::detail::net {
 namespace {
 
-/// What one connection may send. A message counts for more than its bytes, and those of a save for a sixteenth.
+/// What one connection may send. A message counts for more than its bytes, and those that come in bursts for a
+/// sixteenth: the chunks of a save, and the hashes of a client that catches up.
 constexpr std::int64_t bytes_a_second = 1 << 20;
 constexpr std::size_t message_overhead = 512;
 constexpr nanoseconds longest_burst = seconds(2);
@@ -98,8 +99,9 @@ void relay_core::receive(caller& line, channel on, std::string_view bytes) {
     if (!plain)
         return on == channel::reliable ? line.refuse("a message was damaged or too long", refusal_code::try_again)
                                        : void();
-    const bool of_a_save = plain->starts_with(static_cast<char>(message_kind::chunk));
-    const auto cost = static_cast<std::int64_t>(bytes.size() + message_overhead) / (of_a_save ? 16 : 1);
+    const bool of_a_burst = plain->starts_with(static_cast<char>(message_kind::chunk)) ||
+                            plain->starts_with(static_cast<char>(message_kind::hash));
+    const auto cost = static_cast<std::int64_t>(bytes.size() + message_overhead) / (of_a_burst ? 16 : 1);
     if (!pay(line.paid_until, nanoseconds(seconds(cost)) / bytes_a_second, longest_burst, now_))
         return throw_out(line, "the client sends faster than the relay allows");
 
