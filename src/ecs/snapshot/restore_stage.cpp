@@ -63,10 +63,11 @@ void restorer::stage(column& values, const packed_column& from) {
     make_room(work_.pages, pages.size());
     for (const auto& [page, mask, bytes] : pages) {
         values.open_group(page / group_pages);
+        const char* const first = bytes.data();
         if (from.objects)
-            work_.pages.push_back({&values, page, values.move_to_page(mask, bytes.data()), nullptr});
+            work_.pages.push_back({&values, page, values.move_to_page(mask, first), nullptr});
         else
-            work_.pages.push_back({&values, page, plain_page(values, page, mask), bytes.data(), true});
+            work_.pages.push_back({&values, page, plain_page(values, page, mask), first, true});
     }
 }
 

@@ -85,8 +85,8 @@ bool canonical_packer::any_masked_word_is_nan(const std::byte* packed, std::size
         std::size_t at = 0;
         for (; at + mask_step <= words; at += mask_step)
             for (std::size_t lane = 0; lane != mask_step; ++lane) found[lane] |= excess(at + lane);
-        for (std::uint32_t rest = 0; at != words; ++at)
-            if ((rest |= excess(at)) >> 31 != 0) return true;
+        for (; at != words; ++at)
+            if (excess(at) >> 31 != 0) return true;
         packed += words * 4;
         left -= words;
     }

@@ -20,7 +20,8 @@ int fuse = -1;
 int living = 0;
 
 void burn() {
-    if (fuse >= 0 && fuse-- == 0) throw blown{};
+    if (fuse < 0) return;
+    if (fuse-- == 0) throw blown{};
 }
 
 /// Like any class with a declared destructor, it has no move constructor.
@@ -105,7 +106,10 @@ void at_each_failure(Arm arm, Attempt attempt) {
                 operation();
                 failed = false;
             } catch (const blown&) {
-            } catch (const std::bad_alloc&) {}
+                failed = true;
+            } catch (const std::bad_alloc&) {
+                failed = true;
+            }
             arm(-1);
             return failed;
         });

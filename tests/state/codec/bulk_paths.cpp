@@ -126,6 +126,7 @@ template <class T>
 void check_pages(std::vector<T> values) {
     takt::world world;
     std::vector<takt::entity> all;
+    all.reserve(values.size());
     for (const T& value : values) all.push_back(world.spawn(value));
     for (std::size_t i = values.size(); i-- > 64;) { // the first page stays full
         if (i % 5 != 0) continue;
