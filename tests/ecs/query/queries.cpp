@@ -161,13 +161,13 @@ TEST(holes, every_pattern_visits_exactly_the_living) {
     EXPECT_EQ(numbers_in(world), expected);
 }
 
+#ifndef TAKT_POISONS // AddressSanitizer is meant to report this
 struct boxed_number {
     int value;
 };
 TAKT_TRAITS(boxed_number, takt::trait::boxed);
 
 TEST(each, a_write_to_the_plain_component_of_an_entity_just_destroyed_harms_nothing) {
-    if (takt::detail::poisons_memory) GTEST_SKIP() << "AddressSanitizer is meant to report it";
     takt::world world;
     world.spawn(number{1}, boxed_number{1});
     world.query<number, boxed_number>().each([&](takt::entity e, number& n, boxed_number& b) {
@@ -181,5 +181,6 @@ TEST(each, a_write_to_the_plain_component_of_an_entity_just_destroyed_harms_noth
         [&](takt::entity, number& n, boxed_number& b) { sum += n.value + b.value; });
     EXPECT_EQ(sum, 1'000);
 }
+#endif
 
 } // namespace queries_test
