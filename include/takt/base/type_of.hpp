@@ -2,6 +2,7 @@
 
 #include <takt/base/detail/kinds/bases.hpp>
 #include <takt/base/detail/kinds/lifetime.hpp>
+#include <takt/base/detail/member_parts.hpp>
 #include <takt/base/detail/member_survey.hpp>
 #include <takt/base/type_info.hpp>
 
@@ -25,11 +26,6 @@ inline constexpr std::uint32_t bucket_of = hash_text(signature_of<T>());
 
 template <class T>
 inline constexpr std::uint8_t role_of = 0;
-
-template <class T, auto Member>
-void* member_address(void* object) noexcept {
-    return const_cast<void*>(static_cast<const void*>(__builtin_addressof(static_cast<T*>(object)->*Member)));
-}
 
 template <class T, auto... Members>
 constexpr auto make_members(const description<Members...>& from) noexcept {

@@ -94,8 +94,7 @@ const char* rule_against_change(const store& world) noexcept {
         if (!covers(*around, world)) continue;
         if (around->what == access_guard::kind::lifetime)
             return "a component's constructor, assignment or destructor cannot change the world: use an observer. Nor "
-                   "can "
-                   "the function that edit_link calls";
+                   "can the function that edit_link calls";
         return around->what == access_guard::kind::loop
                    ? "the world cannot be changed inside par_each: use commands"
                    : "a system can change the world only through commands, or by taking takt::world&";

@@ -3,7 +3,7 @@
 #include <takt/base/detail/config.hpp>
 
 // Takes the type of a pointer to a data member apart.
-// `takt::field` and `takt::field_index` are both named by such pointers.
+// Descriptions, `takt::field` and `takt::field_index` are all made of such pointers.
 namespace takt::detail {
 
 template <class Pointer>
@@ -20,5 +20,10 @@ struct member_parts<Value Owner::*> {
 /// The class that declares the member: for `&derived::inherited`, that is the base.
 template <auto Member>
 using member_owner = typename member_parts<decltype(Member)>::owner;
+
+template <class T, auto Member>
+void* member_address(void* object) noexcept {
+    return const_cast<void*>(static_cast<const void*>(__builtin_addressof(static_cast<T*>(object)->*Member)));
+}
 
 } // namespace takt::detail

@@ -3,6 +3,7 @@
 // What C++20 can tell of the members that a description does not list. `type_of` records it, and `takt::audit` reads
 // it. A type whose fields fill it, or an aggregate that has as many members as fields, compiles none of this.
 
+#include <takt/base/detail/member_parts.hpp>
 #include <takt/base/type_info.hpp>
 
 #include <cstdlib>
@@ -154,11 +155,8 @@ constexpr const declared_list* declared_list_of() noexcept {
         return search_parts<T, 0>();
 }
 
-template <class Pointer>
-struct member_traits;
-template <class Member, class Owner>
-struct member_traits<Member Owner::*> {
-    using owner = Owner;
+template <class Pointer, class Member = typename member_parts<Pointer>::value>
+struct member_traits : member_parts<Pointer> {
     using element = std::remove_all_extents_t<Member>;
     static constexpr std::size_t size = sizeof(Member);
     static constexpr std::size_t count = size / sizeof(element);
@@ -176,15 +174,12 @@ inline constexpr omitted_part omitted_part_of{declare_part<void, Base>(), 1, [](
 template <class T, auto Member>
 inline constexpr omitted_part omitted_part_of<T, omitted_member<Member>>{
     declare_part<void, typename member_traits<decltype(Member)>::element>(), member_traits<decltype(Member)>::count,
-    [](void* object) noexcept -> void* {
-        return const_cast<void*>(static_cast<const void*>(__builtin_addressof(static_cast<T*>(object)->*Member)));
-    }};
+    &member_address<T, Member>};
 
 template <class T, class Base>
 inline constexpr bool has_fixed_place = !std::is_convertible_v<T*, Base*> || lies_at_a_fixed_place<Base, T>;
 template <class T, auto Member>
-inline constexpr bool has_fixed_place<T, omitted_member<Member>> =
-    has_fixed_place<T, typename member_traits<decltype(Member)>::owner>;
+inline constexpr bool has_fixed_place<T, omitted_member<Member>> = has_fixed_place<T, member_owner<Member>>;
 
 template <class T, class... Parts>
 inline constexpr omitted_part omitted_parts[sizeof...(Parts) + 1]{omitted_part_of<T, Parts>..., {}};

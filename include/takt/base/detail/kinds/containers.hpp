@@ -3,6 +3,7 @@
 // The typed halves of the operations on strings, arrays, vectors, optionals, owning pointers, lists, sets and maps.
 // `type_of` points to them, and the walker calls them.
 
+#include <takt/base/detail/any_sequence.hpp>
 #include <takt/base/detail/copyable.hpp>
 #include <takt/base/detail/kinds/recognise.hpp>
 
@@ -120,9 +121,7 @@ constexpr collection_info list_operations() noexcept {
         } else {
             if constexpr (requires { all.back(); })
                 if (index + 1 == all.size()) return address_of(all.back());
-            auto at = all.begin();
-            while (index-- != 0) ++at;
-            return address_of(*at);
+            return address_of(*iterator_at(all, index));
         }
     };
     if constexpr (std::is_default_constructible_v<typename T::value_type> &&
