@@ -17,6 +17,11 @@ bool is_taken(std::uint32_t sequence) noexcept { return sequence % 2 != 0; }
 
 constinit thread_local pool_state::worker_context pool_state::current_context{};
 
+void run_isolated(function_ref<void()> work) {
+    const pool_state::scoped_context outermost(pool_state::current_context, {});
+    work();
+}
+
 pool_state::pool_state(unsigned threads, unsigned cores)
     : cores_(cores), lanes_(std::clamp(std::min(threads, cores), 2U, most_lanes)),
       cells_(std::size_t{lanes_} * (24 + (4 * lanes_))), slots_(cells_.size() / lanes_) {

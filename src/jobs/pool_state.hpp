@@ -2,6 +2,7 @@
 
 #include "backoff.hpp"
 #include "call_slot.hpp"
+#include "isolation.hpp"
 #include "sleepers.hpp"
 
 #include <takt/jobs/executor.hpp>
@@ -30,6 +31,8 @@ public:
     void run_graph(graph_state& graph, clock_function now = clock_now);
 
 private:
+    friend void run_isolated(function_ref<void()> work);
+
     /// Work shorter than this is over before a woken worker has repaid the wake.
     static constexpr nanos worth_a_wake = 200'000;
 
