@@ -112,6 +112,14 @@ const add threads_row{{.name = "ecs.frame_threads",
                        .baselines = {{"Takt, 1 thread", frame_with_takt<variant::plain>}},
                        .seconds = 4}};
 
+const add churn_threads_row{{.name = "ecs.churn_threads",
+                             .target = 0.55,
+                             .statistic = statistic::median,
+                             .sizes = usual_sizes,
+                             .takt = frame_with_takt<variant::churn, 2>,
+                             .baselines = {{"Takt, 1 thread", frame_with_takt<variant::churn>}},
+                             .seconds = 4}};
+
 const add tiny_row{{.name = "ecs.frame_tiny",
                     .target = 1,
                     .statistic = statistic::median,

@@ -89,16 +89,6 @@ void by_systems() {
     }
 }
 
-void by_threads() {
-    std::puts("\n   threads   the frame, 100,000 entities; tick us: median, 99.9th percentile");
-    for (const unsigned threads : {1U, 2U, 4U, 16U, 64U}) {
-        takt::app app({.threads = threads});
-        set_up_frame(app, 100'000);
-        const auto ticks = sample(2'000, [&] { app.step(); });
-        std::printf("%10u %8.0f %8.0f\n", threads, percentile(ticks, 0.5) / 1e3, percentile(ticks, 0.999) / 1e3);
-    }
-}
-
 void after_a_fall() {
     std::puts("\n1,000 entities                          tick us, KB, KB after shrink_to_fit");
     const auto measure = [](const char* title, std::size_t peak, std::size_t stride) {
@@ -157,12 +147,20 @@ void by_age() {
 
 } // namespace
 
-int main() {
-    by_entities();
-    by_types();
-    by_change();
-    by_systems();
-    by_threads();
-    after_a_fall();
-    by_age();
+// With the name of a table, it prints only that.
+int main(int count, char** words) {
+    const std::pair<std::string_view, void (*)()> tables[] = {
+        {"entities", by_entities}, {"types", by_types},         {"changes", by_change}, {"systems", by_systems},
+        {"threads", by_threads},   {"serial", by_serial_share}, {"fall", after_a_fall}, {"age", by_age}};
+    bool printed = false;
+    for (const auto& [name, print] : tables) {
+        if (count != 1 && (count != 2 || name != words[1])) continue;
+        print();
+        printed = true;
+    }
+    if (printed) return 0;
+    std::fputs("Usage: takt-growth [TABLE], which is one of:", stderr);
+    for (const auto& table : tables) std::fprintf(stderr, " %s", std::string(table.first).c_str());
+    std::fputs("\n", stderr);
+    return 2;
 }

@@ -32,5 +32,8 @@ inline double median(int count, takt::function_ref<void()> work) { return percen
 
 /// The tables of changes.cpp.
 void by_change();
+/// Those of cores.cpp.
+void by_threads();
+void by_serial_share();
 
 } // namespace growth
