@@ -1,6 +1,7 @@
 target_sources(takt_takt PRIVATE
     entity_batch.cpp registry.cpp validate.cpp world.cpp world_builder.cpp world_view.cpp
     commands/chunk_pool.cpp commands/journal.cpp
+    dynamic/query_pages.cpp dynamic/query_parse.cpp dynamic/query_terms.cpp dynamic/relation.cpp
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
     external/external_table.cpp
@@ -14,5 +15,5 @@ target_sources(takt_takt PRIVATE
     snapshot/snapshot_store.cpp
     storage/column.cpp storage/column_blocks.cpp storage/column_memory.cpp storage/group.cpp storage/id_allocator.cpp
     storage/memory.cpp storage/resource_slot.cpp storage/system_key.cpp
-    tracking/compare.cpp tracking/removals.cpp tracking/tracking.cpp
+    tracking/compare.cpp tracking/inbox.cpp tracking/removals.cpp tracking/tracking.cpp
     types/key_index.cpp types/roles.cpp types/type_directory.cpp)

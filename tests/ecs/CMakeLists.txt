@@ -4,3 +4,4 @@ takt_add_test(ecs_features SOURCES commands/linking_commands.cpp edit/observers.
 takt_add_test(ecs_links SOURCES relations/many_targets.cpp relations/many_targets_state.cpp LIBRARIES takt::state)
 takt_add_test(ecs_queries SOURCES commands/editing.cpp index/field_index.cpp query/ranges.cpp query/sorted.cpp
     query/values_before.cpp)
+takt_add_test(ecs_dynamic SOURCES dynamic/query_pages.cpp dynamic/query_text.cpp LIBRARIES takt::state)

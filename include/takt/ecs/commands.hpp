@@ -11,6 +11,7 @@
 namespace takt {
 
 class commands;
+class dynamic_commands;
 
 /// An entity that `commands::spawn` will make. Later commands of the same run of the same system can use it wherever
 /// they take an entity. Using it anywhere else is a broken precondition.
@@ -21,6 +22,7 @@ public:
 
 private:
     friend commands;
+    friend dynamic_commands;
     pending(const entity* made, const detail::journal& in) noexcept : made_(made), journal_(&in), epoch_(in.epoch()) {}
 
     const entity* made_ = nullptr;
@@ -197,6 +199,8 @@ public:
     }
 
 private:
+    friend dynamic_commands;
+
     static entity keep(entity e) noexcept { return e; }
     [[nodiscard]] const entity* keep(pending e) const {
         if (detail::this_thread.hot->owner != journal_) detail::require_recording(journal_);

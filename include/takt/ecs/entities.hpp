@@ -12,6 +12,7 @@ class entities {
 public:
     /// \cond
     explicit entities(detail::store& world) noexcept : store_(&world) {}
+    [[nodiscard]] detail::store& storage() const noexcept { return *store_; }
     /// \endcond
 
     [[nodiscard]] bool alive(entity e) const noexcept { return store_->alive(e); }

@@ -258,10 +258,6 @@ public:
     /// Gives unused memory back. Unlike anything else, this moves components.
     void shrink_to_fit();
 
-    /// \cond
-    [[nodiscard]] detail::store& storage() const noexcept { return *store_; }
-    /// \endcond
-
 private:
     template <class... Terms>
     [[nodiscard]] takt::query<Terms...> make_query() const noexcept {

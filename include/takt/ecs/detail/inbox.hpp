@@ -32,6 +32,17 @@ struct inbox_batch {
 TAKT_DESCRIBE_AS(inbox_batch, "takt.batch", tick, count);
 TAKT_OMIT(inbox_batch, started);
 
+// The bookkeeping of an inbox that holds `held` items, whatever their type.
+
+/// Keeps at least the last `backlog` ticks, and returns how many of the first items go. Dropping waits until there are
+/// twice as many, so its cost is amortised.
+std::size_t expire_batches(std::vector<inbox_batch>& batches, std::size_t held, std::uint64_t tick,
+                           std::uint64_t backlog) noexcept;
+/// Forgets what was sent after `now`, and returns how many of the last items go.
+std::size_t take_back_batches(std::vector<inbox_batch>& batches, std::size_t held, send_time now) noexcept;
+/// The batch that counts what is sent at `when`.
+inbox_batch& open_batch(std::vector<inbox_batch>& batches, send_time when);
+
 /// What one reader has yet to see. Each reader has its own, so a frame system's reading cannot touch state.
 template <class T>
 struct inbox {
@@ -47,43 +58,27 @@ struct inbox {
         if (batches.capacity() == batches.size()) batches.reserve(2 * batches.size() + 1);
     }
 
-    /// Keeps at least the last `backlog` ticks. Dropping waits until there are twice as many, so its cost is amortised.
     void append(std::span<const T> more, send_time when, std::uint64_t backlog) {
-        const std::uint64_t tick = when.tick;
-        if (!batches.empty() && tick > batches.front().tick && (tick - batches.front().tick) / 2 > backlog)
-            drop_before(tick - backlog);
+        if (const std::size_t old = expire_batches(batches, items.size(), when.tick, backlog); old != 0) {
+            items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(old));
+            missed += old;
+        }
         if (items.capacity() - items.size() < more.size()) reserve(more.size());
-        if (batches.empty() || batches.back().tick != tick || batches.back().started != when.started)
-            batches.push_back({tick, 0, when.started});
+        inbox_batch& batch = open_batch(batches, when);
         for (const T& item : more) {
             items.push_back(item);
-            ++batches.back().count;
+            ++batch.count;
         }
     }
 
     void drop_after(send_time now) noexcept {
-        const auto later = [&](const inbox_batch& sent) {
-            return sent.tick != now.tick ? sent.tick > now.tick : sent.started > now.started;
-        };
-        for (; !batches.empty() && later(batches.back()); batches.pop_back())
-            for (std::uint64_t n = batches.back().count; n != 0 && !items.empty(); --n) items.pop_back();
+        for (std::size_t n = take_back_batches(batches, items.size(), now); n != 0; --n) items.pop_back();
     }
 
     void clear() noexcept {
         items.clear();
         batches.clear();
         missed = 0;
-    }
-
-private:
-    void drop_before(std::uint64_t tick) {
-        std::size_t count = 0;
-        auto kept = batches.begin();
-        for (; kept != batches.end() && kept->tick < tick; ++kept)
-            count += static_cast<std::size_t>(kept->count < items.size() - count ? kept->count : items.size() - count);
-        items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count));
-        batches.erase(batches.begin(), kept);
-        missed += count;
     }
 };
 template <class T>
