@@ -1,6 +1,7 @@
 #include "harness/bench.hpp"
 #include "state_scene.hpp"
 
+#include <takt/jobs/thread_pool.hpp>
 #include <takt/state/hash.hpp>
 
 #if BENCH_HAS_XXHASH
@@ -22,8 +23,10 @@ void move(position& p, velocity& v) {
     v.z += 2;
 }
 
+template <unsigned Threads>
 void with_takt(bench::trial& trial) {
-    takt::world world;
+    takt::thread_pool pool(Threads);
+    takt::world world({.pool = &pool});
     populate(world, trial.size());
     std::set<std::uint64_t> seen;
     for (int round = 0; round != rounds; ++round) {
@@ -67,7 +70,14 @@ void with_xxh3(bench::trial& trial) {
 const bench::add row{{.name = "state.hash",
                       .target = 2.00,
                       .sizes = {100'000, 10'000, 1'000'000},
-                      .takt = with_takt,
+                      .takt = with_takt<1>,
                       .baselines = {{"XXH3", BENCH_IF(XXHASH, with_xxh3)}}}};
+
+const bench::add threads_row{{.name = "state.hash_threads",
+                              .target = 0.60,
+                              .statistic = bench::statistic::median,
+                              .sizes = {1'000'000, 100'000},
+                              .takt = with_takt<2>,
+                              .baselines = {{"Takt, 1 thread", with_takt<1>}}}};
 
 } // namespace state_hash

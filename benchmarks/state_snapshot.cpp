@@ -85,15 +85,16 @@ void snapshot_with_memcpy(trial& trial) {
 }
 
 // Both sides run the same eight ticks each time. The plain one gets back to their start without being timed.
-template <bool Rollback>
+template <bool Rollback, unsigned Threads>
 void eight_ticks(trial& trial) {
-    takt::app app({.threads = 1});
+    takt::app app({.threads = Threads});
     set_up_frame(app, trial.size());
     app.step(20);
     takt::snapshot_ring ring(9);
     ring.record(app);
     const takt::snapshot start = ring.newest();
-    for (int round = 0; round != (trial.size() > 100'000 ? 2 : 5); ++round) {
+    const int rounds = trial.size() > 100'000 ? 2 : trial.size() > 10'000 ? 5 : 50;
+    for (int round = 0; round != rounds; ++round) {
         if (!Rollback) app.restore(start);
         trial.time(trial.size() * 8, [&] {
             if (Rollback) app.restore(start);
@@ -121,8 +122,22 @@ const add delta_row{{.name = "state.snapshot_delta",
 const add rollback_row{{.name = "state.rollback",
                         .target = 1.3,
                         .sizes = usual_sizes,
-                        .takt = eight_ticks<true>,
-                        .baselines = {{"8 plain ticks", eight_ticks<false>}}}};
+                        .takt = eight_ticks<true, 1>,
+                        .baselines = {{"8 plain ticks", eight_ticks<false, 1>}}}};
+
+const add rollback_threads_row{{.name = "state.rollback_threads",
+                                .target = 1.35,
+                                .statistic = statistic::median,
+                                .sizes = {100'000, 1'000'000},
+                                .takt = eight_ticks<true, 2>,
+                                .baselines = {{"8 plain ticks", eight_ticks<false, 2>}}}};
+
+const add rollback_small_row{{.name = "state.rollback_small",
+                              .target = 1.5,
+                              .statistic = statistic::median,
+                              .sizes = {10'000, 1'000},
+                              .takt = eight_ticks<true, 2>,
+                              .baselines = {{"8 plain ticks", eight_ticks<false, 2>}}}};
 
 } // namespace
 } // namespace bench::ecs

@@ -77,6 +77,8 @@ public:
     std::uint64_t lineage;
     /// Held by all that takes a const world and yet updates it inside: snapshots, hashes, saves and diffs.
     std::recursive_mutex read_mutex;
+    /// A snapshot, restore or hash with less work than copying this stays on the caller. It decides no result.
+    std::size_t least_shared_bytes = std::size_t{256} << 10;
 
     page_columns columns_on{memory()};
     type_directory types{*this};

@@ -77,6 +77,8 @@ public:
     /// Where the hash keeps what it has worked out about this world.
     [[nodiscard]] std::shared_ptr<void>& hash_cache() const noexcept;
     [[nodiscard]] std::pmr::memory_resource& memory() const noexcept;
+    /// For `page_plan::run`.
+    [[nodiscard]] const store& storage() const noexcept { return store_; }
 
     /// A snapshot that leaves writable references valid, and may be taken between two systems. An app cannot go on from
     /// one that was.

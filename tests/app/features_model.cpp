@@ -1,6 +1,8 @@
 #include "ecs/validate.hpp"
 #include "features.hpp"
 
+#include <support/sharing.hpp>
+
 #include <takt/math/random.hpp>
 
 #include <algorithm>
@@ -87,6 +89,7 @@ void wound(takt::query<health> bodies, takt::commands commands, takt::event_writ
 class game {
 public:
     game(unsigned threads, std::uint64_t seed) : app_({.threads = threads}), random_(seed) {
+        support::share_small_work(world_);
         app_.on_tick("added", collect<takt::added<health>>{&added_}).every(3);
         app_.on_tick("changed", collect<takt::changed<health>>{&changed_}).every(3);
         app_.on_tick("removed", collect_removed<health>{&removed_}).every(3);

@@ -6,6 +6,7 @@
 #include <takt/state/save.hpp>
 
 #include <support/limited_memory.hpp>
+#include <support/sharing.hpp>
 
 #include <algorithm>
 #include <map>
@@ -86,6 +87,7 @@ public:
     /// A watched game is also asked things between its edits, in frames and by an observer.
     game(unsigned threads, std::uint64_t seed, bool watched)
         : app_({.threads = threads}), random_(seed), watched_(watched) {
+        support::share_small_work(world_);
         app_.on_tick("changed", collect<takt::changed<unit>>{&changed_});
         app_.on_tick("imitate", imitate);
         app_.on_tick("turns", [this](takt::query<const unit> all) {

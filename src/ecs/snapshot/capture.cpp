@@ -12,14 +12,6 @@ void require_copyable(const type_info& type) {
     if (!type.life.copyable) fail("a snapshot copies all state, but " + missing_copy(type) + or_make_transient(type));
 }
 
-value_image* copy_ids(const registry& world, snapshot_store& home, image_set& kept, std::uint32_t page) {
-    value_image* image = home.new_image(kept, sizeof(id_page));
-    auto* ids = ::new (image->values) id_page;
-    std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
-    ids->shape = world.pages[page].shape;
-    return image;
-}
-
 value_image* copy_values(const column& values, snapshot_store& home, image_set& kept, const cell& page) {
     const std::size_t size = values.type.size;
     const std::size_t slots =
@@ -42,44 +34,83 @@ value_image* copy_values(const column& values, snapshot_store& home, image_set& 
     return image;
 }
 
-// Brings the latest image of a group up to date, sharing the pages that were not written.
-void refresh(const registry& world, const column& values, snapshot_store& home, image_set& kept, std::uint32_t index,
-             page_copier& copier) {
+// Brings the latest image of a group up to date, sharing the pages that were not written. Plain bytes are only planned.
+void refresh(const registry& world, const column& values, snapshot_store& home, image_set& kept, std::uint32_t index) {
     group& pages = *values.groups[index];
     const bool ids = values.kind == column_kind::living;
     const std::uint64_t occupied = ids ? world.ids.used_pages(index) : pages.occupied();
     group_image*& latest = kept.latest[index];
-    if (occupied == 0) return home.drop(kept, std::exchange(latest, nullptr));
+    if (occupied == 0) return home.drop(kept, index, std::exchange(latest, nullptr));
     check_unwritten(values, kept, index);
     if (latest != nullptr && pages.pending(follower::snapshot) == 0) return;
     require_copyable(values.type);
 
+    const bool only_masks = values.tag && !ids;
     const std::uint64_t shared =
-        latest != nullptr ? latest->occupied & occupied & ~pages.pending(follower::snapshot) : 0;
-    group_image* image = home.new_group();
-    const scope_guard drop_the_loser{[&] { home.drop(kept, image); }};
-    for (unsigned at = 0; at != group_pages; ++at) image->masks[at] = pages.cell_at(at).mask;
-    if (values.tag && !ids) {
-        std::fill_n(image->pages, group_pages, nullptr);
-        image->occupied = occupied;
+        latest != nullptr && !only_masks ? latest->occupied & occupied & ~pages.pending(follower::snapshot) : 0;
+    const std::uint64_t written = occupied & ~shared;
+    const std::size_t bytes = ids ? sizeof(id_page) : values.block_size();
+    const bool planned = values.bits_suffice && !only_masks;
+    home.captured.make_room_for_one();
+    group_image* image = planned ? home.new_group(kept, index, written, bytes) : home.new_group();
+    const scope_guard drop_the_loser{[&] { home.drop(kept, index, image); }};
+    if (planned) {
+        home.captured.add({&values, index, written, image}, bytes);
     } else {
-        for_each_bit(shared, [&](unsigned at) { ++(image->pages[at] = latest->pages[at])->references; });
-        image->occupied = shared;
-        const std::size_t block_size = std::size_t{values.type.size} * page_slots;
-        for_each_bit(occupied & ~shared, [&](unsigned at) {
-            if (ids) {
-                image->pages[at] = copy_ids(world, home, kept, index * group_pages + at);
-            } else if (values.bits_suffice) {
-                image->pages[at] = home.new_image(kept, block_size);
-                copier.copy(image->pages[at]->values, pages.cell_at(at).data, block_size);
-            } else {
-                image->pages[at] = copy_values(values, home, kept, pages.cell_at(at));
-            }
-            image->occupied |= bit_at(at);
+        for_each_bit(written, [&](unsigned at) {
+            image->masks[at] = pages.cell_at(at).mask;
+            image->pages[at] = only_masks ? nullptr : copy_values(values, home, kept, pages.cell_at(at));
+            if (!only_masks) image->counted |= bit_at(at);
         });
+        image->occupied = written;
     }
+    if (shared != 0) share_pages(kept, *latest, *image, shared);
     std::swap(latest, image);
     pages.drop_pending(follower::snapshot, all_bits);
+}
+
+void copy_ids(const registry& world, std::uint32_t page, std::byte* to) noexcept {
+    auto* ids = ::new (to) id_page;
+    std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
+    ids->shape = world.pages[page].shape;
+}
+
+void copy_planned(const registry& world, snapshot_store& home) noexcept {
+    const bool past_the_cache = !home.captured.tasks().empty() && home.is_large();
+    home.captured.run(world, [&](const page_plan::share& mine) {
+        page_copier copier(past_the_cache);
+        mine.for_each([&](const page_plan::task& next) {
+            const group& pages = *next.values->groups[next.group_index];
+            group_image& image = *static_cast<group_image*>(next.with);
+            const std::size_t block_size = next.values->block_size();
+            for_each_bit(next.pages, [&](unsigned at) {
+                image.masks[at] = pages.cell_at(at).mask;
+                if (block_size != 0)
+                    copier.copy(image.pages[at]->values, pages.cell_at(at).data, block_size);
+                else
+                    copy_ids(world, next.group_index * group_pages + at, image.pages[at]->values);
+            });
+        });
+    });
+    home.captured.clear();
+}
+
+void capture_columns(const registry& world, snapshot_store& home, snapshot_data& data) {
+    // Also if something throws, since the latest images must be whole for the next snapshot.
+    const scope_guard fill_images{[&] { copy_planned(world, home); }};
+    data.column_ends.reserve(world.types.columns().size());
+    for (auto* values : world.types.columns()) {
+        image_set& kept = home.columns[values->number];
+        if (!values->reader.present) data.absent_marks.push_back(values->number);
+        data.column_ends.push_back(data.entries.size());
+        for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
+            refresh(world, *values, home, kept, index);
+            if (kept.latest[index] == nullptr) continue;
+            data.entries.push_back({index, kept.latest[index]});
+            ++data.entries.back().image->references;
+            ++data.column_ends.back();
+        }
+    }
 }
 
 void refresh(resource_slot& value, snapshot_store& home, image_set& kept) {
@@ -149,20 +180,7 @@ snapshot_data* capture(registry& world, open_writes mode) {
     snapshot_data* data = home.new_snapshot();
     scope_guard undo{[&] { home.drop(*data); }};
 
-    page_copier copier(home.is_large());
-    data->column_ends.reserve(world.types.columns().size());
-    for (auto* values : world.types.columns()) {
-        image_set& kept = home.columns[values->number];
-        if (!values->reader.present) data->absent_marks.push_back(values->number);
-        data->column_ends.push_back(data->entries.size());
-        for (std::uint32_t index = 0; index != kept.latest.size(); ++index) {
-            refresh(world, *values, home, kept, index, copier);
-            if (kept.latest[index] == nullptr) continue;
-            data->entries.push_back({index, kept.latest[index]});
-            ++data->entries.back().image->references;
-            ++data->column_ends.back();
-        }
-    }
+    capture_columns(world, home, *data);
     data->resources.reserve(world.types.resources().size());
     for (auto* value : world.types.resources()) {
         image_set& kept = home.resources[value->number];

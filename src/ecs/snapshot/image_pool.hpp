@@ -33,6 +33,8 @@ public:
     }
     void give_back(value_image* image) noexcept { image->next_spare = std::exchange(spares_, image); }
 
+    /// The next `take` would allocate.
+    [[nodiscard]] bool exhausted() const noexcept { return spares_ == nullptr && values_.exhausted(); }
     [[nodiscard]] std::size_t bytes() const noexcept { return values_.bytes(); }
 
 private:

@@ -9,21 +9,30 @@
 namespace takt::detail {
 namespace {
 
-void commit_plain_pages(std::span<const restore_lists::plain_pages> changes) noexcept {
-    page_copier copier;
+void commit_masks(std::span<const restore_lists::plain_pages> changes) noexcept {
     for (const restore_lists::plain_pages& change : changes) {
         group& now = *change.target->groups[change.group_index];
-        const std::size_t block_size = change.target->block_size();
         now.mark_dirty(change.pages);
+        // Most are the same, and a store would take the table out of the other cores' caches.
         for_each_bit(change.pages, [&](unsigned at) {
-            now.set_mask(now.cell_at(at), at, change.image->masks[at], true);
-            if (block_size != 0) copier.copy(now.cell_at(at).data, change.image->pages[at]->values, block_size);
+            if (now.cell_at(at).mask != change.image->masks[at])
+                now.set_mask(now.cell_at(at), at, change.image->masks[at], true);
         });
     }
 }
 
-void fill_block(const restore_lists::page_change& change) noexcept {
-    if (!change.packed) return copy_block(change.next.data, change.bytes, change.target->block_size());
+void copy_from_images(const page_plan::share& mine) noexcept {
+    page_copier copier;
+    mine.for_each([&](const page_plan::task& next) {
+        const group& now = *next.values->groups[next.group_index];
+        const group_image& image = *static_cast<const group_image*>(next.with);
+        const std::size_t block_size = next.values->block_size();
+        for_each_bit(next.pages,
+                     [&](unsigned at) { copier.copy(now.cell_at(at).data, image.pages[at]->values, block_size); });
+    });
+}
+
+void unpack_block(const restore_lists::page_change& change) noexcept {
     const std::size_t size = change.target->type.size;
     const auto* from = static_cast<const std::byte*>(change.bytes);
     for_each_bit_run(change.next.mask, [&](unsigned first, unsigned count) {
@@ -62,7 +71,7 @@ void restorer::forget_replaced_entities(std::uint32_t page, const id_page* ids) 
 
 // Each change is left with the old page that it has to drop.
 void restorer::commit_pages() noexcept {
-    commit_plain_pages(work_.plain);
+    commit_masks(work_.plain);
     for (restore_lists::page_change& change : work_.pages) {
         if (change.target == world_.living) {
             const auto* ids = static_cast<const id_page*>(change.bytes);
@@ -71,9 +80,10 @@ void restorer::commit_pages() noexcept {
             continue;
         }
         const cell old = change.target->swap_in(change.page, change.next);
-        if (change.bytes != nullptr) fill_block(change);
+        if (change.packed && change.bytes != nullptr) unpack_block(change);
         change.next = old;
     }
+    work_.copies.run(world_, [](const page_plan::share& mine) { copy_from_images(mine); });
     world_.ids.find_page_end();
     world_.lineage = from_.lineage;
     world_.note_change();
@@ -101,7 +111,7 @@ void restorer::share_images() noexcept {
                 ++image->references;
                 values->groups[index]->drop_pending(follower::snapshot, all_bits);
             }
-            home_.drop(kept, std::exchange(kept.latest[index], image));
+            home_.drop(kept, index, std::exchange(kept.latest[index], image));
         });
     }
     for (resource_slot* value : world_.types.resources()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "page_plan.hpp"
+
 #include "ecs/storage/column.hpp"
 #include "ecs/storage/resource_slot.hpp"
 
@@ -14,8 +16,8 @@ struct restore_lists {
         column* target;
         std::uint32_t page;
         cell next;           ///< Built aside, unless the page's own block is reused.
-        const void* bytes;   ///< To copy into the block when committing.
-        bool packed = false; ///< They have no gaps for the empty slots.
+        const void* bytes;   ///< What the block will hold, if it is filled when committing.
+        bool packed = false; ///< They have no gaps for the empty slots, and are not among the `copies`.
     };
     /// Pages of one group that have a block both now and in the snapshot, and are copied as bytes.
     struct plain_pages {
@@ -31,7 +33,7 @@ struct restore_lists {
 
     explicit restore_lists(std::pmr::memory_resource& memory)
         : column_sources(&memory), slot_sources(&memory), shapes(&memory), pages(&memory), plain(&memory),
-          resources(&memory), lost(&memory) {}
+          resources(&memory), lost(&memory), copies(memory) {}
 
     std::pmr::vector<std::size_t> column_sources;
     std::pmr::vector<std::size_t> slot_sources;
@@ -40,6 +42,7 @@ struct restore_lists {
     std::pmr::vector<plain_pages> plain;
     std::pmr::vector<resource_slot*> resources;
     std::pmr::vector<lost_component> lost;
+    page_plan copies; ///< All pages whose blocks are filled with the bytes of a `group_image`.
 };
 
 } // namespace takt::detail

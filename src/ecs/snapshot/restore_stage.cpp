@@ -20,6 +20,7 @@ void restorer::stage() {
     work_.plain.clear();
     work_.resources.clear();
     work_.lost.clear();
+    work_.copies.clear();
     scope_guard undo{[&] { abandon(); }};
     for (column* values : world_.types.columns())
         if (values->in_snapshots()) stage(*values);
@@ -75,6 +76,8 @@ void restorer::stage(column& values, std::uint32_t index, group_image* image) {
     std::uint64_t pages = pages_to_restore(values, index, image);
     if (pages == 0) return;
     const group& now = values.open_group(index);
+    if (image != nullptr && values.bits_suffice && !values.tag)
+        work_.copies.add({&values, index, pages & image->occupied, image}, values.block_size());
     if (image != nullptr && values.kind == column_kind::component && !values.slow_edits) {
         work_.plain.push_back({&values, index, pages & now.occupied() & image->occupied, image});
         pages &= ~work_.plain.back().pages;

@@ -5,8 +5,9 @@
 namespace takt::detail {
 
 snapshot_store::snapshot_store(std::shared_ptr<world_memory> source)
-    : memory(std::move(source)), columns(memory.get()), resources(memory.get()), shapes(memory.get()), work(*memory),
-      pools_(memory.get()), groups_(*memory, sizeof(group_image), alignof(group_image)) {}
+    : memory(std::move(source)), columns(memory.get()), resources(memory.get()), shapes(memory.get()),
+      captured(*memory), work(*memory), pools_(memory.get()),
+      groups_(*memory, sizeof(group_image), alignof(group_image)) {}
 
 snapshot_store::~snapshot_store() {
     end_world();
@@ -47,8 +48,11 @@ void snapshot_store::catch_up(const registry& world) {
     while (shapes.size() != world.ids.shape_count())
         shapes.emplace_back(world.ids.shape_at(static_cast<std::uint32_t>(shapes.size())).columns);
     const std::size_t groups = world.group_count();
-    for (image_set& each : columns)
-        if (each.in_snapshots && each.latest.size() < groups) each.latest.resize(groups);
+    for (image_set& each : columns) {
+        if (!each.in_snapshots || each.latest.size() >= groups) continue;
+        each.spare_groups.resize(groups);
+        each.latest.resize(groups);
+    }
 }
 
 image_pool& snapshot_store::pool_for(image_set& of, std::size_t bytes) {
@@ -65,38 +69,12 @@ bool snapshot_store::is_large() const noexcept {
     return bytes > (std::size_t{12} << 20); // about what one core can count on of a last-level cache
 }
 
-group_image* snapshot_store::new_group() {
-    auto* made = ::new (groups_.take()) group_image;
-    made->references = 1;
-    made->occupied = 0;
-    return made;
-}
-
 snapshot_data* snapshot_store::new_snapshot() {
     snapshot_data* made = spare_snapshots_ != nullptr ? std::exchange(spare_snapshots_, spare_snapshots_->next_spare)
                                                       : make_owned<snapshot_data>(*memory, *memory).release();
     made->references.store(1, std::memory_order_relaxed);
     ++live_snapshots_;
     return made;
-}
-
-void snapshot_store::drop(const image_set& of, group_image* image) noexcept {
-    if (image == nullptr || --image->references != 0) return;
-    // Last page first, so that the blocks are handed out again in ascending order.
-    for (std::uint64_t pages = image->occupied; pages != 0;) {
-        const auto at = static_cast<unsigned>(63 - std::countl_zero(pages));
-        pages ^= bit_at(at);
-        value_image* page = image->pages[at];
-        if (page == nullptr || --page->references != 0) continue;
-        if (!of.type.life.trivial) {
-            std::size_t packed = 0;
-            for_each_bit(image->masks[at], [&](unsigned slot) {
-                destroy_value(of.type, page->values + (of.boxed ? packed++ : slot) * of.type.size);
-            });
-        }
-        page->home->give_back(page);
-    }
-    groups_.give_back(image);
 }
 
 void snapshot_store::drop(image_set& of, value_image* slot_image) const noexcept {
@@ -120,7 +98,8 @@ void snapshot_store::drop(snapshot_data& data) noexcept {
 void snapshot_store::drop_images(snapshot_data& data) noexcept {
     for (std::size_t number = data.column_ends.size(); number != 0; --number) {
         const auto entries = data.entries_of(number - 1);
-        for (std::size_t i = entries.size(); i != 0; --i) drop(columns[number - 1], entries[i - 1].image);
+        for (std::size_t i = entries.size(); i != 0; --i)
+            drop(columns[number - 1], entries[i - 1].index, entries[i - 1].image);
     }
     for (std::size_t number = 0; number != data.resources.size(); ++number)
         drop(resources[number], data.resources[number]);
@@ -135,7 +114,8 @@ void snapshot_store::drop_images(snapshot_data& data) noexcept {
 void snapshot_store::forget_latest(bool all) noexcept {
     for (image_set& each : columns)
         if (all || !each.type.life.trivial)
-            for (group_image*& image : each.latest) drop(each, std::exchange(image, nullptr));
+            for (std::uint32_t index = 0; index != each.latest.size(); ++index)
+                drop(each, index, std::exchange(each.latest[index], nullptr));
     for (image_set& each : resources)
         if (all || !each.plain_data) drop(each, std::exchange(each.latest_value, nullptr));
 }

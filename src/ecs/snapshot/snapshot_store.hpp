@@ -1,7 +1,8 @@
 #pragma once
 
-#include "image_pool.hpp"
+#include "image_set.hpp"
 #include "packed_column.hpp"
+#include "page_plan.hpp"
 #include "restore_lists.hpp"
 
 #include "ecs/registry.hpp"
@@ -14,40 +15,6 @@
 // A snapshot is a tree of counted copies, called images, which it shares with the snapshots around it.
 // `capture` makes them and `restore` reads them.
 namespace takt::detail {
-
-/// A copy of one group of a column, shared by all snapshots in which it is the same.
-struct group_image {
-    std::size_t references;
-    std::uint64_t occupied;
-    std::uint64_t masks[group_pages];
-    value_image* pages[group_pages]; ///< Null for tags.
-};
-
-/// What an image of the living column holds for a page.
-struct id_page {
-    std::uint32_t generations[page_slots];
-    std::uint32_t shape;
-};
-
-/// What snapshots need to know of a column or resource slot, so that they can outlive it.
-struct image_set {
-    image_set(std::pmr::memory_resource& memory, const type_info& of, std::string_view called, const system_key& owner)
-        : type(of), name(called, &memory), key(owner.within(name)), latest(&memory) {}
-
-    const type_info& type;
-    std::pmr::string name;
-    system_key key;
-    column_kind of_column{};
-    slot_kind of_slot{};
-    bool in_snapshots = false;
-    bool boxed = false;
-    bool plain_data = false;
-    image_pool* page_pool = nullptr;
-    /// What the world held at its last snapshot or restore. Null where that is not known.
-    std::pmr::vector<group_image*> latest;
-    value_image* latest_value = nullptr;
-    value_image* spares = nullptr; ///< Images of a resource slot that keep their old value, for its capacity.
-};
 
 struct snapshot_data {
     struct entry {
@@ -93,9 +60,12 @@ public:
     }
     /// Whether the images are too many to stay in a cache.
     [[nodiscard]] bool is_large() const noexcept;
+    /// An image without pages.
     group_image* new_group();
+    /// For a column of plain bytes: an image whose `pages` have `bytes` of memory each. The caller fills it.
+    group_image* new_group(image_set& of, std::uint32_t index, std::uint64_t pages, std::size_t bytes);
     snapshot_data* new_snapshot();
-    void drop(const image_set& of, group_image* image) noexcept;
+    void drop(image_set& of, std::uint32_t index, group_image* image) noexcept;
     void drop(image_set& of, value_image* slot_image) const noexcept;
     void drop(snapshot_data& data) noexcept;
     /// Stops sharing with the world: for every type, or only for those whose copies could be noticed living on.
@@ -108,20 +78,27 @@ public:
     std::pmr::deque<image_set> columns;
     std::pmr::deque<image_set> resources;
     std::pmr::vector<std::pmr::vector<std::uint32_t>> shapes;
+    page_plan captured; ///< What the snapshot that is being taken has yet to copy.
     restore_lists work;
 
 private:
     void drop_images(snapshot_data& data) noexcept;
+    /// Gives the memory of one spare group, if there is one, back to the pools.
+    void break_up_spare(image_set& of) noexcept;
     image_pool& pool_for(image_set& of, std::size_t bytes);
 
     std::pmr::map<std::pair<const image_set*, std::size_t>, image_pool> pools_;
     block_pool groups_;
+    std::size_t spare_groups_ = 0; ///< Of all columns.
     snapshot_data* spare_snapshots_ = nullptr;
     snapshot_data* to_drop_ = nullptr;
     std::size_t live_snapshots_ = 0;
     bool dropping_ = false;
     bool world_ended_ = false;
 };
+
+/// Makes `pages` of the image `with` those of an earlier image of the group. It may share with only that one.
+void share_pages(image_set& of, group_image& from, group_image& with, std::uint64_t pages) noexcept;
 
 snapshot_data* capture(registry& world, open_writes mode);
 /// All or nothing. The `packed` columns take the place of what the snapshot has of their types.

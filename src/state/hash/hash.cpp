@@ -1,13 +1,17 @@
+#include "hash_buffers.hpp"
 #include "hash_stream.hpp"
 #include "state/codec/page_encoder.hpp"
 
+#include "ecs/snapshot/page_plan.hpp"
 #include "ecs/validate.hpp"
 #include "ecs/world_view.hpp"
 #include <takt/app/app_ref.hpp>
+#include <takt/jobs/executor.hpp>
 #include <takt/math/random.hpp>
 #include <takt/state/hash.hpp>
 
 #include <array>
+#include <atomic>
 #include <cstring>
 
 // Pages are hashed one by one and their hashes are added up, as are those of columns and resource slots. A sum needs no
@@ -19,18 +23,25 @@ namespace {
 /// What one world's hashes reuse, so that a warmed-up hash allocates nothing.
 struct hash_cache {
     struct group_entry {
+        std::atomic<std::uint64_t> sum{0}; ///< Two threads may each have some of the pages.
         std::array<std::uint64_t, group_pages> pages{};
-        std::uint64_t sum = 0;
     };
     struct column_entry {
         std::unique_ptr<page_encoder<hash_encoding>> encoder; ///< Null until the column has had a value.
         std::vector<owned<group_entry>> groups;               ///< Null for those that never had a value.
+        bool needs_caller = false;
+        std::optional<std::uint64_t> sum; ///< Of its groups, if it has a value.
     };
+
+    explicit hash_cache(world_view world)
+        : plan(world.memory()), buffers(world.storage().pool != nullptr ? world.storage().pool->thread_count() : 1) {}
 
     std::vector<column_entry> columns;
     std::vector<std::uint64_t> resources;
     std::vector<std::uint64_t> shapes;
-    std::vector<std::byte> bytes;
+    std::vector<std::byte> bytes; ///< For what is hashed outside the plan.
+    page_plan plan;
+    hash_buffers buffers;
 };
 
 std::uint64_t bind(std::uint64_t a, std::uint64_t b) noexcept { return rng(a).fork(b).next(); }
@@ -51,6 +62,26 @@ std::string_view name_in_shape(const column& values) {
     return has_loose_name(values.type) ? std::string_view() : values.name;
 }
 
+// Whether hashing a part of a value may fail, allocate, run a user's conversion, write to memory that values share, or
+// recurse down a long chain of pointers.
+bool needs_caller(const type_info& part) noexcept {
+    if (part.size > hash_stream::least_buffer / 4 || is_paged(part)) return true;
+    switch (part.kind) {
+    case type_kind::string:
+    case type_kind::array:
+    case type_kind::vector:
+    case type_kind::structure: return false;
+    case type_kind::optional: return !part.life.trivial;
+    default: return form_of(part.kind) != value_form::scalar;
+    }
+}
+
+// In bytes that could be copied meanwhile, roughly.
+std::size_t cost_of_a_page(const column& values) noexcept {
+    if (values.kind == column_kind::living) return 2 * page_slots * sizeof(std::uint32_t);
+    return values.tag ? 128 : std::size_t{values.type.size} * page_slots * (values.bits_suffice ? 2 : 8);
+}
+
 class hasher {
 public:
     explicit hasher(world_view world) : world_(world), cache_(cache_of(world)) {}
@@ -64,9 +95,7 @@ public:
                 sum += hash_text(name_in_shape(*world_.columns()[number]));
             cache_.shapes.push_back(sum);
         }
-        std::uint64_t sum = 0;
-        for (const column* values : world_.columns())
-            if (values->state) sum += hash_column(*values);
+        std::uint64_t sum = hash_columns();
         for (const resource_slot* value : world_.resources())
             if (value->state && value->value != nullptr) sum += hash_slot(*value);
         return bind(sum, world_.size());
@@ -74,7 +103,7 @@ public:
 
 private:
     static hash_cache& cache_of(world_view world) {
-        if (!world.hash_cache()) world.hash_cache() = std::make_shared<hash_cache>();
+        if (!world.hash_cache()) world.hash_cache() = std::make_shared<hash_cache>(world);
         return *static_cast<hash_cache*>(world.hash_cache().get());
     }
 
@@ -100,75 +129,116 @@ private:
         return bind(hash_text(value.name) + 8 + static_cast<unsigned>(value.kind), stream.finish());
     }
 
-    std::uint64_t hash_column(const column& values) {
-        const bool ids = values.kind == column_kind::living;
-        std::vector<owned<hash_cache::group_entry>>& known = cache_.columns[values.number].groups;
+    std::uint64_t hash_columns() {
+        cache_.plan.clear();
+        for (const column* values : world_.columns())
+            if (values->state) plan_column(*values);
+        cache_.plan.run(world_.storage(), [this](const page_plan::share& mine) {
+            const hash_buffers::loan buffer(cache_.buffers);
+            mine.for_each([&](const page_plan::task& next) { rehash(next, buffer.bytes()); });
+        });
+        for (const page_plan::task& done : cache_.plan.tasks()) {
+            *cache_.columns[done.values->number].sum += entry_of(done).sum.load(std::memory_order_relaxed);
+            world_view::mark_hashed(*done.values, done.group_index);
+        }
+        std::uint64_t sum = 0;
+        for (const column* values : world_.columns())
+            if (const std::optional<std::uint64_t>& pages = cache_.columns[values->number].sum)
+                sum += bind(hash_text(values->name) + static_cast<unsigned>(values->kind), *pages);
+        return sum;
+    }
+
+    // Plans the written groups, and sums up the others.
+    void plan_column(const column& values) {
+        hash_cache::column_entry& kept = cache_.columns[values.number];
         std::uint64_t sum = 0;
         bool any = false;
         for (std::uint32_t index = 0; index != world_.group_count(); ++index) {
-            const std::uint64_t occupied = ids ? world_.used_pages(index) : values.groups[index]->occupied();
+            const std::uint64_t occupied = occupied_pages(values, index);
             if (occupied == 0) continue;
             any = true;
-            if (known.size() <= index) known.resize(index + std::size_t{1});
-            if (!known[index]) known[index] = make_owned<hash_cache::group_entry>(world_.memory());
+            if (kept.groups.size() <= index) kept.groups.resize(index + std::size_t{1});
+            owned<hash_cache::group_entry>& known = kept.groups[index];
+            if (!known) known = make_owned<hash_cache::group_entry>(world_.memory());
+            const std::uint64_t unhashed = world_view::unhashed(values, index);
 #if TAKT_CHECKED
-            for_each_bit(occupied & ~world_view::unhashed(values, index), [&](unsigned at) {
+            for_each_bit(occupied & ~unhashed, [&](unsigned at) {
                 const std::uint32_t page = index * group_pages + at;
-                if (bind_page(page, values.cell_of(page), hash_content(values, page)) != known[index]->pages[at])
+                if (bind_page(page, values.cell_of(page), hash_content(values, page, cache_.bytes)) != known->pages[at])
                     fail_stale_write(values.type);
             });
 #endif
-            if (world_view::unhashed(values, index) != 0) rehash(values, index, occupied, *known[index]);
-            sum += known[index]->sum;
+            if (unhashed != 0) {
+                if (!kept.encoder) make_encoder(values, values.groups[index]->cell_at(lowest_bit(occupied)));
+                const page_plan::task written{&values, index, unhashed, known.get()};
+                if (!kept.needs_caller) {
+                    cache_.plan.add(written, cost_of_a_page(values));
+                    continue;
+                }
+                rehash(written, cache_.bytes);
+                world_view::mark_hashed(values, index);
+            }
+            sum += known->sum.load(std::memory_order_relaxed);
         }
-        return any ? bind(hash_text(values.name) + static_cast<unsigned>(values.kind), sum) : 0;
+        kept.sum = any ? std::optional(sum) : std::nullopt;
+    }
+
+    void make_encoder(const column& values, const cell& sample) {
+        if (values.kind == column_kind::living || values.kind == column_kind::marks) return;
+        require_hashable(values.type, !values.name.empty());
+        hash_cache::column_entry& kept = cache_.columns[values.number];
+        kept.needs_caller = find_part(values.type, needs_caller).has_value();
+        if (!kept.needs_caller)
+            cache_.buffers.reserve(std::max(hash_stream::least_buffer, std::size_t{values.type.size} * page_slots));
+        kept.encoder = std::make_unique<page_encoder<hash_encoding>>(values, sample);
+    }
+
+    [[nodiscard]] std::uint64_t occupied_pages(const column& values, std::uint32_t index) const noexcept {
+        return values.kind == column_kind::living ? world_.used_pages(index) : values.groups[index]->occupied();
+    }
+    static hash_cache::group_entry& entry_of(const page_plan::task& task) noexcept {
+        return *static_cast<hash_cache::group_entry*>(task.with);
     }
 
     // Binding is a chain of multiplications. In a loop of their own, those of several pages overlap.
-    void rehash(const column& values, std::uint32_t index, std::uint64_t occupied, hash_cache::group_entry& known) {
-        const group& pages = *values.groups[index];
-        const std::uint64_t unhashed = world_view::unhashed(values, index);
+    void rehash(const page_plan::task& task, std::vector<std::byte>& buffer) const {
+        const column& values = *task.values;
+        const group& pages = *values.groups[task.group_index];
+        const std::uint64_t occupied = occupied_pages(values, task.group_index);
+        const std::uint32_t base = task.group_index * group_pages;
         std::uint64_t contents[group_pages];
         const auto& encoder = cache_.columns[values.number].encoder;
-        for_each_bit(unhashed & occupied, [&](unsigned at) {
+        for_each_bit(task.pages & occupied, [&](unsigned at) {
             contents[at] = encoder && encoder->is_encoded(pages.cell_at(at))
                                ? XXH3_64bits(pages.cell_at(at).data, encoder->page_size())
-                               : hash_content(values, index * group_pages + at);
+                               : hash_content(values, base + at, buffer);
         });
-        std::uint64_t sum = known.sum;
-        for_each_bit(unhashed, [&](unsigned at) {
+        hash_cache::group_entry& known = entry_of(task);
+        std::uint64_t change = 0;
+        for_each_bit(task.pages, [&](unsigned at) {
             const std::uint64_t now =
-                (occupied & bit_at(at)) != 0 ? bind_page(index * group_pages + at, pages.cell_at(at), contents[at]) : 0;
-            sum += now - std::exchange(known.pages[at], now);
+                (occupied & bit_at(at)) != 0 ? bind_page(base + at, pages.cell_at(at), contents[at]) : 0;
+            change += now - std::exchange(known.pages[at], now);
         });
-        known.sum = sum;
-        world_view::mark_hashed(values, index);
+        known.sum.fetch_add(change, std::memory_order_relaxed);
     }
 
     static std::uint64_t bind_page(std::uint32_t page, const cell& slots, std::uint64_t content) noexcept {
         return bind(bind(page, slots.mask), content);
     }
 
-    TAKT_DETAIL_NOINLINE std::uint64_t hash_content(const column& values, std::uint32_t page) {
-        return values.kind == column_kind::living ? hash_ids(page) : hash_values(values, values.cell_of(page));
+    TAKT_DETAIL_NOINLINE std::uint64_t hash_content(const column& values, std::uint32_t page,
+                                                    std::vector<std::byte>& buffer) const {
+        if (values.kind == column_kind::living) return hash_ids(page);
+        if (values.tag) return 0;
+        hash_stream stream(buffer);
+        require_encoded(cache_.columns[values.number].encoder->write(values.cell_of(page), stream), values.type);
+        return stream.finish();
     }
 
     [[nodiscard]] std::uint64_t hash_ids(std::uint32_t page) const noexcept {
         return XXH3_64bits(world_.generations(page).data(), world_.generations(page).size_bytes()) +
                cache_.shapes[world_.shape_of(page)];
-    }
-
-    std::uint64_t hash_values(const column& values, const cell& page) {
-        if (values.kind == column_kind::marks) return 0;
-        auto& encoder = cache_.columns[values.number].encoder;
-        if (!encoder) {
-            require_hashable(values.type, !values.name.empty());
-            encoder = std::make_unique<page_encoder<hash_encoding>>(values, page);
-        }
-        if (values.tag) return 0;
-        hash_stream stream(cache_.bytes);
-        require_encoded(encoder->write(page, stream), values.type);
-        return stream.finish();
     }
 
     world_view world_;

@@ -17,6 +17,8 @@ namespace takt::detail {
 
 class hash_stream {
 public:
+    static constexpr std::size_t least_buffer = 16384;
+
     /// `buffer` is scratch space, which keeps its size for the next stream.
     explicit hash_stream(std::vector<std::byte>& buffer) : buffer_(buffer) {
         if (buffer_.empty()) buffer_.resize(least_buffer);
@@ -48,7 +50,6 @@ public:
 
 private:
     static constexpr std::size_t long_run = 2048;
-    static constexpr std::size_t least_buffer = 16384;
 
     void flush() noexcept {
         if (used_ != 0) update(buffer_.data(), used_);

@@ -7,6 +7,7 @@
 #include <takt/systems/tweens.hpp>
 
 #include <support/scratch_folder.hpp>
+#include <support/sharing.hpp>
 
 #include <algorithm>
 #include <map>
@@ -51,6 +52,7 @@ void consume(takt::query<takt::with<takt::linked<stock>>> shops, takt::entities 
 
 struct game : takt::app<> {
     explicit game(unsigned threads) : app(takt::options{.threads = threads}) {
+        support::share_small_work(world());
         on_start("build", [](takt::world& world, takt::resource<tally> sum) {
             world.spawn_many(140, health{1, {}}, takt::tween<points>{0, 600, std::chrono::seconds(10)});
             ++sum->levels;
