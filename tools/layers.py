@@ -13,14 +13,14 @@ from pathlib import Path
 from project import INCLUDE, ROOT
 
 CORE = ["base", "math", "jobs", "events", "time", "track", "ecs", "spatial", "app", "gfx", "systems"]
-PARTS = [*CORE, "state", "net", "assets", "ext"]
+PARTS = [*CORE, "state", "net", "inspect", "assets", "ext"]
 LIBRARIES = re.compile(r"nlohmann/|pugi|xxh|zstd|sodium|enet/|yaml-cpp/|SDL|imgui|uv\.h|tbb/|oneapi/|boost/|glm/|entt/|taskflow/")
 ABOVE_APP = PARTS[PARTS.index("app") + 1 :]
 # Of the headers under src/ecs and src/app, the parts above may include these, which include no others from there.
 INNER_INTERFACE = {
     "ecs/world_view.hpp", "ecs/world_builder.hpp", "ecs/validate.hpp", "ecs/snapshot/packed_column.hpp",
     "ecs/system_outline.hpp", "ecs/external/external_image.hpp", "ecs/reflect/value_text.hpp",
-    "ecs/entity_batch.hpp", "ecs/snapshot/page_plan.hpp", "ecs/reflect/scalar_parse.hpp",
+    "ecs/entity_batch.hpp", "ecs/snapshot_view.hpp", "ecs/snapshot/page_plan.hpp", "ecs/reflect/scalar_parse.hpp",
     *(f"ecs/storage/{name}.hpp" for name in ("bits", "column", "memory", "poison", "resource_slot", "system_key", "values")),
     "app/app_view.hpp", "app/app_state.hpp", "app/listener.hpp", "app/zone.hpp",
 }

@@ -1,5 +1,5 @@
 target_sources(takt_takt PRIVATE
-    app_view.cpp check_floats.cpp engine.cpp listener.cpp snapshot_ring.cpp stats.cpp trace_recorder.cpp
+    app_view.cpp check_floats.cpp engine.cpp listener.cpp rehearsal.cpp snapshot_ring.cpp stats.cpp trace_recorder.cpp
     levels/changes.cpp levels/modes.cpp
     loop/main_loop.cpp loop/run.cpp
     parameters/binder.cpp parameters/effect_log.cpp

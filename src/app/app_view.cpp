@@ -23,6 +23,18 @@ void* app_view::find_service(const service_request& request) const {
     return nullptr;
 }
 
+const char* app_view::driver() const noexcept {
+    const char* found = nullptr;
+    listeners().for_each([&](const app_listener& each) { found = found != nullptr ? found : each.driver(); });
+    return found;
+}
+
+bool app_view::followed() const noexcept {
+    bool any = false;
+    listeners().for_each([&](const app_listener& each) { any = any || each.follows_each_system(); });
+    return any;
+}
+
 std::vector<std::string> app_view::modes() const {
     std::vector<std::string> all;
     for (const mode_record& mode : app_.modes)

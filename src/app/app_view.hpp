@@ -52,6 +52,16 @@ public:
     /// Calls `visit` for each journal of each frame system, in their serial order.
     void for_each_frame_journal(function_ref<void(const journal&)> visit) const;
 
+    /// See `app_listener::driver`.
+    [[nodiscard]] const char* driver() const noexcept;
+    /// Some listener follows each system, as the self-check does.
+    [[nodiscard]] bool followed() const noexcept;
+
+    /// Runs one tick from a snapshot of this app, after `set_inputs`, and comes back to the present, also if it throws.
+    /// Only `follower` hears of it. No effect is delivered, and inputs, transient values, what frame systems have yet
+    /// to see, times and `stats` stay. Observers run, and systems use their other services, as in any tick.
+    void rehearse(const snapshot& from, function_ref<void()> set_inputs, app_listener& follower) const;
+
     /// The listener may end before or after the app.
     void attach(app_listener& listener) const { listeners().attach(listener); }
     /// The app's one listener of a type, which is made from `arguments` at the first call and outlives the systems.

@@ -1,5 +1,5 @@
 target_sources(takt_takt PRIVATE
-    entity_batch.cpp registry.cpp validate.cpp world.cpp world_builder.cpp world_view.cpp
+    entity_batch.cpp registry.cpp snapshot_view.cpp validate.cpp world.cpp world_builder.cpp world_view.cpp
     commands/chunk_pool.cpp commands/journal.cpp
     dynamic/query_pages.cpp dynamic/query_parse.cpp dynamic/query_terms.cpp dynamic/relation.cpp
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp

@@ -66,6 +66,7 @@ void engine::end_level() {
     flags_->mark_dirty();
     for (const auto& system : systems.systems()) read_flags(*system);
     compare_tracked();
+    listeners.for_each([](app_listener& each) { each.level_ended(); });
 }
 
 void engine::as_part_of_a_tick(function_ref<void()> changes) {

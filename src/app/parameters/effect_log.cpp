@@ -76,6 +76,7 @@ void effect_log::match_by_hash(std::size_t first) noexcept {
 }
 
 void effect_log::deliver(std::uint64_t tick, bool only_start, std::uint64_t memory) {
+    if (muted) return drop_unsent();
     if (!log_.empty() && tick > log_.front().tick && (tick - log_.front().tick) / 2 > memory) {
         const auto kept = first_at(tick - memory);
         drop({log_.begin(), kept});

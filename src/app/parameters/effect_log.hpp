@@ -26,7 +26,7 @@ public:
     /// The state has another past now, so nothing that it sends was delivered before.
     void forget() noexcept;
     /// The state was restored, so what it sends may have been delivered before.
-    void rewind() noexcept { ++timeline_; }
+    void rewind() noexcept { timeline_ += muted ? 0 : 1; }
     /// Compares what `tick` has just sent with what it sent when it last ran, and tells the outside the difference.
     /// With `only_start` the tick has yet to run. Ticks are remembered for at least `memory` more.
     void deliver(std::uint64_t tick, bool only_start, std::uint64_t memory);
@@ -35,6 +35,7 @@ public:
     effect_signal delivered;
     effect_signal withdrawn;
     std::exception_ptr failure; ///< The first that a handler threw.
+    bool muted = false;         ///< What is sent is dropped, and the log stays as it is.
 
 private:
     struct entry {

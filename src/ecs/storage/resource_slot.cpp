@@ -39,6 +39,12 @@ void resource_slot::reset() noexcept {
     mark_dirty();
 }
 
+void resource_slot::trade_values(resource_slot& other) noexcept {
+    std::swap(storage_, other.storage_);
+    std::swap(value, other.value);
+    std::swap(aside_, other.aside_);
+}
+
 void* resource_slot::clear_aside() noexcept {
     if (aside_ != nullptr) destroy_value(type, std::exchange(aside_, nullptr));
     return value == place(0) ? place(1) : place(0);

@@ -39,6 +39,8 @@ public:
     void set_copy(const void* from);
     void set_default();
     void reset() noexcept;
+    /// Neither value moves. Both slots are of one type and one memory resource, and neither is state.
+    void trade_values(resource_slot& other) noexcept;
 
     // The two halves, for a restore.
     void stage_copy(const void* from);

@@ -40,6 +40,7 @@ public:
         result<> loaded = prepare(app);
         if (loaded || first_difference) app_.emplace(app);
         app_view(app).attach(app_alive_);
+        app_alive_.name = app_ && content.ticks != 0 ? "a replay" : nullptr;
         return loaded;
     }
 
@@ -59,6 +60,7 @@ public:
         ++position;
         const std::optional<std::uint64_t> recorded = take_hash();
         app_->step(1);
+        if (position == content.ticks) app_alive_.name = nullptr;
         if (recorded)
             if (result<> same = verify(*app_, *recorded); !same) return same;
         return position == content.ticks ? prepare(*app_) : result<>{};
@@ -143,7 +145,7 @@ private:
     }
 
     std::optional<app_ref> app_;
-    app_listener app_alive_;
+    app_driver app_alive_{nullptr};
     save_schema schema_;
     std::vector<input_target> inputs_;
     std::size_t next_ = 0;

@@ -41,7 +41,7 @@ public:
     std::uint64_t snapshots_taken = 0;
 
 private:
-    app_listener app_alive_;
+    app_driver app_alive_{"a match"};
     snapshot_ring snapshots_;
     std::array<std::uint64_t, input_timeline::history> hashes_{};
     std::uint64_t tick_;
