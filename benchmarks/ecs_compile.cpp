@@ -5,8 +5,8 @@
 
 namespace {
 
-void compile(bench::trial& trial, const std::string& program, const std::string& include) {
-    const std::string command = "'" BENCH_COMPILER "' -std=c++20 -O2 -c -o /dev/null -I'" + include +
+void compile(bench::trial& trial, const std::string& flags, const std::string& program, const std::string& include) {
+    const std::string command = "'" BENCH_COMPILER "' -std=c++20 " + flags + " -c -o /dev/null -I'" + include +
                                 "' '" BENCH_SOURCE_DIR "/benchmarks/compile/" + program + "'";
     int status = 0;
     trial.time(1, [&] { status = std::system(command.c_str()); });
@@ -18,9 +18,18 @@ const bench::add compile_row{
     {.name = "ecs.compile",
      .unit = "s",
      .target = 0.5,
-     .takt = [](bench::trial& trial) { compile(trial, "with_takt.cpp", BENCH_SOURCE_DIR "/include"); },
+     .takt = [](bench::trial& trial) { compile(trial, "-O2", "with_takt.cpp", BENCH_SOURCE_DIR "/include"); },
      .baselines = {{"EnTT", BENCH_IF(ENTT, [](bench::trial& trial) {
-                        compile(trial, "with_entt.cpp", BENCH_ENTT_INCLUDE_DIR);
+                        compile(trial, "-O2", "with_entt.cpp", BENCH_ENTT_INCLUDE_DIR);
+                    })}}}};
+
+const bench::add compile_game_row{
+    {.name = "ecs.compile_game",
+     .unit = "s",
+     .target = 0.6,
+     .takt = [](bench::trial& trial) { compile(trial, "-O0 -g", "game_with_takt.cpp", BENCH_SOURCE_DIR "/include"); },
+     .baselines = {{"EnTT", BENCH_IF(ENTT, [](bench::trial& trial) {
+                        compile(trial, "-O0 -g", "game_with_entt.cpp", BENCH_ENTT_INCLUDE_DIR);
                     })}}}};
 
 } // namespace
