@@ -1,5 +1,7 @@
 #include "features.hpp"
 
+#include <memory>
+
 namespace edges_test {
 
 using namespace features;
@@ -118,6 +120,23 @@ TEST(cosmetic_world, never_changes_a_simulation_id_or_hash_and_outlives_a_restor
     EXPECT_EQ(shown.cosmetic_world().size(), 2U);
     EXPECT_EQ(shown.cosmetic_world().resource<const hit>()->number, 5U);
     EXPECT_EQ(shown.world().resource<const hit>(), nullptr);
+}
+
+TEST(system_objects, keep_their_alignment_and_end_once) {
+    struct alignas(128) wide {
+        std::shared_ptr<int> runs;
+        void update(takt::query<const health>, takt::event_reader<hit>, takt::entities) const {
+            if (reinterpret_cast<std::uintptr_t>(this) % 128 == 0) ++*runs;
+        }
+    };
+    const auto runs = std::make_shared<int>(0);
+    takt::app app;
+    app.on_tick("wide", wide{runs}).when([runs] { return *runs < 2; });
+    app.step(3);
+    EXPECT_EQ(*runs, 2);
+    EXPECT_EQ(runs.use_count(), 3);
+    app.remove_system("wide");
+    EXPECT_EQ(runs.use_count(), 1);
 }
 
 } // namespace edges_test

@@ -5,7 +5,7 @@ execute_process(COMMAND ${COMPILER} -std=c++20 -O2 -S -fno-asynchronous-unwind-t
 
 # Sets the variable named like the system to its instructions, without directives, labels and comments.
 function(read_code system)
-    string(REGEX MATCH "\n(_ZN4takt6detail12bound_systemI[0-9]+${system}[A-Za-z0-9_]*3runEv):" found "${assembly}")
+    string(REGEX MATCH "\n(_ZN4takt6detail13system_callerI[0-9]+${system}[A-Za-z0-9_]*3runEPKvPKPv):" found "${assembly}")
     if(NOT found)
         message(FATAL_ERROR "No code was found for ${system}")
     endif()

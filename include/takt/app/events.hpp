@@ -61,7 +61,7 @@ std::span<const subscription> readers_of(const event_channel_record& channel) no
 send_time time_of_sending(const engine& app, const subscription& reader) noexcept;
 
 template <class Event>
-constexpr void check_event() noexcept {
+consteval void check_event() noexcept {
     static_assert(std::is_copy_constructible_v<Event> && std::is_move_assignable_v<Event> &&
                       !std::is_same_v<Event, bool>,
                   "an event is a copyable, assignable struct, named without const: each reader gets a copy");

@@ -53,9 +53,7 @@ public:
     /// only reads. All conditions of a system must hold.
     template <class Condition>
     system_options when(Condition condition) const {
-        detail::add_condition(*app_, record(), [&](detail::binder& bind) {
-            return detail::bind_system<Runtime, When, true>(condition, bind);
-        });
+        detail::add_condition(*app_, record(), detail::code_of<Runtime, When, true>(condition));
         return *this;
     }
 

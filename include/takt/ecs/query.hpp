@@ -25,12 +25,12 @@ class query {
 
 public:
     /// \cond
-    explicit query(detail::store& world, detail::page_table* const* marks = nullptr) noexcept
+    TAKT_DETAIL_INLINE explicit query(detail::store& world, detail::page_table* const* marks = nullptr) noexcept
         : world_(&world), marks_(marks) {
         (detail::term_of<Terms>::validate(), ...);
         (check_once<detail::term_of<Terms>>(), ...);
     }
-    [[nodiscard]] detail::selection selection() const noexcept {
+    [[nodiscard]] TAKT_DETAIL_INLINE detail::selection selection() const noexcept {
         return {world_, {loop::terms, sizeof...(Terms)}, marks_};
     }
     /// \endcond
@@ -52,9 +52,9 @@ public:
     template <class F>
     void par_each(const F& body) const {
         if constexpr (loop::template accepts<const F>())
-            detail::run_pages(selection(), 0, [&](const auto& found, auto first, auto end, std::size_t) {
-                loop::run_range(found, first, end, body);
-            });
+            detail::run_pages(selection(), 0,
+                              [&](const detail::tables& found, std::uint32_t first, std::uint32_t end, std::size_t)
+                                  TAKT_DETAIL_INLINE_LAMBDA { loop::run_range(found, first, end, body); });
         else
             static_assert(loop::template explain<F>());
     }
@@ -204,7 +204,7 @@ private:
     }
 
     template <class Term>
-    static constexpr void check_once() noexcept {
+    static consteval void check_once() noexcept {
         if constexpr (Term::info.yields)
             detail::check_named_once<typename Term::component,
                                      std::conditional_t<detail::term_of<Terms>::info.yields,
@@ -212,7 +212,7 @@ private:
     }
 
     template <class T>
-    static constexpr void check_declared() noexcept {
+    static consteval void check_declared() noexcept {
         using component = std::remove_const_t<T>;
         if constexpr (!((detail::term_of<Terms>::info.yields &&
                          std::is_same_v<typename detail::term_of<Terms>::component, component>) ||

@@ -1,4 +1,5 @@
 #include "app/engine.hpp"
+#include "app/parameters/bound_system.hpp"
 #include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
@@ -206,12 +207,17 @@ system_record& add_system(engine& app, phase when, std::string_view name, const 
     return system;
 }
 
-void add_condition(engine& app, system_record& system, system_maker make) {
+system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,
+                          const system_code& code) {
+    return add_system(app, when, name, caller, [&](binder& bind) { return bind_system(code, bind).release(); });
+}
+
+void add_condition(engine& app, system_record& system, const system_code& code) {
     app.begin_edit();
     const scope_guard forget{[&] { system.when_accepted.clear(); }};
     binder bind(app, system);
     make_room(system.conditions);
-    system.conditions.emplace_back(make(bind));
+    system.conditions.push_back(bind_system(code, bind));
     accept(system);
 }
 

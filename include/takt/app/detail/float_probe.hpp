@@ -1,7 +1,5 @@
 #pragma once
 
-#include <takt/base/detail/config.hpp>
-
 #include <cstdint>
 
 // Finds out how a translation unit does floating point, by computing with it.
@@ -17,9 +15,9 @@ enum float_fault : std::uint8_t {
     all_float_faults = 15,
 };
 
-/// What the compiler does to the arithmetic of the calling file. It is always inlined so that it gets that file's
-/// flags, and it tries the sums because several of those flags define no macro.
-TAKT_DETAIL_INLINE unsigned float_faults_here() noexcept {
+/// What the compiler does to the arithmetic of the calling file. Each file has a copy of its own, with that file's
+/// flags. It tries the sums because several of those flags define no macro.
+static inline unsigned float_faults_here() noexcept {
     const volatile float inputs[] = {1 + 0x1p-12F, -1 - 0x1p-11F, 5, 3};
     const float factor = inputs[0];
     const float five = inputs[2];

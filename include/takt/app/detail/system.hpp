@@ -3,6 +3,8 @@
 #include <takt/app/detail/float_probe.hpp>
 #include <takt/app/detail/world_parameters.hpp>
 
+#include <cstddef>
+#include <new>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -20,7 +22,6 @@ enum class phase : std::uint8_t {
 
 } // namespace takt
 
-// Turns a function, a lambda or a struct with `update` into something that the schedule can run.
 namespace takt::detail {
 
 class system_base {
@@ -42,7 +43,39 @@ using system_maker = function_ref<system_base*(binder&)>;
 /// `caller` is `this_thread` as the system's own module sees it.
 system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,
                           system_maker make);
-void add_condition(engine& app, system_record& system, system_maker make);
+
+/// A `parameter` at run time. A step that it does not have is null.
+struct parameter_steps {
+    std::size_t size;
+    std::size_t alignment;
+    void (*bind)(void* at, binder& to);
+    void (*destroy)(void* bound) noexcept = nullptr;
+    void (*consume)(void* bound) = nullptr;
+    void (*publish)(void* bound) = nullptr;
+    void (*discard)(void* bound) noexcept = nullptr;
+    void (*restored)(void* bound, const send_time& now) noexcept = nullptr;
+};
+
+/// The type of a system at run time. The library makes a `system_base` of it, so a system compiles little but `run`.
+struct system_recipe {
+    const parameter_steps* const* parameters; ///< Then null.
+    bool (*run)(const void* code, void* const* bound);
+    std::size_t size;
+    std::size_t alignment;
+    void (*move)(void* at, void* from) = nullptr; ///< This and `destroy` are null if the bytes can be copied.
+    void (*destroy)(void* code) noexcept = nullptr;
+};
+
+/// A system that is about to be added.
+struct system_code {
+    const system_recipe* recipe;
+    void* object; ///< It is moved from. Null for a null function pointer.
+    unsigned float_faults;
+};
+
+system_record& add_system(engine& app, phase when, std::string_view name, const thread_state& caller,
+                          const system_code& code);
+void add_condition(engine& app, system_record& system, const system_code& code);
 
 template <class R, class... A>
 type_list<A...> system_parameters(R (*)(A...));
@@ -92,91 +125,112 @@ constexpr bool parameter_fits() noexcept {
     }
 }
 
-/// Base classes are built in order with every compiler, which the elements of a tuple are not.
-template <std::size_t Index, class Binding>
-struct binding_slot {
-    explicit binding_slot(binder& bind) : bound(bind) {}
-
-    void consume() {
-        if constexpr (requires { bound.consume(); }) bound.consume();
-    }
-    void publish() {
-        if constexpr (requires { bound.publish(); }) bound.publish();
-    }
-    void drop() noexcept {
-        if constexpr (requires { bound.discard(); }) bound.discard();
-    }
-    void rewind([[maybe_unused]] const send_time& now) noexcept {
-        if constexpr (requires { bound.restored(now); }) bound.restored(now);
-    }
-
-    Binding bound;
-};
-
-template <class S, class Runtime, bool Condition, class Indices, class... P>
-class bound_system;
-
-template <class S, class Runtime, bool Condition, std::size_t... I, class... P>
-class bound_system<S, Runtime, Condition, std::index_sequence<I...>, P...> final
-    : public system_base,
-      binding_slot<I, parameter<parameter_key<P>, Runtime>>... {
-    template <std::size_t Index, class Q>
-    using slot = binding_slot<Index, parameter<parameter_key<Q>, Runtime>>;
-
-public:
-    bound_system(S&& code, [[maybe_unused]] binder& bind) : slot<I, P>(bind)..., code_(std::move(code)) {}
-
-    bool run() override {
-        if constexpr (Condition) {
-            static_assert(!std::is_void_v<decltype(call(slot<I, P>::bound.get()...))>, "a run condition returns bool");
-            return static_cast<bool>(call(slot<I, P>::bound.get()...));
-        } else {
-            call(slot<I, P>::bound.get()...);
-            return true;
-        }
-    }
-    void finish() override {
-        (slot<I, P>::consume(), ...);
-        (slot<I, P>::publish(), ...);
-    }
-    void discard() noexcept override { (slot<I, P>::drop(), ...); }
-    void restored([[maybe_unused]] const send_time& now) noexcept override { (slot<I, P>::rewind(now), ...); }
-
-private:
-    auto call(parameter_key<P>... arguments) const {
-        constexpr auto entry = entry_point<S, Runtime>();
-        if constexpr (std::is_pointer_v<S>)
-            return code_(static_cast<P&&>(arguments)...);
-        else if constexpr (std::is_pointer_v<decltype(entry)>)
-            return entry(static_cast<P&&>(arguments)...);
-        else
-            return (code_.*entry)(static_cast<P&&>(arguments)...);
-    }
-
-    S code_;
-};
-
-template <class Runtime, phase When, bool Condition, class S, class... P>
-system_base* bind_parameters([[maybe_unused]] S& code, [[maybe_unused]] binder& bind, type_list<P...>) {
-    if constexpr ((parameter_fits<parameter_key<P>, Runtime, When, Condition>() && ...))
-        return new bound_system<S, Runtime, Condition, std::index_sequence_for<P...>, P...>(std::move(code), bind);
-    else
-        return nullptr;
+template <class Binding>
+void bind_parameter(void* at, binder& to) {
+    ::new (at) Binding(to);
 }
 
-template <class Runtime, phase When, bool Condition, class S>
-system_base* bind_system(S& code, binder& bind) {
-    if constexpr (std::is_pointer_v<S>) require(code != nullptr, "a system cannot be a null function pointer");
-    if constexpr (When != phase::frame) bind.note_float_faults(float_faults_here());
+template <class T>
+void destroy_object(void* object) noexcept {
+    static_cast<T*>(object)->~T();
+}
+
+template <class Binding>
+constexpr parameter_steps make_steps() noexcept {
+    parameter_steps steps{sizeof(Binding), alignof(Binding), &bind_parameter<Binding>};
+    if constexpr (!is_copied_as_bytes<Binding>) steps.destroy = &destroy_object<Binding>;
+    if constexpr (requires(Binding& bound) { bound.consume(); })
+        steps.consume = [](void* bound) { static_cast<Binding*>(bound)->consume(); };
+    if constexpr (requires(Binding& bound) { bound.publish(); })
+        steps.publish = [](void* bound) { static_cast<Binding*>(bound)->publish(); };
+    if constexpr (requires(Binding& bound) { bound.discard(); })
+        steps.discard = [](void* bound) noexcept { static_cast<Binding*>(bound)->discard(); };
+    if constexpr (requires(Binding& bound, const send_time& now) { bound.restored(now); })
+        steps.restored = [](void* bound, const send_time& now) noexcept {
+            static_cast<Binding*>(bound)->restored(now);
+        };
+    return steps;
+}
+
+template <class Binding>
+inline constexpr parameter_steps steps_of = make_steps<Binding>();
+
+template <class Runtime, class... P>
+inline constexpr const parameter_steps* steps_of_all[] = {&steps_of<parameter<parameter_key<P>, Runtime>>..., nullptr};
+
+template <class S, class Runtime, class... P>
+TAKT_DETAIL_INLINE auto call_system([[maybe_unused]] const S& code, parameter_key<P>... arguments) {
+    constexpr auto entry = entry_point<S, Runtime>();
+    if constexpr (std::is_pointer_v<S>)
+        return code(static_cast<P&&>(arguments)...);
+    else if constexpr (std::is_pointer_v<decltype(entry)>)
+        return entry(static_cast<P&&>(arguments)...);
+    else
+        return (code.*entry)(static_cast<P&&>(arguments)...);
+}
+
+template <class S, class Runtime, class Indices, class... P>
+struct system_caller;
+
+template <class S, class Runtime, std::size_t... I, class... P>
+struct system_caller<S, Runtime, std::index_sequence<I...>, P...> {
+    template <class Q>
+    using binding = parameter<parameter_key<Q>, Runtime>;
+
+    static bool run(const void* code, [[maybe_unused]] void* const* bound) {
+        call_system<S, Runtime, P...>(*static_cast<const S*>(code), static_cast<binding<P>*>(bound[I])->get()...);
+        return true;
+    }
+
+    static bool ask(const void* code, [[maybe_unused]] void* const* bound) {
+        static_assert(!std::is_void_v<decltype(call_system<S, Runtime, P...>(std::declval<const S&>(),
+                                                                             std::declval<binding<P>&>().get()...))>,
+                      "a run condition returns bool");
+        return static_cast<bool>(
+            call_system<S, Runtime, P...>(*static_cast<const S*>(code), static_cast<binding<P>*>(bound[I])->get()...));
+    }
+};
+
+template <class S, class Runtime, phase When, bool Condition, class... P>
+constexpr system_recipe recipe_with(type_list<P...> /*parameters*/) noexcept {
+    system_recipe recipe{nullptr, nullptr, sizeof(S), alignof(S)};
+    if constexpr ((parameter_fits<parameter_key<P>, Runtime, When, Condition>() && ...)) {
+        using caller = system_caller<S, Runtime, std::index_sequence_for<P...>, P...>;
+        recipe.parameters = steps_of_all<Runtime, P...>;
+        if constexpr (Condition)
+            recipe.run = &caller::ask;
+        else
+            recipe.run = &caller::run;
+    }
+    if constexpr (!is_copied_as_bytes<S>) {
+        recipe.move = [](void* at, void* from) { ::new (at) S(std::move(*static_cast<S*>(from))); };
+        recipe.destroy = &destroy_object<S>;
+    }
+    return recipe;
+}
+
+template <class S, class Runtime, phase When, bool Condition>
+constexpr system_recipe make_recipe() noexcept {
     if constexpr (requires { system_parameters(entry_point<S, Runtime>()); }) {
-        return bind_parameters<Runtime, When, Condition>(code, bind,
-                                                         decltype(system_parameters(entry_point<S, Runtime>())){});
+        return recipe_with<S, Runtime, When, Condition>(decltype(system_parameters(entry_point<S, Runtime>())){});
     } else {
         static_assert(always_false<S>,
                       "a system is a function, a lambda or a struct with update; it is called as const (keep what it "
                       "remembers in a takt::local), and its parameters have written types, not auto");
-        return nullptr;
+        return {};
     }
+}
+
+template <class S, class Runtime, phase When, bool Condition>
+inline constexpr system_recipe recipe_of = make_recipe<S, Runtime, When, Condition>();
+
+template <class Runtime, phase When, bool Condition = false, class S>
+TAKT_DETAIL_INLINE system_code code_of(S& system) noexcept {
+    system_code code{&recipe_of<S, Runtime, When, Condition>, __builtin_addressof(system),
+                     When == phase::frame ? 0 : float_faults_here()};
+    if constexpr (std::is_pointer_v<S>)
+        if (system == nullptr) code.object = nullptr;
+    return code;
 }
 
 } // namespace takt::detail

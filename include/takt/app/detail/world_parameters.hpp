@@ -16,8 +16,10 @@ template <class... Terms, class Runtime>
 struct parameter<query<Terms...>, Runtime> {
     static constexpr unsigned use = (term_of<Terms>::info.writes || ...) ? changes_state : only_reads;
 
-    explicit parameter(binder& bind) : world(bind.world()) { bind.use_query(get().selection().terms, marks); }
-    query<Terms...> get() noexcept { return query<Terms...>(world, marks); }
+    TAKT_DETAIL_INLINE explicit parameter(binder& bind) : world(bind.world()) {
+        bind.use_query({loop_for<Terms...>::terms, sizeof...(Terms)}, marks);
+    }
+    TAKT_DETAIL_INLINE query<Terms...> get() noexcept { return query<Terms...>(world, marks); }
 
     store& world;
     page_table* marks[(1 + ... + (term_of<Terms>::info.is_mark() ? 1 : 0))]{};

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <takt/base/detail/prefetch.hpp>
+#include <takt/base/detail/invoke_prefix.hpp>
 #include <takt/ecs/detail/body_check.hpp>
+#include <takt/ecs/detail/page_walk.hpp>
 #include <takt/ecs/detail/slot_walk.hpp>
 #include <takt/ecs/detail/terms.hpp>
 #include <takt/ecs/page.hpp>
@@ -45,18 +46,25 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
     static constexpr term terms[sizeof...(Term) + 1] = {Term::info..., {}};
     static constexpr std::size_t cell_count = sizeof...(Term);
     static constexpr bool writes = (Term::info.writes || ...);
-    static constexpr bool narrowed = (Term::info.narrows() || ...);
-    /// The masks of an `any_of` are joined by the plain code of `tables`, a page at a time.
-    static constexpr bool has_choice = ((Term::info.need == presence::any) || ...);
+    static constexpr std::uint32_t sizes[sizeof...(Term) + 1] = {(Term::info.yields && !is_tag<typename Term::component>
+                                                                      ? std::uint32_t{sizeof(typename Term::component)}
+                                                                      : 0)...,
+                                                                 0};
+    static constexpr walk_shape shape{(0U | ... | (Term::info.narrows() ? 1U << I : 0U)),
+                                      (0U | ... | (Term::info.need == presence::excluded ? 1U << I : 0U)), sizes,
+                                      ((Term::info.need == presence::any) || ...), writes};
+    static constexpr std::size_t stride = slots_per_turn<typename Y::component...>;
+    static constexpr bool has_runs =
+        !shape.has_choice && ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
 
     template <class F, class... Lead>
-    static constexpr bool takes_components = std::is_invocable_v<F&, Lead..., typename Y::argument...>;
+    static constexpr bool takes_components = callable_with<F&, Lead..., typename Y::argument...>;
     template <class F, class... Lead>
     static constexpr bool accepts() noexcept {
         if constexpr (takes_components<F, Lead...>)
             return true;
         else
-            return std::is_invocable_v<F&, Lead..., entity, typename Y::argument...>;
+            return callable_with<F&, Lead..., entity, typename Y::argument...>;
     }
     /// Whether the body returns a value, not a reference, that converts to `T`.
     template <class T, class F, class... Lead>
@@ -73,82 +81,6 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
         return explain_body<std::remove_cvref_t<F>, Y...>();
     }
 
-    /// The matches in one page of a group.
-    TAKT_DETAIL_INLINE static std::uint64_t matches(group* const* groups, std::size_t at) noexcept {
-        std::uint64_t mask = narrowed ? all_bits : groups[sizeof...(I)]->cell_at(at).mask;
-        ((mask &= Term::info.narrows()                    ? groups[I]->cell_at(at).mask
-                  : Term::info.need == presence::excluded ? ~groups[I]->cell_at(at).mask
-                                                          : all_bits),
-         ...);
-        return mask;
-    }
-
-    /// The pages of a group in which every slot matches, and whose values lie straight after those of the page before.
-    TAKT_DETAIL_INLINE static std::uint64_t continuing(group* const* groups) noexcept {
-        std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->full();
-        ((pages &= Term::info.narrows()                    ? groups[I]->full()
-                   : Term::info.need == presence::excluded ? ~groups[I]->occupied()
-                                                           : all_bits),
-         ...);
-        return (pages & ... & (is_tag<typename Y::component> ? all_bits : groups[Y::index]->adjoining()));
-    }
-    static constexpr std::size_t stride = slots_per_turn<typename Y::component...>;
-    static constexpr bool has_runs = !has_choice && ((Y::info.narrows() && !is_boxed<typename Y::component>) && ...);
-
-    /// The processor sees a stream coming, but not a jump over the pages that do not match.
-    template <class T>
-    TAKT_DETAIL_INLINE static void prefetch_across_gap(const cell& last, const cell& next) noexcept {
-        if (is_tag<T> || next.data == static_cast<T*>(last.data) + page_slots) return;
-        constexpr std::size_t lines = sizeof(T) < 16 ? sizeof(T) : 16; // a block has a line for each byte of T
-        for (std::size_t line = 0; line != lines; ++line)
-            prefetch(static_cast<const std::byte*>(next.data) + line * 64);
-    }
-
-    /// Calls `visit(page, mask, pages, cells...)` for each page with a match from index `from` on. With `Runs`, full
-    /// pages whose values adjoin come in one call. A visit that returns anything but `walk_ended` ends the walk, which
-    /// returns the same.
-    template <bool MarkDirty, bool Runs, class Visit>
-    TAKT_DETAIL_INLINE static std::uint32_t walk(const tables& found, std::uint32_t from, std::uint32_t end_page,
-                                                 Visit&& visit) {
-        const store& world = *found.source->world;
-        std::uint32_t first = from / page_slots;
-        std::uint64_t first_slots = all_bits << (from % page_slots);
-        for (std::uint32_t base = first / group_pages * group_pages; base < end_page; base += group_pages) {
-            group* const groups[] = {&found.of[I]->group_of(base)...,
-                                     narrowed ? nullptr : &world.living->group_of(base)};
-            std::uint64_t pages = narrowed ? all_bits : groups[sizeof...(I)]->occupied();
-            ((pages &= Term::info.narrows() ? groups[I]->occupied() : all_bits), ...);
-            if constexpr (has_choice) pages &= found.candidates(base / group_pages);
-            if (base <= first) pages &= all_bits << (first - base);
-            if (end_page - base < group_pages) pages &= bit_at(end_page) - 1;
-            if constexpr (MarkDirty && writes)
-                if (pages != 0) found.mark_dirty(base / group_pages, pages);
-            while (pages != 0) {
-                const std::size_t at = lowest_slot(pages);
-                pages &= pages - 1;
-                std::uint64_t mask = matches(groups, at);
-                if constexpr (has_choice) mask &= found.match(base + static_cast<std::uint32_t>(at));
-                if constexpr (MarkDirty)
-                    if (base + at == first) mask &= first_slots;
-                if (mask == 0) continue;
-                std::size_t end = at + 1;
-                if (Runs && mask == all_bits) {
-                    const std::uint64_t run = (continuing(groups) & pages) >> at >> 1;
-                    end += lowest_slot(~run);
-                    pages &= ~(((run & ~(run + 1)) << at) << 1);
-                    if (pages != 0)
-                        (prefetch_across_gap<typename Y::component>(groups[Y::index]->cell_at(end - 1),
-                                                                    groups[Y::index]->cell_at(lowest_slot(pages))),
-                         ...);
-                }
-                const std::uint32_t resume =
-                    visit(base + static_cast<std::uint32_t>(at), mask, end - at, groups[Y::index]->cell_at(at)...);
-                if (resume != walk_ended) return resume;
-            }
-        }
-        return walk_ended;
-    }
-
     template <class F, class... Lead>
     TAKT_DETAIL_INLINE static void
     call(F& body, [[maybe_unused]] std::uint32_t base, [[maybe_unused]] const std::uint32_t* generations,
@@ -160,8 +92,42 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
                  Y::at(data, masks, slot)...);
     }
 
-    /// The body may change the world. It is then looked at afresh, from the next index. For a body that cannot, the
-    /// compiler drops the test and is free to vectorise.
+    /// Calls the body for the matches of one page, or one run. In a `Serial` loop the body may change the world: this
+    /// then returns the next index, and otherwise `walk_ended`. For a body that cannot, the compiler drops the test
+    /// and is free to vectorise.
+    template <bool Serial, class F, class... Lead>
+    TAKT_DETAIL_INLINE static std::uint32_t
+    visit(F& body, const store& world, std::uint32_t base, const std::uint32_t* generations, std::uint64_t mask,
+          std::size_t pages, data_pointer<Y>... data, slot_mask<Y>... masks, Lead&... lead) {
+        [[maybe_unused]] const revision seen = Serial ? world.seen_by_loop<writes>() : revision{};
+        if (mask == all_bits) {
+            TAKT_DETAIL_UNROLL
+            for (std::size_t row = 0; row != pages * page_slots; row += stride) {
+                for (std::size_t step = 0; step != stride; ++step) {
+                    call<F, Lead...>(body, base, generations, row + step, data..., masks..., lead...);
+                    if constexpr (Serial)
+                        if (world.seen_by_loop<writes>() != seen)
+                            return base + static_cast<std::uint32_t>(row + step) + 1;
+                }
+            }
+            return walk_ended;
+        }
+        for (;;) {
+            std::size_t slot = 0;
+            TAKT_DETAIL_UNROLL_BITS
+            for (std::size_t step = 0; step != slots_per_prefetch; ++step) {
+                slot = lowest_slot(mask);
+                call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
+                if constexpr (Serial)
+                    if (world.seen_by_loop<writes>() != seen) return base + static_cast<std::uint32_t>(slot) + 1;
+                mask &= mask - 1;
+                if (mask == 0) return walk_ended;
+            }
+            (prefetch_past(data, slot, prefetched_size<Y>), ...);
+        }
+    }
+
+    /// Once the body has changed the world, it is looked at afresh, from the next index.
     template <class F>
     static void each(const selection& what, F& body) {
         const store& world = *what.world;
@@ -170,67 +136,39 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             const tables found(what);
             found.check_access();
             if (writes && from != 0) found.mark_last_visit(from);
-            from = walk<true, has_runs>(
-                found, from, end_page, [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
-                    const revision seen = world.seen_by_loop<writes>();
-                    const std::uint32_t base = number * page_slots;
-                    const std::uint32_t* generations = world.generations + base;
-                    if (mask == all_bits) {
-                        TAKT_DETAIL_UNROLL
-                        for (std::size_t row = 0; row != pages * page_slots; row += stride) {
-                            for (std::size_t step = 0; step != stride; ++step) {
-                                call<F>(body, base, generations, row + step, cells.data..., cells.mask...);
-                                if (world.seen_by_loop<writes>() != seen)
-                                    return base + static_cast<std::uint32_t>(row + step) + 1;
-                            }
-                        }
-                        return walk_ended;
-                    }
-                    std::uint32_t resume = walk_ended;
-                    const auto visit = [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
-                        call<F>(body, base, generations, slot, cells.data..., cells.mask...);
-                        if (world.seen_by_loop<writes>() == seen) return false;
-                        resume = base + static_cast<std::uint32_t>(slot) + 1;
-                        return true;
-                    };
-                    walk_slots<Y...>(mask, visit, cells.data...);
-                    return resume;
-                });
+            page_walk<I...> walk(found, shape, from, end_page, true);
+            for (from = walk_ended; from == walk_ended && walk.next_group();) {
+                while (from == walk_ended && walk.next_page(has_runs)) {
+                    const std::uint32_t base = walk.number * page_slots;
+                    from = visit<true, F>(body, world, base, world.generations + base, walk.mask, walk.pages,
+                                          walk.cells[Y::index].data..., walk.cells[Y::index].mask...);
+                }
+            }
         }
     }
 
     /// One page, or one run, of a parallel loop. The rules of such a loop are what make `__restrict` true.
     template <class F, class... Lead>
-    static inline void run_page(F& body, std::uint32_t base, const std::uint32_t* generations, std::uint64_t mask,
-                                std::size_t pages, data_pointer<Y> __restrict... data, slot_mask<Y>... masks,
-                                Lead&... lead) {
-        if (mask == all_bits) {
-            TAKT_DETAIL_UNROLL
-            for (std::size_t row = 0; row != pages * page_slots; row += stride)
-                for (std::size_t step = 0; step != stride; ++step)
-                    call<F, Lead...>(body, base, generations, row + step, data..., masks..., lead...);
-        } else {
-            const auto visit = [&](std::size_t slot) TAKT_DETAIL_INLINE_LAMBDA {
-                call<F, Lead...>(body, base, generations, slot, data..., masks..., lead...);
-                return false;
-            };
-            walk_slots<Y...>(mask, visit, data...);
-        }
+    static inline void run_page(F& body, const store& world, std::uint32_t base, const std::uint32_t* generations,
+                                std::uint64_t mask, std::size_t pages, data_pointer<Y> __restrict... data,
+                                slot_mask<Y>... masks, Lead&... lead) {
+        visit<false, F, Lead...>(body, world, base, generations, mask, pages, data..., masks..., lead...);
     }
 
     template <class F, class... Lead>
     static void run_range(const tables& found, std::uint32_t first, std::uint32_t end, F& shared, Lead&... lead) {
         // In a copy on the stack, the captures cannot alias a component and stay in registers.
-        constexpr bool cheap = std::is_trivially_copy_constructible_v<F> && sizeof(F*) * 16 >= sizeof(std::decay_t<F>);
+        constexpr bool cheap = __is_trivially_constructible(F, const F&) && sizeof(F*) * 16 >= sizeof(std::decay_t<F>);
         std::conditional_t<cheap, F, F&> body = shared;
-        const std::uint32_t* generations = found.source->world->generations;
-        walk<false, has_runs>(found, first * page_slots, end,
-                              [&](std::uint32_t number, std::uint64_t mask, std::size_t pages, auto... cells) {
-                                  const std::uint32_t base = number * page_slots;
-                                  run_page<F, Lead...>(body, base, generations + base, mask, pages, cells.data...,
-                                                       cells.mask..., lead...);
-                                  return walk_ended;
-                              });
+        const store& world = *found.source->world;
+        const std::uint32_t* generations = world.generations;
+        for (page_walk<I...> walk(found, shape, first * page_slots, end, false); walk.next_group();) {
+            while (walk.next_page(has_runs)) {
+                const std::uint32_t base = walk.number * page_slots;
+                run_page<F, Lead...>(body, world, base, generations + base, walk.mask, walk.pages,
+                                     walk.cells[Y::index].data..., walk.cells[Y::index].mask..., lead...);
+            }
+        }
     }
 
     template <class F, class... Lead>
@@ -247,15 +185,19 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
             ((is_plain<typename Y::component> && !is_tag<typename Y::component> && Y::info.narrows()) && ...),
             "each_page needs required, trivially copyable components that are not boxed; use with<T> for tags");
         const store& world = *found.source->world;
-        return walk<Serial, false>(
-            found, from, end, [&](std::uint32_t number, std::uint64_t mask, std::size_t, auto... cells) {
+        for (page_walk<I...> walk(found, shape, from, end, Serial); walk.next_group();) {
+            while (walk.next_page(false)) {
                 const revision seen = world.seen_by_loop<writes>();
-                ((found.of[Y::index]->poisoned ? unpoison_page(*found.of[Y::index], cells) : void()), ...);
-                body(page(mask, number * page_slots, world),
-                     std::span<typename Y::value, page_slots>(static_cast<typename Y::value*>(cells.data),
-                                                              page_slots)...);
-                return world.seen_by_loop<writes>() == seen ? walk_ended : (number + 1) * page_slots;
-            });
+                ((found.of[Y::index]->poisoned ? unpoison_page(*found.of[Y::index], cell(walk.cells[Y::index]))
+                                               : void()),
+                 ...);
+                body(page(walk.mask, walk.number * page_slots, world),
+                     std::span<typename Y::value, page_slots>(
+                         static_cast<typename Y::value*>(walk.cells[Y::index].data), page_slots)...);
+                if (world.seen_by_loop<writes>() != seen) return (walk.number + 1) * page_slots;
+            }
+        }
+        return walk_ended;
     }
 
     template <template <class...> class Row>

@@ -47,12 +47,12 @@ inline void*& box_at(void* list, std::uint64_t mask, unsigned slot) noexcept {
 }
 
 template <class T>
-inline constexpr bool is_tag = std::is_empty_v<T> && std::is_trivial_v<T>;
+inline constexpr bool is_tag = is_trivial_and_empty<T>;
 template <class T>
 inline constexpr bool is_boxed = has_trait(traits_of<T>(), trait::boxed) && !is_tag<T>;
 /// Stored in place and copied as bytes: such a component is added and removed by inline code.
 template <class T>
-inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !is_boxed<T> && role_of<T> == 0;
+inline constexpr bool is_plain = is_copied_as_bytes<T> && !is_boxed<T> && role_of<T> == 0;
 
 template <class T>
 inline T tag_value{};

@@ -127,7 +127,7 @@ void* set_resource(store& world, const type_info& type, void* value);
 bool remove_resource(store& world, const type_info& type);
 
 template <class T>
-constexpr void check_component() noexcept {
+consteval void check_component() noexcept {
     if constexpr (!std::is_object_v<T> || std::is_array_v<T> || !std::is_same_v<T, std::remove_cv_t<T>> ||
                   !std::is_move_constructible_v<T>) {
         TAKT_DETAIL_MISTAKE(not_a_component_use_a_movable_object_type, T,
@@ -137,7 +137,7 @@ constexpr void check_component() noexcept {
 
 /// Links are changed through `link` and `unlink`, and a name by adding another.
 template <class T, bool Allowed = role_of<T> == ordinary_role>
-constexpr void check_writable() noexcept {
+consteval void check_writable() noexcept {
     check_component<T>();
     if constexpr (!Allowed) {
         TAKT_DETAIL_MISTAKE(component_is_kept_by_the_world_so_use_it_as_const, T,
@@ -146,25 +146,25 @@ constexpr void check_writable() noexcept {
 }
 
 template <class T>
-constexpr void check_addable() noexcept {
+consteval void check_addable() noexcept {
     check_writable<T, role_of<T> == ordinary_role || role_of<T> == name_role>();
 }
 
 template <class T>
-constexpr void check_copied_to_many() noexcept {
+consteval void check_copied_to_many() noexcept {
     check_addable<T>();
     static_assert(is_copyable<T>(), "a component that is given to many entities at once must be copyable");
 }
 
 template <class T, class... All>
-constexpr void check_named_once() noexcept {
+consteval void check_named_once() noexcept {
     if constexpr ((std::is_same_v<T, All> + ...) != 1) {
         TAKT_DETAIL_MISTAKE(component_is_named_twice, T, "name each component type once");
     }
 }
 
 template <class... C>
-constexpr void check_removable() noexcept {
+consteval void check_removable() noexcept {
     (check_addable<C>(), ...);
     (check_named_once<C, C...>(), ...);
 }

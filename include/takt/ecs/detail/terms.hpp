@@ -33,7 +33,7 @@ struct term_base {
     static constexpr term info{&type_info_of<component>, Need, Yields,
                                Yields && !std::is_const_v<T> && !is_tag<component>};
 
-    static constexpr void validate() noexcept {
+    static consteval void validate() noexcept {
         check_writable<component, !info.writes || role_of<component> == ordinary_role>();
         if constexpr (info.is_mark() && !has_trait(traits_of<component>(), trait::tracked)) {
             TAKT_DETAIL_MISTAKE(type_needs_TAKT_TRAITS_tracked, component,

@@ -152,15 +152,34 @@ constexpr copy_method copy_method_of() noexcept {
 }
 
 template <class T>
+void construct_default(void* at) {
+    ::new (at) T();
+}
+
+/// Most components are. The compiler is asked directly, since the standard traits were most of a type's compile time.
+template <class T>
+concept plain_data = !std::is_array_v<T> && is_copied_as_bytes<T> && __is_trivially_constructible(T, const T&) &&
+                     __is_trivially_constructible(T, T&&);
+
+template <plain_data T>
+constexpr lifetime lifetime_of() noexcept {
+    lifetime life{};
+    life.copyable = life.trivial = life.moves_without_throwing = true;
+    life.empty = is_trivial_and_empty<T>;
+    if constexpr (__is_constructible(T)) life.construct = &construct_default<T>;
+    return life;
+}
+
+template <class T>
 constexpr lifetime lifetime_of() noexcept {
     constexpr copy_method method = copy_method_of<T>();
     lifetime life{};
     life.copyable = method != copy_method::none;
     life.trivial = std::is_trivially_copyable_v<T>;
     life.moves_without_throwing = std::is_nothrow_move_constructible_v<T>;
-    life.empty = std::is_empty_v<T> && std::is_trivial_v<T>;
+    life.empty = is_trivial_and_empty<T>;
     if constexpr (!std::is_array_v<T> && std::is_destructible_v<T>) {
-        if constexpr (std::is_default_constructible_v<T>) life.construct = [](void* at) { ::new (at) T(); };
+        if constexpr (std::is_default_constructible_v<T>) life.construct = &construct_default<T>;
         if constexpr (!std::is_trivially_copyable_v<T>) {
             life.destroy = [](void* at) noexcept { static_cast<T*>(at)->~T(); };
             // A class with a destructor has no move of its own, and the copy that stands in for it would not compile.
