@@ -222,4 +222,20 @@ TEST(picture, is_that_of_a_stable_sort_at_any_thread_count) {
     }
 }
 
+TEST(picture, starts_a_batch_wherever_the_blending_changes_at_any_thread_count) {
+    for (const unsigned threads : {1U, 3U}) {
+        takt::recording_renderer out{{100, 10}};
+        takt::app app{takt::options{.threads = threads}, out};
+        app.on_frame("draw", [](draw_list draw) {
+            for (int i = 0; i != 16'000; ++i) {
+                const auto blend = i / 80 % 2 == 0 ? takt::blend_mode::additive : takt::blend_mode{};
+                draw.fill({1, i % 5 == 0 ? 50.F : 1.F, 1, 1}, {.blend = blend, .on_screen = true});
+            }
+        });
+        app.frame({});
+        EXPECT_EQ(out.quads().size(), 12'800U);
+        EXPECT_EQ(out.batch_count(), 200U);
+    }
+}
+
 } // namespace gfx_tests::drawing

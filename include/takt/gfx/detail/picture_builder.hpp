@@ -28,25 +28,25 @@ private:
     /// Consecutive runs, which one thread counts and then distributes.
     struct part {
         run_list runs;
+        std::size_t first = 0;             ///< How many commands come before its own.
         std::vector<std::uint32_t> places; ///< By rank: a count, and then where that rank's next quad goes.
         std::vector<std::uint16_t> ranks;  ///< Those in use. All other places are zero.
     };
-    /// The room for one part's quads of one layer.
-    struct segment {
-        std::uint16_t rank;
-        std::uint16_t part;
-        std::uint32_t begin;
-    };
 
     std::size_t cut(run_list runs, unsigned threads);
-    static void count(part& of);
-    void lay_out(std::size_t parts);
+    template <class View>
+    void count(part& of, View world);
+    std::size_t lay_out(std::size_t parts);
     template <class View>
     void distribute(part& of, View world);
-    void make_batches();
+    void find_breaks(std::size_t first_word, std::size_t end_word, std::size_t total);
+    void make_batches(std::size_t total);
 
     std::vector<part> parts_;
-    std::vector<segment> segments_;
+    std::vector<std::uint8_t> visible_; ///< For each command.
+    std::vector<std::uint16_t> ranks_;  ///< Those that any part uses.
+    std::vector<bool> rank_listed_;
+    std::vector<std::uint64_t> breaks_; ///< A bit for each quad that starts a batch.
     std::vector<quad> quads_;
     std::vector<std::uint32_t> materials_; ///< Of each quad: texture and blending.
     std::vector<draw_batch> batches_;
