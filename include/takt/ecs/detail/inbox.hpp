@@ -65,9 +65,14 @@ struct inbox {
         }
         if (items.capacity() - items.size() < more.size()) reserve(more.size());
         inbox_batch& batch = open_batch(batches, when);
-        for (const T& item : more) {
-            items.push_back(item);
-            ++batch.count;
+        if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T>) {
+            items.insert(items.end(), more.data(), more.data() + more.size());
+            batch.count += more.size();
+        } else {
+            for (const T& item : more) {
+                items.push_back(item);
+                ++batch.count;
+            }
         }
     }
 
