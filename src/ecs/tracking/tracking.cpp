@@ -2,7 +2,9 @@
 
 #include "compare.hpp"
 #include "ecs/index/field_indexes.hpp"
+#include "jobs/isolation.hpp"
 #include <takt/base/detail/prefetch.hpp>
+#include <takt/jobs/executor.hpp>
 
 #include <algorithm>
 
@@ -35,6 +37,10 @@ void mark_altered(const column& values, column& marks, std::uint32_t index, comp
     }
 }
 
+bool needs_baseline(const tracker& readers, const column& marks, comparison how) noexcept {
+    return marks.reader.baseline != nullptr && (readers.has_baselines || how == comparison::tentative);
+}
+
 struct page_changes {
     std::uint64_t fresh;
     std::uint64_t altered;
@@ -50,7 +56,7 @@ page_changes mark_changes(const column& values, std::uint32_t page, comparison h
         marks->erase(page, ~now.mask);
         set_marks(*marks, page, fresh);
         if (marks->key.part != system_part::changed) continue;
-        if (marks->reader.baseline != nullptr && (readers.has_baselines || how == comparison::tentative))
+        if (needs_baseline(readers, *marks, how))
             for_each_bit(altered, [&](unsigned slot) { mark_altered(values, *marks, page * page_slots + slot, how); });
         else
             set_marks(*marks, page, altered);
@@ -64,8 +70,42 @@ void compare_page(const column& values, std::uint32_t page, comparison how) {
     // Marks come first: if copying then fails, the change is found again and not lost.
     const auto [fresh, altered] = mark_changes(values, page, how);
     shadow.erase(page, ~now.mask);
-    for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
+    if (values.bits_suffice)
+        for_each_bit_run(altered, [&](unsigned first, unsigned count) {
+            std::memcpy(shadow.edit(page * page_slots + first), values.at(now, first),
+                        std::size_t{count} * values.type.size);
+        });
+    else
+        for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
+    values.group_of(page).drop_pending(follower::tracking, bit_at(page));
+}
+
+// Compares the pages for which that allocates and frees nothing, and so stays within a group of each column.
+void compare_on_the_pool(const column& values, comparison how) {
+    constexpr int fewest_pages = 128;
+    const tracker& readers = *values.tracking;
+    if (readers.pool == nullptr || readers.pool->thread_count() == 1 || !values.bits_suffice) return;
+    if (std::ranges::any_of(readers.readers, [&](const column* marks) { return needs_baseline(readers, *marks, how); }))
+        return;
+    const auto pending = [&](std::size_t g) { return values.groups[g]->pending(follower::tracking); };
+    int pages = 0;
+    std::uint32_t end = 0;
+    for (std::uint32_t g = 0; g != values.group_count(); ++g) {
+        pages += std::popcount(pending(g));
+        if (pending(g) != 0) end = g + 1;
+    }
+    if (pages < fewest_pages) return;
+    for (column* marks : readers.readers)
+        for (std::uint32_t g = 0; g != end; ++g)
+            if (pending(g) != 0) marks->open_group(g);
+    const auto compare_group = [&](std::size_t g) {
+        for_each_bit(pending(g), [&](unsigned at) {
+            const auto page = static_cast<std::uint32_t>(g * group_pages + at);
+            if ((values.mask(page) & readers.shadow.mask(page)) != 0) compare_page(values, page, how);
+        });
+    };
+    run_isolated([&] { readers.pool->parallel_for(end, compare_group); }); // a snapshot or a hash holds a lock here
 }
 
 // A value that was added or removed since has marked its page dirty, and is left to `compare_page`.
@@ -105,7 +145,7 @@ tracker& start_tracking(registry& world, column& values) {
     make_room(world.tracked);
     values.watch();
     column& shadow = world.types.add_column(values.type, column_kind::shadow, false);
-    values.tracking = make_owned<tracker>(world.memory(), world.memory(), shadow);
+    values.tracking = make_owned<tracker>(world.memory(), world, shadow);
     values.next_lookup = values.tracking->lookups.data();
     values.lookups_end = values.next_lookup + values.tracking->lookups.size();
     world.tracked.push_back(&values);
@@ -166,11 +206,10 @@ void compare_written(column& values, comparison how, open_writes mode) {
     if (std::ranges::any_of(
             groups, [](const group* pages) { return (pages->dirty() | pages->pending(follower::tracking)) != 0; })) {
         values.flush_dirty(mode);
+        compare_on_the_pool(values, how);
         for (std::uint32_t g = 0; g != values.group_count(); ++g)
-            for_each_bit(values.groups[g]->pending(follower::tracking), [&](unsigned at) {
-                compare_page(values, g * group_pages + at, how);
-                values.groups[g]->drop_pending(follower::tracking, bit_at(at));
-            });
+            for_each_bit(values.groups[g]->pending(follower::tracking),
+                         [&](unsigned at) { compare_page(values, g * group_pages + at, how); });
     }
     if (how != comparison::firm || !std::exchange(readers.has_baselines, false)) return;
     for (const column* marks : readers.readers)

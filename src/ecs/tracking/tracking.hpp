@@ -12,9 +12,11 @@ namespace takt::detail {
 
 /// Change detection for one column. It exists once a system asks for it.
 struct tracker {
-    tracker(std::pmr::memory_resource& memory, column& copy)
-        : shadow(copy), readers(&memory), removals(&memory), staged(&memory) {}
+    tracker(const registry& world, column& copy)
+        : pool(world.pool), shadow(copy), readers(&world.memory()), removals(&world.memory()), staged(&world.memory()) {
+    }
 
+    executor* pool;
     column& shadow;
     std::pmr::vector<column*> readers;                       ///< Their marks.
     std::pmr::vector<subscription> removals;                 ///< Each is an `inbox<entity>` in a resource slot.
@@ -40,6 +42,7 @@ enum class comparison : std::uint8_t {
 };
 
 /// Compares what was written since the last call. It touches only this column, its copy and its marks.
+/// Many pages of plain values are compared on the pool.
 void compare_written(column& values, comparison how, open_writes mode = open_writes::end);
 
 // A restore prepares change detection before it commits, so that nothing after that can fail.
