@@ -1,5 +1,6 @@
 #include "registry.hpp"
 
+#include "commands/command_batch.hpp"
 #include "edit/name_index.hpp"
 #include "snapshot/snapshot_store.hpp"
 #include "tracking/tracking.hpp"

@@ -19,6 +19,7 @@
 // Only ecs and app see it. The parts above them use `world_view` and `world_builder`.
 namespace takt::detail {
 
+class command_batch;
 class name_index;
 class snapshot_store;
 
@@ -91,6 +92,7 @@ public:
     std::shared_ptr<snapshot_store> snapshots;
     std::shared_ptr<void> hash_cache; ///< Belongs to `takt::hash`.
     chunk_pool chunks;
+    owned<command_batch> batch; ///< Null until commands are first applied on several threads.
     match_pool matches{memory()};
     work_lists work{memory()};
     std::pmr::monotonic_buffer_resource spawn_plans{&memory()};

@@ -1,3 +1,4 @@
+#include "ecs/commands/command_batch.hpp"
 #include "ecs/snapshot/snapshot_store.hpp"
 
 namespace takt {
@@ -71,6 +72,7 @@ void world::shrink_to_fit() {
     self.flush_writes(detail::open_writes::end);
     if (self.snapshots.use_count() == 1) self.snapshots.reset();
     self.chunks.shrink();
+    self.batch.reset();
     self.matches.shrink();
     for (auto* values : self.types.columns())
         if (values->kind != detail::column_kind::living) values->shrink();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/ecs/detail/edit_action.hpp>
+#include <takt/ecs/detail/plain_commands.hpp>
 #include <takt/ecs/prefab.hpp>
 #include <takt/ecs/query.hpp>
 #include <takt/ecs/relation.hpp>
@@ -51,9 +52,13 @@ public:
 
     template <class... C>
     pending spawn(C... components) const { // NOLINT(performance-unnecessary-value-param): moved into the capture
-        return record_spawn([... values = std::move(components)](detail::store& world) mutable {
-            return detail::spawn(world, values...);
-        });
+        if constexpr ((detail::is_plain<C> && ...))
+            return {&detail::record_values<detail::spawn_command<C...>>(*journal_, entity{}, components...).target,
+                    *journal_};
+        else
+            return record_spawn([... values = std::move(components)](detail::store& world) mutable {
+                return detail::spawn(world, values...);
+            });
     }
 
     template <class... C>
@@ -81,24 +86,26 @@ public:
 
     template <detail::entity_or_pending E>
     void destroy(E target) const {
-        record([e = keep(target)](detail::store& world) { detail::destroy_entity(world, detail::resolve(e)); });
+        record(detail::destroy_command<decltype(keep(target))>{keep(target)});
     }
 
     template <class C, detail::entity_or_pending E>
     void add(E target, C component) const { // NOLINT(performance-unnecessary-value-param): likewise
         detail::check_addable<C>();
-        record([e = keep(target), value = std::move(component)](detail::store& world) mutable {
-            detail::add(world, detail::resolve(e), value);
-        });
+        if constexpr (detail::is_plain<C>)
+            detail::record_values<detail::add_command<C, decltype(keep(target))>>(*journal_, keep(target), component);
+        else
+            record([e = keep(target), value = std::move(component)](detail::store& world) mutable {
+                detail::add(world, detail::resolve(e), value);
+            });
     }
 
     template <class C, class... More, detail::entity_or_pending E>
     void remove(E target) const {
         detail::check_removable<C, More...>();
-        record([e = keep(target)](detail::store& world) {
-            detail::remove<C>(world, detail::resolve(e));
-            (detail::remove<More>(world, detail::resolve(e)), ...);
-        });
+        auto e = keep(target);
+        record(detail::remove_command<C, decltype(e)>{e});
+        (record(detail::remove_command<More, decltype(e)>{e}), ...);
     }
 
     /// Calls `change(C&)` on the target's `C`, if it is alive and has one by then. That is a plain write, which no

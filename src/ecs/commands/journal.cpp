@@ -1,5 +1,4 @@
-#include "ecs/registry.hpp"
-#include <takt/ecs/detail/command_record.hpp>
+#include "command_batch.hpp"
 
 namespace takt::detail {
 
@@ -39,20 +38,19 @@ chunk* room_in(const journal* into, std::size_t size) {
 }
 
 void apply_commands(journal& recorded, store* world) {
-    chunk* current = recorded.first();
-    std::byte* at = current != nullptr ? current->begin() : nullptr;
-    const auto run_rest = [&](store* on) {
-        while (current != nullptr) {
-            while (at != current->cursor) (*reinterpret_cast<command_function*>(at))(on, at, current->cursor);
-            current = current->next;
-            if (current != nullptr) at = current->begin();
-        }
-    };
+    command_cursor cursor(recorded.first());
     const scope_guard drop_rest{[&] {
-        run_rest(nullptr);
+        while (cursor.current != nullptr) cursor.finish_chunk(nullptr);
         recorded.clear();
     }};
-    run_rest(world);
+    if (world != nullptr && command_batch::suits(registry_of(*world), cursor.current)) {
+        // On loan, since a command may apply other commands or shrink the world.
+        registry& all = registry_of(*world);
+        owned<command_batch> batch = all.batch ? std::move(all.batch) : make_owned<command_batch>(all.memory(), all);
+        const scope_guard give_back{[&] { all.batch = std::move(batch); }};
+        batch->apply(cursor);
+    }
+    while (cursor.current != nullptr) cursor.finish_chunk(world);
 }
 
 } // namespace takt::detail

@@ -34,11 +34,7 @@ TAKT_DETAIL_NOINLINE bool erase_entities(registry& world, page_slots_ref where) 
 // `erase_entities` for one, for as long as masks suffice; anything else carries on there. The three steps jump to one
 // another. As one function they need more registers than x86 has, and take a fifth longer.
 TAKT_DETAIL_NOINLINE bool release_id(registry& world, entity e) noexcept {
-    const place living(*world.living, e.index());
-    const std::uint64_t survivors = living.page.mask & ~bit_at(e.index());
-    if (!id_allocator::stays_open(world, e, survivors)) [[unlikely]]
-        return erase_entities(world, slot_of(e));
-    id_allocator::release_in_place(world, e, living, survivors);
+    world.ids.release_one(world, e);
     world.note_change();
     return true;
 }
@@ -62,17 +58,20 @@ TAKT_DETAIL_INLINE bool erase_entity(registry& world, entity e) noexcept {
                                                               : release_id(world, e);
 }
 
-void detach_and_erase(registry& world, entity e) {
+void detach(registry& world, entity e) {
     world.for_each_column_on(e.index() / page_slots, [&](const column& values) {
         if (values.tracking && holds(values, e.index())) prepare_removals(*values.tracking, 1);
     });
     world.relations.cut(e);
     world.columns_on.unwatch(slot_of(e));
-    erase_entity(world, e);
 }
 
+enum class outcome : std::uint8_t { erased, look_again, refused };
+
+// Calls `erase` for an entity once its dependants are gone. False if one was refused, or the root is being destroyed.
 // Depth first, on a list in place of the call stack: a chain may be as long as the world is large.
-TAKT_DETAIL_NOINLINE bool announce_and_erase(registry& world, entity root) {
+template <class Erase>
+bool after_dependants(registry& world, entity root, Erase erase) {
     work_lists& work = world.work;
     const auto on_stack = [&](entity e) {
         return (work.on_destroy_stack[e.index() / page_slots] & bit_at(e.index())) != 0;
@@ -80,13 +79,12 @@ TAKT_DETAIL_NOINLINE bool announce_and_erase(registry& world, entity root) {
     const auto flip = [&](entity e) { work.on_destroy_stack[e.index() / page_slots] ^= bit_at(e.index()); };
     if (on_stack(root)) return false;
     const work_scope stack(work.destroy_stack);
-    const auto once = world.observers.begin_removals();
     const auto push = [&](entity e) {
         stack.push({e, false});
         flip(e);
         world.columns_on.watch(slot_of(e)); // an observer that destroys it again must come here
     };
-    const scope_guard after_a_throw{[&] {
+    const scope_guard unfinished{[&] {
         for (const auto& left : stack.items()) flip(left.who);
     }};
 
@@ -96,14 +94,25 @@ TAKT_DETAIL_NOINLINE bool announce_and_erase(registry& world, entity root) {
             world.observers.destroying(e);
         } else if (const entity dependant = world.relations.first_dependant(e, on_stack)) {
             push(dependant);
-        } else if (!world.observers.removing_all(e)) { // observers may have added components or children, so look again
-            detach_and_erase(world, e);
+        } else if (const outcome result = erase(e); result == outcome::erased) {
             flip(e);
             work.destroy_stack.pop_back();
-            world.observers.removed_all(e, once);
+        } else if (result == outcome::refused) {
+            return false;
         }
     }
     return true;
+}
+
+TAKT_DETAIL_NOINLINE bool announce_and_erase(registry& world, entity root) {
+    const auto once = world.observers.begin_removals();
+    return after_dependants(world, root, [&](entity e) {
+        if (world.observers.removing_all(e)) return outcome::look_again; // they may have added components or children
+        detach(world, e);
+        erase_entity(world, e);
+        world.observers.removed_all(e, once);
+        return outcome::erased;
+    });
 }
 
 TAKT_DETAIL_INLINE bool destroy_unchecked(registry& world, entity e) {
@@ -125,6 +134,23 @@ bool destroy_entity(store& target, entity e) {
     if (this_thread.innermost != nullptr) [[unlikely]]
         return destroy_inside_a_guard(registry_of(target), e);
     return destroy_unchecked(registry_of(target), e);
+}
+
+bool destroy_in_part(registry& world, entity root, function_ref<bool(entity)> may_go,
+                     function_ref<void(entity)> leave_rest) {
+    const auto erase = [&](entity e) {
+        if (!may_go(e)) return outcome::refused;
+        detach(world, e);
+        world.for_each_column_on(e.index() / page_slots, [&](column& values) {
+            if (!values.erases_by_mask()) erase_components(world, values, slot_of(e), cause::lifecycle);
+        });
+        world.columns_on.unwatch(slot_of(e));
+        release_id(world, e);
+        leave_rest(e);
+        return outcome::erased;
+    };
+    const bool watched = (world.columns_on.watched(root.index() / page_slots) & bit_at(root.index())) != 0;
+    return watched ? after_dependants(world, root, erase) : erase(root) == outcome::erased;
 }
 
 std::size_t destroy_all(store& target, const selection& what) {

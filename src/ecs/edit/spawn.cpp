@@ -5,8 +5,6 @@
 namespace takt::detail {
 namespace {
 
-column& column_in(const spawn_plan& how, std::uint32_t i) noexcept { return *static_cast<column*>(how.tables[i]); }
-
 void undo_spawn(registry& world, const spawn_plan& how, page_slots_ref where) noexcept {
     for (std::uint32_t i = 0; i != how.count; ++i) undo_insert(world, column_in(how, i), where, cause::lifecycle);
     world.ids.undo_claim(where);
@@ -65,6 +63,13 @@ spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> type
 
 entity spawn_one(store& target, spawn_plan& how, void* const* values) {
     registry& world = registry_of(target);
+    if (const std::uint32_t page = *how.open_page; page != no_page && fills_by_mask(how, page)) {
+        const entity made = world.ids.claim_one(world, page);
+        for (std::uint32_t i = 0; i != how.count; ++i) column_in(how, i).put_by_mask(made.index(), values[i]);
+        world.note_change();
+        if (*how.open_page == page) prime(world, how, page);
+        return made;
+    }
     const page_slots_ref where = world.ids.next_slots(how.shape, 1);
     fill_slots(world, how, where, [&](std::uint32_t i) { return value_source{values[i], true}; });
     const entity made = world.entity_at(where.page * page_slots + lowest_bit(where.slot_bits));

@@ -18,9 +18,13 @@ struct work_lists {
     };
 
     explicit work_lists(std::pmr::memory_resource& memory)
-        : entities(&memory), pages(&memory), numbers(&memory), destroy_stack(&memory), on_destroy_stack(&memory) {}
+        : entities(&memory), pages(&memory), numbers(&memory), destroy_stack(&memory), on_destroy_stack(&memory),
+          maybe_empty(&memory) {}
 
-    void reserve_pages(std::size_t count) { on_destroy_stack.resize(std::max(on_destroy_stack.size(), count)); }
+    void reserve_pages(std::size_t count) {
+        on_destroy_stack.resize(std::max(on_destroy_stack.size(), count));
+        maybe_empty.resize(std::max(maybe_empty.size(), count / group_pages));
+    }
     void shrink() {
         entities.shrink_to_fit();
         pages.shrink_to_fit();
@@ -32,6 +36,7 @@ struct work_lists {
     std::pmr::vector<std::uint32_t> numbers;
     std::pmr::vector<destroy_step> destroy_stack;
     std::pmr::vector<std::uint64_t> on_destroy_stack; ///< A mask for each page.
+    std::pmr::vector<std::uint64_t> maybe_empty; ///< For each group, the pages that a `command_batch` has yet to close.
 };
 
 /// Gives a work list back at the size that it had.

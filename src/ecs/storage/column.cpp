@@ -27,7 +27,7 @@ void fill_trivial(std::byte* block, std::size_t size, std::uint64_t slot_bits, c
     if (slot_bits == all_bits && from.full_page != nullptr)
         std::memcpy(block, from.full_page, size * page_slots);
     else
-        for_each_bit(slot_bits, [&](unsigned slot) { std::memcpy(block + slot * size, from.value, size); });
+        for_each_bit(slot_bits, [&](unsigned slot) { copy_bytes(block + slot * size, from.value, size); });
 }
 
 // The pointers of a boxed page from `slot` on.
@@ -89,7 +89,7 @@ void column::watch() {
 
 void column::set_cell(std::uint32_t page, cell to, cause why) noexcept {
     if (why == cause::edit && uniform) end_uniformity();
-    const bool was_occupied = mask(page) != 0;
+    const bool was_occupied = is_open(page);
     group_of(page).set_cell(page, to, block_size());
     if (kind == column_kind::living) return;
     poison_empty_slots(to);
@@ -191,7 +191,7 @@ void column::replace(std::uint32_t index, const value_source& from) {
         if (hooks.index != nullptr) hooks.index->after_insert({where.page, where.slot_bits & mask(where.page)});
     }};
     if (type.life.trivial) {
-        if (!tag) std::memcpy(to, from.value, size_);
+        if (!tag) copy_bytes(to, from.value, size_);
         return;
     }
     const guard_scope user_code({access_guard::kind::lifetime, &world_});
@@ -220,6 +220,19 @@ void column::erase(std::uint32_t page, std::uint64_t slot_bits, cause why) noexc
         const guard_scope user_code({access_guard::kind::lifetime, &world_});
         for_each_bit(slot_bits, [&](unsigned slot) { erase_value(page, slot, why); });
     }
+}
+
+void column::open_page(std::uint32_t page) {
+    group& pages = open_group(page / group_pages);
+    set_cell(page, {1, tag ? nullptr : values_.take()}, cause::lifecycle);
+    pages.set_mask(pages.cell_at(page), page, 0, true);
+}
+
+void column::close_if_empty(std::uint32_t page) noexcept {
+    const cell old = cell_of(page);
+    if (old.mask != 0) return;
+    set_cell(page, {}, cause::lifecycle);
+    free_data(old.data);
 }
 
 void column::clear() noexcept {

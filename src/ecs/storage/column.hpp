@@ -145,6 +145,48 @@ public:
     /// Taking a value away changes its page's mask and nothing else, as long as another value stays.
     [[nodiscard]] bool erases_by_mask() const noexcept { return !slow_edits; }
 
+    /// Neither an observer nor any of the user's code runs when a value comes or goes.
+    [[nodiscard]] bool is_silent() const noexcept { return !observed && (type.life.trivial || type.id.role != 0); }
+
+    // For a column that `erases_by_mask`, on a page that is open. They touch nothing outside its group.
+    [[nodiscard]] bool is_open(std::size_t page) const noexcept {
+        return (group_of(page).occupied() & bit_at(page)) != 0;
+    }
+    /// Fills or replaces a slot from bytes that need not be aligned.
+    TAKT_DETAIL_INLINE void put_by_mask(std::size_t index, const void* value) const noexcept {
+        group& pages = group_of(index / page_slots);
+        const cell& page = pages.cell_of_entity(index);
+        if (!tag) copy_bytes(static_cast<std::byte*>(page.data) + index % page_slots * size_, value, size_);
+        pages.set_mask(page, index / page_slots, page.mask | bit_at(index), true);
+    }
+    /// False if the page is left without a value, and needs `close_if_empty`.
+    TAKT_DETAIL_INLINE bool take_by_mask(std::size_t index) const noexcept {
+        group& pages = group_of(index / page_slots);
+        const cell& page = pages.cell_of_entity(index);
+        pages.set_mask(page, index / page_slots, page.mask & ~bit_at(index), false);
+        return page.mask != 0;
+    }
+    /// `put_by_mask` or `take_by_mask`. For a small value it does without a branch, which nothing could predict.
+    TAKT_DETAIL_INLINE bool set_by_mask(std::size_t index, bool present, const void* value) const noexcept {
+        constexpr std::size_t small = 32;
+        if (size_ > small) return present ? put_by_mask(index, value), true : take_by_mask(index);
+        group& pages = group_of(index / page_slots);
+        const cell& page = pages.cell_of_entity(index);
+        if (!tag) {
+            static constexpr std::byte zeros[small]{};
+            std::byte unused[small];
+            void* const to[] = {unused, static_cast<std::byte*>(page.data) + index % page_slots * size_};
+            const void* const from[] = {zeros, value};
+            copy_bytes(to[present], from[present], size_);
+        }
+        const std::uint64_t mask = (page.mask & ~bit_at(index)) | std::uint64_t{present} << index % page_slots;
+        pages.set_mask(page, index / page_slots, mask, present);
+        return mask != 0;
+    }
+    /// Gives an unused page a block. Until it has a value or is closed again, nothing else may look at the column.
+    void open_page(std::uint32_t page);
+    void close_if_empty(std::uint32_t page) noexcept;
+
     /// Passes the dirty bits on to snapshots, hashes and change detection.
     void flush_dirty(open_writes mode = open_writes::end) noexcept;
     void reserve_groups(std::uint32_t count);

@@ -39,14 +39,28 @@ public:
     page_slots_ref next_slots(std::uint32_t shape_number, std::size_t count);
     void claim(page_slots_ref where, std::uint32_t shape_number) noexcept;
     void release(page_slots_ref where) noexcept;
-    /// Whether releasing `e` leaves its page on the same lists, and so can be done by `release_in_place`.
-    [[nodiscard]] static bool stays_open(const store& world, entity e, std::uint64_t survivors) noexcept {
-        return survivors != 0 && world.pages[e.index() / page_slots].free != 0 && e.generation() != dead_bit - 1;
+    /// `claim` for the next slot of a page that is in use.
+    TAKT_DETAIL_INLINE entity claim_one(store& world, std::uint32_t page) noexcept {
+        page_state& state = world.pages[page];
+        const auto index = static_cast<std::uint32_t>(page * page_slots + lowest_slot(state.free));
+        const place living(*world.living, index);
+        living.pages.set_mask(living.page, page, living.page.mask | bit_at(index), true);
+        state.free &= state.free - 1;
+        if (state.free == 0) shapes_[state.shape]->open.erase(page);
+        ++world.size;
+        return entity_maker::make(index, world.generations[index] += 1 - dead_bit);
     }
-    TAKT_DETAIL_INLINE static void release_in_place(store& world, entity e, const place& living,
-                                                    std::uint64_t survivors) noexcept {
-        world.pages[e.index() / page_slots].free |= living.page.mask ^ survivors;
-        living.pages.set_mask(living.page, e.index() / page_slots, survivors, true);
+    /// `release` for one entity.
+    TAKT_DETAIL_INLINE void release_one(store& world, entity e) noexcept {
+        const std::uint32_t page = e.index() / page_slots;
+        const place living(*world.living, e.index());
+        const std::uint64_t survivors = living.page.mask & ~bit_at(e.index());
+        if (survivors == 0 || e.generation() == dead_bit - 1) [[unlikely]]
+            return release(slot_of(e));
+        page_state& state = world.pages[page];
+        if (state.free == 0) shapes_[state.shape]->open.insert(page);
+        state.free |= living.page.mask ^ survivors;
+        living.pages.set_mask(living.page, page, survivors, true);
         world.generations[e.index()] = e.generation() | dead_bit;
         --world.size;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory_resource>
+#include <span>
 #include <vector>
 
 // What a destroy has to visit on each page. Columns keep it up to date.
@@ -61,6 +62,14 @@ public:
             if (!all_in(row[summary + word], word * 64, visit)) return false;
         }
         return true;
+    }
+
+    /// Whether a page is used by any of some columns, which are given as a bit for each number.
+    [[nodiscard]] bool any_of(std::size_t page, std::span<const std::uint64_t> numbers) const noexcept {
+        std::uint64_t common = numbers.empty() ? 0 : first_words_[page] & numbers[0];
+        for (std::size_t word = 1; word < numbers.size(); ++word)
+            common |= row_of(page)[summary + word] & numbers[word];
+        return common != 0;
     }
 
     /// The slots whose destroy something may have to hear of. It may hold more than that, and never less.

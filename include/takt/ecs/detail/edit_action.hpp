@@ -8,10 +8,6 @@
 // Their targets lie all over memory, so a batch is looked up first, with its cache misses side by side.
 namespace takt::detail {
 
-/// A command's target: an entity, or where an earlier spawn leaves one.
-inline entity resolve(entity e) noexcept { return e; }
-inline entity resolve(const entity* e) noexcept { return e != nullptr ? *e : entity{}; }
-
 template <class C, class Target, class Change>
 struct edit_action {
     Target target;
@@ -31,7 +27,7 @@ struct edit_action {
             found[count] = world.alive(e) ? lookup<C>(table, e.index()) : nullptr;
             prefetch(found[count]);
             here += record::size;
-        } while (++count != batch && here != end && record::function_at(here) == &record::run);
+        } while (++count != batch && here != end && kind_at(here) == &record::kind);
 
         here = at;
         for (std::size_t i = 0; i != count; ++i) {
