@@ -34,6 +34,7 @@
 #include <takt/base/type_info.hpp>
 #include <takt/base/type_of.hpp>
 #include <takt/base/version.hpp>
+#include <takt/ecs/by_name.hpp>
 #include <takt/ecs/commands.hpp>
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
@@ -48,6 +49,7 @@
 #include <takt/ecs/query.hpp>
 #include <takt/ecs/reflect.hpp>
 #include <takt/ecs/relation.hpp>
+#include <takt/ecs/runtime_type.hpp>
 #include <takt/ecs/snapshot.hpp>
 #include <takt/ecs/values_before.hpp>
 #include <takt/ecs/world.hpp>

@@ -1,3 +1,5 @@
+#include "values/type_match.hpp"
+
 #include <takt/base/detail/values/walk.hpp>
 #include <takt/base/precondition.hpp>
 #include <takt/base/type_info.hpp>
@@ -23,6 +25,7 @@ std::string name_at(const type_info& type, unsigned depth) {
     const detail::identity& id = type.id;
     if (id.name == nullptr || depth == detail::deepest_name) return {};
     if (*id.name == '\0') return built_in_name(type, depth);
+    if (id.made != nullptr) return id.name;
     std::string_view written = id.name;
     if (written.front() == '(') written = written.substr(1, written.size() - 2);
     if (id.arguments.empty()) return std::string(written);
@@ -30,7 +33,8 @@ std::string name_at(const type_info& type, unsigned depth) {
     std::string name(written.substr(0, written.find('<')));
     char separator = '<';
     for (const detail::name_argument& argument : id.arguments) {
-        const std::string part = argument.type ? name_at(argument.type(), depth + 1) : std::to_string(argument.value);
+        const std::string part =
+            argument.type != nullptr ? name_at(argument.type(), depth + 1) : std::to_string(argument.value);
         if (part.empty()) return {};
         name += separator;
         name += part;
@@ -51,6 +55,20 @@ bool has_loose_part(const type_info& type) noexcept {
 
 std::string type_info::stable_name() const { return name_at(*this, 0); }
 
+// Only a virtual base makes `of` read the value, and a trivial type has none.
+std::size_t type_info::offset_of(const field_info& field) const {
+    const bool needs_value = !life.trivial && id.made == nullptr;
+    if (needs_value && life.construct == nullptr)
+        detail::fail("the offsets in '" + display_name() + "' are not known, as it has no default constructor");
+    detail::temporary_value sample(*this);
+    void* const start = needs_value ? sample.make_default().address : sample.room();
+    return static_cast<std::size_t>(static_cast<std::byte*>(field.of(start)) - static_cast<std::byte*>(start));
+}
+
+void detail::refuse_plain_pointer() {
+    fail("the functions of a type that was made at run time cannot be kept in plain pointers: keep them as `auto`");
+}
+
 bool detail::has_loose_name(const type_info& type) { return !type.stable_name().empty() && has_loose_part(type); }
 
 std::string type_info::display_name() const {
@@ -66,9 +84,7 @@ std::string detail::spelling_in(std::string_view text) {
 }
 
 void detail::refuse_same_name(const type_info& a, const type_info& b) {
-    if (const std::string name = a.stable_name(); !name.empty() && name == b.stable_name())
-        fail("two different types are described under the name '" + name +
-             "': give one another name with TAKT_DESCRIBE_AS, or build all modules with the same definition");
+    if (const std::string name = a.stable_name(); !name.empty() && name == b.stable_name()) fail(name_clash(a, b));
 }
 
 } // namespace takt

@@ -17,4 +17,6 @@ target_sources(takt_takt PRIVATE
     storage/column.cpp storage/column_blocks.cpp storage/column_memory.cpp storage/group.cpp storage/id_allocator.cpp
     storage/memory.cpp storage/resource_slot.cpp storage/system_key.cpp
     tracking/compare.cpp tracking/inbox.cpp tracking/removals.cpp tracking/tracking.cpp
-    types/key_index.cpp types/roles.cpp types/type_directory.cpp)
+    types/key_index.cpp types/roles.cpp types/type_catalog.cpp types/type_directory.cpp
+    runtime/by_name.cpp runtime/convert.cpp runtime/define.cpp runtime/definition.cpp runtime/holder_types.cpp
+    runtime/made_storage.cpp runtime/made_type.cpp runtime/retype.cpp snapshot/converted_snapshot.cpp)

@@ -83,7 +83,9 @@ void validate_tracking(const column& values) {
 
 const char* column::broken_invariant() const noexcept {
     if (group_count() < world_.group_count()) return "a column has an entry for every group";
-    if (slow_edits != (watched_ || poisoned || !bits_suffice)) return "inline code edits only plain, unwatched values";
+    const bool finds_clashes = this == world_.nothing && world_.has_made_types;
+    if (slow_edits != (watched_ || poisoned || !bits_suffice || finds_clashes))
+        return "inline code edits only plain, unwatched values";
     if ((observed || tracking || hooks.index != nullptr) && !watched_)
         return "what must hear of edits watches its column";
     if (!uniform && direct.count != 0) return "only a uniform column lists its blocks";

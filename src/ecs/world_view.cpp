@@ -2,6 +2,7 @@
 
 #include "snapshot/snapshot_store.hpp"
 #include "tracking/tracking.hpp"
+#include "types/type_catalog.hpp"
 
 namespace takt::detail {
 
@@ -19,6 +20,11 @@ const column* world_view::find_marks(const system_key& key) const { return regis
 
 const resource_slot* world_view::find_slot(const type_info& type, slot_kind kind) const noexcept {
     return registry_of(store_).types.find_slot(type, kind);
+}
+
+std::vector<const type_info*> world_view::announced_types() const {
+    const type_catalog* const catalog = registry_of(store_).types.find_catalog();
+    return catalog != nullptr ? catalog->announced() : std::vector<const type_info*>();
 }
 
 bool world_view::has_app() const noexcept { return registry_of(store_).owner != nullptr; }

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] const column* find_column(const type_info& type) const noexcept;
     [[nodiscard]] const column* find_marks(const system_key& key) const;
     [[nodiscard]] const resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
+    /// The types that were defined or declared, whether or not they have a column or a slot.
+    [[nodiscard]] std::vector<const type_info*> announced_types() const;
     [[nodiscard]] bool has_app() const noexcept;
     /// Those of the world's app, in the order added. None for a bare world.
     [[nodiscard]] std::vector<system_outline> systems() const;

@@ -35,11 +35,13 @@ enum class type_kind : std::uint8_t {
     converted, ///< By the functions of its `takt::stored_as`.
 };
 
+// A member of the type `operation<Result, Arguments...>` is used like a pointer to such a function.
+
 /// One described field of a structure.
 struct field_info {
     const char* name;
-    const type_info& (*type)() noexcept;
-    void* (*address_in)(void* object) noexcept;
+    detail::nothrow_operation<const type_info&> type;
+    detail::nothrow_operation<void*, void*> address_in;
 
     [[nodiscard]] void* of(void* object) const noexcept { return address_in(object); }
     [[nodiscard]] const void* of(const void* object) const noexcept { return address_in(const_cast<void*>(object)); }
@@ -60,29 +62,30 @@ struct unit_info {
 
 /// The elements of a string, array, vector or optional. They lie `element().size` bytes apart.
 struct sequence_info {
-    const type_info& (*element)() noexcept;
-    std::size_t (*size)(const void* object) noexcept;
-    void* (*data)(const void* object) noexcept;
-    void (*resize)(void* object, std::size_t size); ///< Null for arrays, and where elements have no default value.
+    detail::nothrow_operation<const type_info&> element;
+    detail::nothrow_operation<std::size_t, const void*> size;
+    detail::nothrow_operation<void*, const void*> data;
+    detail::operation<void, void*, std::size_t> resize; ///< Null for arrays, and where elements have no default value.
 };
 
 namespace detail {
 
 /// A template argument in a stable name: a type, or else a number.
 struct name_argument {
-    const type_info& (*type)() noexcept;
+    nothrow_operation<const type_info&> type;
     std::int64_t value;
 };
 
 /// Operations on raw storage. `copy`, `move` and `destroy` are null for a trivial type, whose bytes can be copied.
+/// The target comes before the source.
 struct lifetime {
-    void (*construct)(void* at); ///< Null without a default constructor.
-    void (*copy)(void* at, const void* from);
-    void (*assign)(void* to, const void* from); ///< Null also where the type has no copy assignment.
-    void (*move)(void* at, void* from);
-    void (*move_assign)(void* to, void* from); ///< Null also where the type has no move assignment.
-    void (*destroy)(void* at) noexcept;
-    void (*assign_omitted)(void* to, const void* from); ///< For a copy by parts: the members in a TAKT_OMIT, if any.
+    operation<void, void*> construct; ///< Null without a default constructor.
+    operation<void, void*, const void*> copy;
+    operation<void, void*, const void*> assign; ///< Null also where the type has no copy assignment.
+    operation<void, void*, void*> move;
+    operation<void, void*, void*> move_assign; ///< Null also where the type has no move assignment.
+    nothrow_operation<void, void*> destroy;
+    operation<void, void*, const void*> assign_omitted; ///< For a copy by parts: the members in a TAKT_OMIT, if any.
     bool moves_without_throwing;
     bool trivial;
     bool copyable;
@@ -106,6 +109,7 @@ enum class description_lack : std::uint8_t {
 /// How many types may lie inside each other in a stable name. It ends the name of a list that is its own element.
 inline constexpr unsigned deepest_name = 32;
 
+struct made_origin;
 struct member_survey;
 
 struct identity {
@@ -120,11 +124,13 @@ struct identity {
     /// A described base from which the description takes no field. Empty if there are several, and null if none.
     const char* forgotten_base;
     const member_survey* survey; ///< For the audit. Null where a description surely leaves nothing out.
+    const made_origin* made;     ///< Null unless the type was made at run time.
 };
 
 } // namespace detail
 
-/// A type at run time. `takt::type_of<T>()` gives it; it lives as long as the module that asked.
+/// A type at run time. That of `takt::type_of<T>()` lives as long as the module that asked. `takt::define_type` makes
+/// others.
 struct type_info {
     type_kind kind;
     trait traits;
@@ -137,7 +143,8 @@ struct type_info {
     detail::lifetime life;
     detail::identity id;
     /// \endcond
-    unit_info (*unit)() = nullptr; ///< Null unless the type is a number with a unit; see `takt::stored_as`.
+    detail::operation<unit_info> unit =
+        nullptr; ///< Null unless the type is a number with a unit; see `takt::stored_as`.
     /// \cond
     const detail::collection_info* collection = nullptr;
     const detail::choice_info* choice = nullptr;
@@ -150,6 +157,9 @@ struct type_info {
 
     /// The stable name, or else the compiler's spelling. For messages.
     [[nodiscard]] std::string display_name() const;
+
+    /// Where one of `fields` starts in a value. The type is trivially copyable or has a default constructor.
+    [[nodiscard]] std::size_t offset_of(const field_info& field) const;
 };
 
 namespace detail {
@@ -170,7 +180,8 @@ namespace detail {
 /// The end of a sentence about a type that is state: how to make it transient, or nothing if it cannot be.
 [[nodiscard]] std::string or_make_transient(const type_info& type);
 
-/// Whether two infos mean one type: the same info, or the same stable name and layout in different modules.
+/// Whether two infos mean one type: the same info, or the same stable name and layout in different modules or
+/// definitions.
 [[nodiscard]] bool same_type(const type_info& a, const type_info& b);
 
 /// Whether a part of the stable name is that of a container, variant, pair, tuple, pointer or converted type. Two such

@@ -130,7 +130,9 @@ public:
         } else {
             detail::check_writable<C>();
             detail::check_world_write(*store_, &type_of<C>());
-            return alive(e) ? detail::lookup<C>(*detail::table_of<C>(*store_), e.index()) : nullptr;
+            C* const found = alive(e) ? detail::lookup<C>(*detail::table_of<C>(*store_), e.index()) : nullptr;
+            if (found == nullptr) detail::check_no_clash(*store_, type_of<C>());
+            return found;
         }
     }
 
@@ -211,7 +213,7 @@ public:
         } else {
             detail::check_world_write(*store_, &type_of<T>());
             detail::value_slot* slot = detail::find_resource(*store_, type_of<T>());
-            if (slot == nullptr) return nullptr;
+            if (slot == nullptr) return detail::check_no_clash(*store_, type_of<T>()), nullptr;
             slot->mark_dirty();
             return static_cast<T*>(slot->value);
         }
@@ -260,10 +262,11 @@ public:
 
 private:
     template <class... Terms>
-    [[nodiscard]] takt::query<Terms...> make_query() const noexcept {
+    [[nodiscard]] takt::query<Terms...> make_query() const {
         static_assert(
             !(detail::term_of<Terms>::info.is_mark() || ...),
             "added<T> and changed<T> mean 'since this system last ran', so they work only in a system's query");
+        (detail::check_no_clash(*store_, *detail::term_of<Terms>::info.type), ...);
         return takt::query<Terms...>(*store_);
     }
 

@@ -92,7 +92,7 @@ std::string missing_copy(const type_info& type) {
 }
 
 std::string or_make_transient(const type_info& type) {
-    if (is_takts(type)) return {};
+    if (is_takts(type) || type.id.made != nullptr) return {};
     const std::string name = spelling_of(type);
     return ", or leave the whole type out of the state with TAKT_TRAITS(" +
            (name.find(',') == std::string::npos ? name : '(' + name + ')') + ", takt::trait::transient)";

@@ -1,5 +1,7 @@
 #include <takt/base/detail/values/walk.hpp>
 
+#include "type_match.hpp"
+
 #include <takt/base/detail/number_at.hpp>
 
 #include <cstring>
@@ -120,6 +122,7 @@ std::int64_t integer_at(type_kind kind, std::size_t size, const void* bytes) noe
 
 std::string alternative_name(const type_info& choice, std::size_t index) {
     const std::span<const alternative_info> all = choice.choice->alternatives;
+    if (all[index].name != nullptr) return all[index].name;
     const std::string name = plain_alternative_name(all[index].type());
     std::size_t number = 1;
     for (const alternative_info& earlier : all.first(index))
@@ -140,6 +143,7 @@ std::optional<found_part> find_part(const type_info& type, function_ref<bool(con
 
 bool same_type(const type_info& a, const type_info& b) {
     if (&a == &b) return true;
+    if (a.id.made != nullptr || b.id.made != nullptr) return are_twins(a, b, likeness::memory);
     if (a.id.module == b.id.module || a.id.name == nullptr || b.id.name == nullptr ||
         std::strcmp(a.id.name, b.id.name) != 0)
         return false;

@@ -18,19 +18,6 @@ namespace {
 constexpr std::size_t longest_query = 4096;
 constexpr std::string_view blanks = " \t\r\n";
 
-const type_info* find_type(const world& in, std::string_view name) {
-    for (const column* each : registry_of(in).types.columns())
-        if (each->kind == column_kind::component && each->name == name) return &each->type;
-    return nullptr;
-}
-
-std::vector<const type_info*> list_types(const world& in) {
-    std::vector<const type_info*> all;
-    for (const column* each : registry_of(in).types.columns())
-        if (each->kind == column_kind::component && !each->name.empty()) all.push_back(&each->type);
-    return all;
-}
-
 class query_reader {
 public:
     query_reader(const world& in, std::string_view text) noexcept : world_(in), text_(text) {}

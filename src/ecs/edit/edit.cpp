@@ -50,6 +50,7 @@ bool remove_value(store& target, entity e, const type_info& type) {
     check_change(target, &type);
     registry& world = registry_of(target);
     column* values = world.types.find_column(type);
+    if (values == nullptr) check_no_clash(world, type);
     if (values == nullptr || !world.alive(e) || !holds(*values, e.index())) return false;
     if (values->observed) {
         const auto once = world.observers.begin_removals();

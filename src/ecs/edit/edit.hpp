@@ -33,6 +33,9 @@ inline bool fills_by_mask(const spawn_plan& how, std::uint32_t page) noexcept {
 bool destroy_in_part(registry& world, entity root, function_ref<bool(entity)> may_go,
                      function_ref<void(entity)> leave_rest);
 
+/// Spawns one entity and moves from the values. Each type is named once. Unlike a plan's, the list may be a temporary.
+entity spawn_values(store& target, std::span<const type_info* const> types, void* const* values);
+
 /// Lists the entities in some slots on the world's work list.
 void push_entities(registry& world, page_slots_ref where);
 

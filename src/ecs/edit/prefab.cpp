@@ -1,5 +1,7 @@
 #include "prefab_data.hpp"
 
+#include "ecs/types/type_catalog.hpp"
+
 namespace takt::detail {
 
 void retain(prefab_data& data) noexcept { data.references.fetch_add(1, std::memory_order_relaxed); }
@@ -11,6 +13,7 @@ void release(prefab_data& data) noexcept {
 namespace {
 
 prefab_data::part copy_part(const type_info& type, const void* from, prefab_data& into) {
+    into.types.keep(type);
     void* value = into.values.allocate(type.size, type.alignment);
     copy_construct(type, value, from);
     bool has_entities = false;
@@ -51,6 +54,8 @@ void copy_data_links(const relation& kind, prefab_data& into) {
 
 void copy_links(const registry& world, const relation& kind, prefab_data& into) {
     if (!kind.has_columns()) return;
+    into.types.keep(kind.nodes->type);
+    into.types.keep(kind.lists->type);
     if (kind.many) return copy_data_links(kind, into);
     const relation_types types{&kind.nodes->type, &kind.lists->type};
     for (std::size_t i = 0; i != into.nodes.size(); ++i) {
@@ -62,6 +67,27 @@ void copy_links(const registry& world, const relation& kind, prefab_data& into) 
         if (up != nullptr && into.position_of(up->target) == into.nodes.size())
             into.edges.push_back({types, i, up->target, kind.is_hierarchy});
     }
+}
+
+bool is_outdated(const type_catalog* catalog, const prefab_data& data) {
+    return catalog != nullptr && std::ranges::any_of(data.parts, [&](const prefab_data::part& part) {
+               return &catalog->current(*part.type) != part.type;
+           });
+}
+
+void bring_up_to_date(const type_catalog& catalog, const prefab_data& from, prefab_data& into) {
+    into.nodes = from.nodes;
+    into.edges = from.edges;
+    into.by_entity = from.by_entity;
+    into.parts.reserve(from.parts.size());
+    for (const prefab_data::part& part : from.parts) {
+        temporary_value now(catalog.current(*part.type));
+        now.make([&](void* at) { catalog.construct_current(at, {part.type, part.value}); });
+        into.parts.push_back(copy_part(*now.get().type, now.get().address, into));
+    }
+    into.data_edges.reserve(from.data_edges.size());
+    for (const auto& [types, source, entry] : from.data_edges)
+        into.data_edges.push_back({types, source, copy_part(*entry.type, entry.value, into)});
 }
 
 class instance {
@@ -217,7 +243,12 @@ entity instantiate(store& world, const prefab& from, std::span<const type_info* 
                    void* const* override_values, bool keep_parent) {
     check_change(world);
     if (from.data() == nullptr) return {};
-    return instance(registry_of(world), *from.data(), override_types, override_values).copy(keep_parent);
+    registry& into = registry_of(world);
+    if (!is_outdated(into.types.find_catalog(), *from.data()))
+        return instance(into, *from.data(), override_types, override_values).copy(keep_parent);
+    prefab_data converted;
+    bring_up_to_date(into.types.catalog(), *from.data(), converted);
+    return instance(into, converted, override_types, override_values).copy(keep_parent);
 }
 
 bool move_nodes(registry& world, prefab_data& from, function_ref<void(std::span<const entity>)> last_step) {

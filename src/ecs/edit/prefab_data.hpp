@@ -52,6 +52,7 @@ struct prefab_data {
     }
 
     std::atomic<std::size_t> references{1};
+    type_keeper types;
     std::pmr::monotonic_buffer_resource values{std::pmr::new_delete_resource()};
     std::vector<node> nodes; ///< In the order of spawning. A prefab's go level by level.
     std::vector<part> parts;

@@ -1,5 +1,7 @@
 #include "edit.hpp"
 
+#include <takt/base/detail/values/value.hpp>
+
 #include <algorithm>
 
 namespace takt::detail {
@@ -32,6 +34,19 @@ void prime(registry& world, spawn_plan& how, std::uint32_t page) noexcept {
     how.primed_at = world.layout;
 }
 
+/// `tables` has room for one for each type.
+spawn_plan plan_for(registry& world, std::span<const type_info* const> types, page_table** tables) {
+    const work_scope numbers(world.work.numbers);
+    for (std::size_t i = 0; i != types.size(); ++i) {
+        column& values = world.types.column_for(*types[i]);
+        tables[i] = &values;
+        if (values.state) numbers.push(values.number);
+    }
+    std::sort(numbers.items().begin(), numbers.items().end());
+    const std::uint32_t shape = world.ids.shape_for(numbers.items());
+    return {&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape};
+}
+
 void announce(registry& world, const spawn_plan& how, entity e) {
     for (std::uint32_t i = 0; i != how.count; ++i) world.observers.added(column_in(how, i), e);
 }
@@ -46,16 +61,7 @@ spawn_plan& spawn_plan_for(store& target, std::span<const type_info* const> type
 
     std::pmr::polymorphic_allocator<> memory(&world.spawn_plans);
     auto* tables = memory.allocate_object<page_table*>(types.size() + 1);
-    const work_scope numbers(world.work.numbers);
-    for (std::size_t i = 0; i != types.size(); ++i) {
-        column& values = world.types.column_for(*types[i]);
-        tables[i] = &values;
-        if (values.state) numbers.push(values.number);
-    }
-    std::sort(numbers.items().begin(), numbers.items().end());
-    const std::uint32_t shape = world.ids.shape_for(numbers.items());
-    auto* made = memory.new_object<spawn_plan>(
-        spawn_plan{&world.ids.shape_at(shape).open.lowest(), tables, static_cast<std::uint32_t>(types.size()), shape});
+    auto* made = memory.new_object<spawn_plan>(plan_for(world, types, tables));
     made->cells = memory.allocate_object<const cell*>(types.size() + 1);
     world.types.keys.add(static_cast<const void*>(types.data()), bucket, made);
     return *made;
@@ -76,6 +82,15 @@ entity spawn_one(store& target, spawn_plan& how, void* const* values) {
     prime(world, how, where.page);
     announce(world, how, made);
     return made;
+}
+
+entity spawn_values(store& target, std::span<const type_info* const> types, void* const* values) {
+    check_change(target, types.empty() ? nullptr : types.front());
+    const borrowed_memory tables(types.size() * sizeof(void*));
+    const borrowed_memory cells(types.size() * sizeof(void*));
+    spawn_plan how = plan_for(registry_of(target), types, static_cast<page_table**>(tables.data()));
+    how.cells = static_cast<const cell**>(cells.data());
+    return spawn_one(target, how, values);
 }
 
 void spawn_copies(store& target, const spawn_plan& how, void* const* values, std::size_t count, entity* out) {

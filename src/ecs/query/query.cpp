@@ -100,7 +100,8 @@ void tables::check_access() const {
 }
 
 bool may_read(const store& world, const type_info& type) noexcept {
-    return rule_against_read(*find_table(world, type)) == nullptr;
+    return rule_against_read(*find_table(world, type)) == nullptr &&
+           !(world.has_made_types && registry_of(world).types.is_shadowed(type));
 }
 
 const void* find_value(const store& world, const type_info& type, entity e) noexcept {
@@ -109,6 +110,7 @@ const void* find_value(const store& world, const type_info& type, entity e) noex
 }
 
 void refuse_read(const store& world, const type_info& type) {
+    check_no_clash(world, type);
     refuse(rule_against_read(*find_table(world, type)), &type);
 }
 

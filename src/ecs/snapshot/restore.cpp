@@ -1,5 +1,7 @@
 #include "restorer.hpp"
 
+#include "converted_snapshot.hpp"
+
 #include <algorithm>
 
 namespace takt::detail {
@@ -60,6 +62,8 @@ void restorer::match_shape(std::uint32_t theirs) {
 }
 
 result<> restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed) {
+    if (converted_snapshot::is_needed(world, from))
+        return restore(world, converted_snapshot(world, from).data(), packed);
     world.flush_writes(open_writes::end);
     snapshot_store& home = snapshot_store::of(world);
     std::unique_lock mine(home.mutex, std::defer_lock);

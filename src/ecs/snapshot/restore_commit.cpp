@@ -53,7 +53,8 @@ void restorer::commit() noexcept {
     commit_resources();
     share_images();
     for (column* values : world_.tracked) commit_shadow(*values);
-    if (world_.owner != nullptr) world_.owner->restored(own_);
+    // A world that has redefined a type has a new store, and its earlier snapshots are still its own.
+    if (world_.owner != nullptr) world_.owner->restored(origin_.memory == home_.memory);
     tell_readers();
 }
 

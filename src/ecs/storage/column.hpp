@@ -71,7 +71,7 @@ class column : public page_table {
 public:
     column(registry& world, std::uint32_t position, const type_info& of, column_kind purpose, bool is_state,
            const system_key& owner);
-    column(const column&) = delete;
+    column(column&& other) noexcept;
     column& operator=(const column&) = delete;
     ~column();
 
@@ -80,10 +80,10 @@ public:
     const bool state;
     const bool boxed;
     const bool tag;
-    const bool bits_suffice;     ///< The values are bytes that need no constructor or destructor.
-    const std::uint32_t number;  ///< In order of first use, so it must decide no result.
-    const std::pmr::string name; ///< Stable; empty for an undescribed type.
-    const system_key key;        ///< Of marks.
+    const bool bits_suffice;    ///< The values are bytes that need no constructor or destructor.
+    const std::uint32_t number; ///< In order of first use, so it must decide no result.
+    std::pmr::string name;      ///< Stable; empty for an undescribed type.
+    system_key key;             ///< Of marks.
     column_hooks hooks;
     mark_reader reader;
     owned<column_observers> observed;
@@ -138,6 +138,10 @@ public:
     cell swap_in(std::uint32_t page, const cell& next) noexcept;
     /// `spawned_with` are the slots of the page whose entities were spawned with this component.
     void check_uniformity(std::uint32_t page, std::uint64_t spawned_with) noexcept;
+
+    /// For a redefined type: drops all values and becomes `fresh`, an empty column with this one's number. It keeps its
+    /// address, its name and all that follows it.
+    void take_over(column&& fresh) noexcept;
 
     /// Something must hear when an entity gains or loses a value: an observer, a tracker or a hook.
     void watch();

@@ -2,6 +2,7 @@
 
 #include "poison.hpp"
 
+#include <takt/base/type_info.hpp>
 #include <takt/ecs/memory_ref.hpp>
 
 #include <cstddef>
@@ -14,6 +15,17 @@
 // How a world allocates: its memory resource, objects that live in it, and pools of equal blocks.
 namespace takt::detail {
 
+/// Keeps types that were made at run time alive. It ignores C++ types.
+class type_keeper {
+public:
+    void keep(const type_info& type);
+    /// Whether the type lives at least as long as this.
+    [[nodiscard]] bool keeps(const type_info& type) const noexcept;
+
+private:
+    std::vector<std::shared_ptr<const void>> owners_;
+};
+
 /// Where a world and its snapshots get all their memory. Any thread may use it.
 class world_memory final : public std::pmr::memory_resource {
 public:
@@ -21,6 +33,9 @@ public:
     explicit world_memory(memory_ref upstream) noexcept : upstream_(upstream) {}
 
     [[nodiscard]] memory_ref upstream() const noexcept { return upstream_; }
+
+    /// All that the world has met. They are here since this outlives the world and its snapshots.
+    type_keeper types;
 
 private:
     void* do_allocate(std::size_t size, std::size_t alignment) override;
@@ -70,7 +85,7 @@ void make_room(Vector& items, std::size_t count = 1) {
 class block_pool {
 public:
     block_pool(std::pmr::memory_resource& memory, std::size_t size, std::size_t alignment) noexcept;
-    block_pool(const block_pool&) = delete;
+    block_pool(block_pool&& other) noexcept : block_pool(*other.memory_, other.size_, other.alignment_) { swap(other); }
     block_pool& operator=(const block_pool&) = delete;
     ~block_pool();
 

@@ -31,7 +31,7 @@ resource_slot::resource_slot(std::pmr::memory_resource& memory, const type_info&
 resource_slot::~resource_slot() {
     reset();
     clear_aside();
-    memory_->deallocate(storage_, storage_size(), type.alignment);
+    if (storage_ != nullptr) memory_->deallocate(storage_, storage_size(), type.alignment);
 }
 
 void resource_slot::reset() noexcept {

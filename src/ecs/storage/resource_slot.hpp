@@ -21,7 +21,7 @@ public:
     /// Room for one value that belongs to no world.
     resource_slot(std::pmr::memory_resource& memory, const type_info& of)
         : resource_slot(memory, of, slot_kind::input, {}, {}, false, 0) {}
-    resource_slot(const resource_slot&) = delete;
+    resource_slot(resource_slot&& other) noexcept;
     resource_slot& operator=(const resource_slot&) = delete;
     ~resource_slot();
 
@@ -30,8 +30,8 @@ public:
     bool state;            ///< Only `type_directory::release_name` changes it.
     const bool plain_data; ///< Fully described, so nobody can tell how long a spare copy of it lives.
     const std::uint32_t number;
-    const std::pmr::string name;
-    const system_key key;   ///< Of a local or an inbox.
+    std::pmr::string name;
+    system_key key;         ///< Of a local or an inbox.
     bool needed = false;    ///< A system uses it: where it would be absent, it gets its default value.
     bool abandoned = false; ///< Its system was removed.
 
@@ -48,6 +48,9 @@ public:
     void stage_default();
     void commit() noexcept;
     void unstage() noexcept;
+
+    /// For a redefined type: becomes `fresh`, and keeps its address and its name.
+    void take_over(resource_slot&& fresh) noexcept;
 
     /// As for a `group`.
     void flush_dirty(open_writes mode) noexcept;

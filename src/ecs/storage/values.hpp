@@ -34,6 +34,9 @@ inline void move_construct(const type_info& type, void* at, void* from) {
         type.life.move(at, from);
 }
 
+/// The type is copyable.
+void assign_value(const type_info& type, void* to, const void* from);
+
 inline void destroy_value(const type_info& type, void* at) noexcept {
     if (!type.life.trivial) type.life.destroy(at);
 }

@@ -36,6 +36,14 @@ public:
         return found;
     }
 
+    /// Not while lookups run.
+    void clear() noexcept {
+        for (alias& each : aliases_) {
+            each.key.store(nullptr, std::memory_order_relaxed);
+            each.found.store(nullptr, std::memory_order_relaxed);
+        }
+    }
+
 private:
     struct alias {
         std::atomic<const void*> key{nullptr};

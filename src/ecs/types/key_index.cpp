@@ -40,4 +40,10 @@ void key_index::add(const void* key, std::uint32_t bucket, void* found) {
     ++count_;
 }
 
+// The entry stays, under a key that nobody has, so that searches still pass over it.
+void key_index::remove(const void* found) noexcept {
+    for (store::entry& each : entries_)
+        if (each.found == found) each = {this, nullptr};
+}
+
 } // namespace takt::detail

@@ -17,6 +17,8 @@ public:
     /// Null for a key that was never added.
     [[nodiscard]] void* find(const void* key, std::uint32_t bucket) const noexcept;
     void add(const void* key, std::uint32_t bucket, void* found);
+    /// Takes out every key that leads to `found`.
+    void remove(const void* found) noexcept;
 
 private:
     void grow(std::size_t size);

@@ -1,6 +1,8 @@
 #include "type_directory.hpp"
 
+#include "base/values/type_match.hpp"
 #include "ecs/registry.hpp"
+#include "type_catalog.hpp"
 
 namespace takt::detail {
 namespace {
@@ -51,17 +53,65 @@ bool type_directory::may_have_alias(const type_info& type) const noexcept {
     return type.id.name != nullptr && (several_modules_ || type.id.module != first_module_);
 }
 
+type_catalog& type_directory::catalog() {
+    if (!catalog_) catalog_ = make_owned<type_catalog>(world_.memory(), world_);
+    return *catalog_;
+}
+
+void type_directory::meet(const type_info& type, bool stored) {
+    if (catalog_ || type.id.made != nullptr) catalog().meet(type, stored);
+}
+
+// The address of a type that may end before the world could come to be that of another.
+template <class Found>
+Found* type_directory::remember(const type_info& type, const void* key, std::uint32_t bucket,
+                                Found* found) const noexcept {
+    return world_.shared_memory->types.keeps(type) ? aliases_.remember(key, bucket, found) : found;
+}
+
+void type_directory::forget_keys(const void* place) noexcept {
+    keys.remove(place);
+    aliases_.clear();
+    several_modules_ = true;
+}
+
+const type_info* type_directory::type_in_use(std::string_view name) const noexcept {
+    if (const auto named = components_by_name_.find(name); named != components_by_name_.end())
+        return &named->second->type;
+    const auto named = slots_by_name_.find({slot_kind::resource, name});
+    return named != slots_by_name_.end() ? &named->second->type : nullptr;
+}
+
+std::string type_directory::clash_of(const type_info& type) const {
+    if (keys.find(&type, type.id.bucket) != nullptr ||
+        keys.find(key_of(type, slot_kind::resource), type.id.bucket + 1) != nullptr)
+        return {};
+    if (std::string clash = catalog_ ? catalog_->clash_of(type, true) : std::string(); !clash.empty()) return clash;
+    const type_info* const holder = type_in_use(type.stable_name());
+    return holder == nullptr || same_type(*holder, type) || goes_without_name(type, *holder)
+               ? std::string()
+               : name_clash(*holder, type);
+}
+
+bool type_directory::is_shadowed(const type_info& type) const noexcept {
+    if (!catalog_ || type.id.name == nullptr || type.id.made != nullptr) return false;
+    const auto named = catalog_->names().find(std::string_view(type.id.name));
+    return named != catalog_->names().end() && named->second->id.made != nullptr && find_column(type) == nullptr &&
+           find_slot(type, slot_kind::resource) == nullptr && !clash_of(type).empty();
+}
+
 column* type_directory::find_column(const type_info& type) const noexcept {
     if (void* known = keys.find(&type, type.id.bucket)) return static_cast<column*>(static_cast<page_table*>(known));
     if (!may_have_alias(type)) return nullptr;
     if (void* known = aliases_.find(&type, type.id.bucket)) return static_cast<column*>(known);
     for (const auto& [name, candidate] : components_by_name_)
-        if (same_type(candidate->type, type)) return aliases_.remember(&type, type.id.bucket, candidate);
+        if (same_type(candidate->type, type)) return remember(type, &type, type.id.bucket, candidate);
     return nullptr;
 }
 
 column& type_directory::column_for(const type_info& type) {
     if (void* known = keys.find(&type, type.id.bucket)) return *static_cast<column*>(static_cast<page_table*>(known));
+    meet(type, true);
     column* found = nullptr;
     if (const auto named = components_by_name_.find(type.stable_name());
         named != components_by_name_.end() && !goes_without_name(type, named->second->type)) {
@@ -121,6 +171,7 @@ resource_slot& type_directory::add_slot(const type_info& type, slot_kind kind, s
 
 resource_slot& type_directory::slot_named(std::string_view name, const system_key& key, const type_info& type,
                                           bool state) {
+    meet(type, false);
     return add_slot(type, slot_kind::named, name, key, state);
 }
 
@@ -139,12 +190,13 @@ resource_slot* type_directory::find_slot(const type_info& type, slot_kind kind) 
     if (void* known = aliases_.find(key, type.id.bucket + 1)) return static_cast<resource_slot*>(known);
     for (resource_slot* candidate : resources_)
         if (candidate->kind == kind && same_type(candidate->type, type))
-            return aliases_.remember(key, type.id.bucket + 1, candidate);
+            return remember(type, key, type.id.bucket + 1, candidate);
     return nullptr;
 }
 
 resource_slot& type_directory::slot_for(const type_info& type, slot_kind kind) {
     if (void* known = keys.find(key_of(type, kind), type.id.bucket + 1)) return *static_cast<resource_slot*>(known);
+    meet(type, kind == slot_kind::resource);
     resource_slot* found = find_slot(type, kind);
     if (found == nullptr) {
         std::string name = type.stable_name();
@@ -159,6 +211,11 @@ resource_slot& type_directory::slot_for(const type_info& type, slot_kind kind) {
 page_table* find_table(const store& world, const type_info& type) noexcept {
     column* found = registry_of(world).types.find_column(type);
     return found != nullptr ? found : world.nothing;
+}
+
+void refuse_clash(const store& world, const type_info& type) {
+    const type_directory& types = registry_of(world).types;
+    if (types.is_shadowed(type)) fail(types.clash_of(type));
 }
 
 value_slot* find_resource(const store& world, const type_info& type) noexcept {

@@ -12,6 +12,8 @@
 // Each is made at its first use, and stays as long as the world.
 namespace takt::detail {
 
+class type_catalog;
+
 class type_directory {
 public:
     explicit type_directory(registry& world);
@@ -38,6 +40,20 @@ public:
     [[nodiscard]] column* find_marks(const system_key& key) const;
     [[nodiscard]] resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
 
+    /// The type of the component or resource with this name, or null.
+    [[nodiscard]] const type_info* type_in_use(std::string_view name) const noexcept;
+    /// Empty, or why `column_for` or `slot_for` would refuse a type.
+    [[nodiscard]] std::string clash_of(const type_info& type) const;
+
+    /// Whether a run-time type has the name of a C++ struct or enum, and differs. It is quick where none has.
+    [[nodiscard]] bool is_shadowed(const type_info& type) const noexcept;
+
+    /// It is made by the first call, or when the first run-time type is met.
+    type_catalog& catalog();
+    [[nodiscard]] const type_catalog* find_catalog() const noexcept { return catalog_.get(); }
+    /// After a column's `page_table` or a slot has got another type: the old one no longer leads to it.
+    void forget_keys(const void* place) noexcept;
+
     /// By number.
     [[nodiscard]] std::span<column* const> columns() const noexcept { return columns_; }
     [[nodiscard]] std::span<resource_slot* const> resources() const noexcept { return resources_; }
@@ -48,6 +64,10 @@ public:
 
 private:
     void drop_last_column() noexcept;
+    /// Tells the catalog, if one is needed. `stored` is for the type of a component or resource.
+    void meet(const type_info& type, bool stored);
+    template <class Found>
+    Found* remember(const type_info& type, const void* key, std::uint32_t bucket, Found* found) const noexcept;
     void note_module(const type_info& type) noexcept;
     /// Whether a type that is not in the index could be here all the same, from another shared library.
     [[nodiscard]] bool may_have_alias(const type_info& type) const noexcept;
@@ -61,6 +81,7 @@ private:
     const void* first_module_ = nullptr;
     bool several_modules_ = false;
     mutable alias_table aliases_;
+    owned<type_catalog> catalog_;
     std::pmr::map<std::string_view, column*> components_by_name_;
     std::pmr::map<std::string_view, column*> marks_by_name_;
     std::pmr::map<std::pair<slot_kind, std::string_view>, resource_slot*> slots_by_name_;

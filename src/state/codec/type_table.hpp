@@ -56,9 +56,12 @@ public:
 private:
     void put_kind(std::string& entry, type_kind kind);
     std::uint32_t reserve_entry(const type_info& type);
+    const type_info* twin_of(const type_info& type);
 
     std::uint32_t version_ = 1;
     std::vector<const type_info*> open_lists_; ///< Those whose element is being added.
+    std::vector<const type_info*> named_;      ///< The structs and variants that have an entry.
+    bool has_made_type_ = false;
     std::vector<std::string> entries_;
     std::map<const type_info*, std::uint32_t> by_type_;
     std::map<std::string, std::uint32_t> by_entry_;
@@ -76,6 +79,7 @@ struct saved_type {
     std::uint32_t length = 0;        ///< Of an array.
     std::vector<saved_field> fields; ///< Or the alternatives of a variant.
     std::map<std::int64_t, std::string_view> enumerators;
+    std::vector<std::pair<std::string_view, std::int64_t>> enumerators_as_listed;
 
     std::uint64_t size = 0; ///< The fewest bytes that a value takes: at least one.
     unsigned height = 0;    ///< How deeply every value nests.

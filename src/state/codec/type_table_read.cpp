@@ -49,7 +49,8 @@ void type_table::read_entry(saved_type& type, byte_reader& in, std::uint32_t ver
         type.name = take_name(in);
         for (std::uint32_t left = in.count(12); left != 0 && in; --left) {
             const std::string_view name = take_name(in);
-            type.enumerators.emplace(in.fixed<std::int64_t>(), name);
+            type.enumerators.emplace(type.enumerators_as_listed.emplace_back(name, in.fixed<std::int64_t>()).second,
+                                     name);
         }
     } else if (has_elements(type.kind)) {
         type.element = take_index();

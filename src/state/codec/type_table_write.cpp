@@ -1,5 +1,7 @@
 #include "type_table.hpp"
 
+#include "base/values/type_match.hpp"
+
 #include <charconv>
 
 namespace takt::detail::saves {
@@ -53,6 +55,16 @@ std::uint32_t type_table_writer::reserve_entry(const type_info& type) {
     return by_type_[&type] = static_cast<std::uint32_t>(entries_.size() - 1);
 }
 
+// A run-time type and the C++ type that it equals are one entry, as they would be if both were C++.
+const type_info* type_table_writer::twin_of(const type_info& type) {
+    has_made_type_ = has_made_type_ || type.id.made != nullptr;
+    if (!has_made_type_) return nullptr;
+    const auto twin = std::find_if(named_.begin(), named_.end(), [&](const type_info* other) {
+        return (type.id.made != nullptr || other->id.made != nullptr) && are_twins(*other, type, likeness::fields);
+    });
+    return twin != named_.end() ? *twin : nullptr;
+}
+
 std::uint32_t type_table_writer::add(const type_info& type) {
     if (type.kind == type_kind::converted) return add(type.conversion->stored());
     if (const auto known = by_type_.find(&type); known != by_type_.end()) return known->second;
@@ -78,7 +90,9 @@ std::uint32_t type_table_writer::add(const type_info& type) {
     };
     // Numbered before its parts, which may lead back to it.
     const auto named_parts_entry = [&](const auto& view, auto type_at) {
+        if (const type_info* twin = twin_of(type)) return by_type_[&type] = by_type_[twin];
         const std::uint32_t index = reserve_entry(type);
+        named_.push_back(&type);
         const std::vector<const type_info*> outer = std::exchange(open_lists_, {});
         put_kind(entry, type.kind);
         put_text(entry, type.stable_name());

@@ -50,6 +50,7 @@ public:
         for (const resource_slot* value : target.resources())
             if (value->kind == slot_kind::resource) know(value->type);
         for (const type_info* type : rules.types) know(*type);
+        for (const type_info* type : target.announced_types()) know(*type);
         for (const type_info* type :
              {&type_of<name>(), &type_of<linked<child_of>>(), &type_of<link_sources<child_of>>()})
             know(*type);

@@ -76,6 +76,7 @@ struct store {
     revision layout{1}; ///< Differs after anything that ends the priming of a spawn plan.
     std::size_t size = 0;
     executor* pool = nullptr;
+    bool has_made_types = false; ///< It has met a type that was made at run time.
 
     void note_change() noexcept { changes = revision{static_cast<std::uint64_t>(changes) + 1}; }
     void note_flush() noexcept { flushes = revision{static_cast<std::uint64_t>(flushes) + 1}; }
@@ -107,7 +108,14 @@ TAKT_DETAIL_INLINE page_table* table_of(const store& world) noexcept {
     return find_table(world, type_info_of<T>);
 }
 
-/// False inside a loop that writes the column.
+/// Refuses a C++ type if a run-time type has its name and differs. A lookup would otherwise just find nothing.
+TAKT_DETAIL_COLD void refuse_clash(const store& world, const type_info& type);
+TAKT_DETAIL_INLINE void check_no_clash(const store& world, const type_info& type) {
+    if (world.has_made_types) [[unlikely]]
+        refuse_clash(world, type);
+}
+
+/// False inside a loop that writes the column, and for a type that `refuse_clash` refuses.
 [[gnu::pure, gnu::cold]] bool may_read(const store& world, const type_info& type) noexcept;
 [[noreturn]] TAKT_DETAIL_COLD void refuse_read(const store& world, const type_info& type);
 /// Null if `e` is stale or has none.

@@ -3,6 +3,8 @@
 // What the walker can do with containers, variants and converted types whose C++ type it does not know.
 // `type_of` fills these tables, and only the walker reads them.
 
+#include <takt/base/detail/kinds/operation.hpp>
+
 #include <cstddef>
 #include <span>
 #include <string>
@@ -13,7 +15,7 @@ struct type_info;
 
 namespace takt::detail {
 
-using type_getter = const type_info& (*)() noexcept;
+using type_getter = nothrow_operation<const type_info&>;
 
 template <class Item, std::size_t Count>
 struct item_table {
@@ -25,21 +27,21 @@ struct item_table {
 struct collection_info {
     type_getter element; ///< As it is made and saved. For a map, a pair whose key is not const.
     type_getter held;    ///< As it lies in the container.
-    std::size_t (*size)(const void* object) noexcept;
+    nothrow_operation<std::size_t, const void*> size;
     /// Writes the address of each element in the container's own order, or for bits each as a `bool`.
-    void (*gather)(const void* object, void* out) noexcept;
+    nothrow_operation<void, const void*, void*> gather;
 
-    void* (*at)(const void* object, std::size_t index) noexcept;
-    void (*resize)(void* object, std::size_t size);
-    bool (*bit)(const void* object, std::size_t index) noexcept;
-    void (*set_bit)(void* object, std::size_t index, bool on) noexcept;
+    nothrow_operation<void*, const void*, std::size_t> at;
+    operation<void, void*, std::size_t> resize;
+    nothrow_operation<bool, const void*, std::size_t> bit;
+    nothrow_operation<void, void*, std::size_t, bool> set_bit;
 
     /// Empties a set or map. One with buckets then has at least `buckets` of them.
-    void (*clear)(void* object, std::size_t buckets);
-    /// Moves an `element` in, after those with an equal key. False if its key may not repeat.
-    bool (*insert)(void* object, void* element);
-    /// Constructs an `element` from a `held` one. The container must be cleared next.
-    void (*take)(const void* held, void* at);
+    operation<void, void*, std::size_t> clear;
+    /// Moves an `element` into the object, after those with an equal key. False if its key may not repeat.
+    operation<bool, void*, void*> insert;
+    /// From a `held` one, constructs an `element` at the second address. The container must be cleared next.
+    operation<void, const void*, void*> take;
 
     bool unordered; ///< Its own order is not state.
     bool fixed;     ///< It always has `length` elements.
@@ -49,8 +51,9 @@ struct collection_info {
 
 struct alternative_info {
     type_getter type;
-    void* (*find)(const void* object) noexcept; ///< Null unless the object holds this alternative.
-    void (*make)(void* object);                 ///< Null without a default constructor.
+    nothrow_operation<void*, const void*> find; ///< Null unless the object holds this alternative.
+    operation<void, void*> make;                ///< Null without a default constructor.
+    const char* name = nullptr;                 ///< Null if it is named after its type.
 };
 
 /// A variant, or a pointer to one of the classes of a TAKT_DERIVED.
@@ -61,9 +64,10 @@ struct choice_info {
 /// A type whose `takt::stored_as` converts.
 struct conversion_info {
     type_getter stored;
-    void (*to_stored)(const void* object, void* at);
-    /// Moves from `stored`. False, with a cause and no change, if it is refused. With a null object it only checks.
-    bool (*from_stored)(void* stored, void* object, std::string& cause);
+    operation<void, const void*, void*> to_stored; ///< Constructs at the second address.
+    /// Moves from the stored value to the object. False, with a cause and no change, if it is refused. With a null
+    /// object it only checks.
+    operation<bool, void*, void*, std::string&> from_stored;
 };
 
 } // namespace takt::detail

@@ -114,6 +114,8 @@ public:
     }
     /// The type has a default constructor.
     mutable_value make_default() { return make(type_.life.construct); }
+    /// Where the value is, or would be.
+    [[nodiscard]] void* room() const noexcept { return memory_.data(); }
     /// The address is null without a value.
     [[nodiscard]] mutable_value get() const noexcept { return {&type_, made_ ? memory_.data() : nullptr}; }
 
