@@ -2,7 +2,7 @@ target_sources(takt_takt PRIVATE
     entity_batch.cpp registry.cpp snapshot_view.cpp validate.cpp world.cpp world_builder.cpp world_view.cpp
     commands/batch_regions.cpp commands/chunk_pool.cpp commands/command_batch.cpp commands/journal.cpp
     commands/sorted_chunk.cpp
-    dynamic/query_pages.cpp dynamic/query_parse.cpp dynamic/query_terms.cpp dynamic/relation.cpp
+    dynamic/commands.cpp dynamic/query_pages.cpp dynamic/query_parse.cpp dynamic/query_terms.cpp dynamic/relation.cpp
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
     external/external_table.cpp

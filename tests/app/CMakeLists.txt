@@ -21,4 +21,5 @@ takt_add_test(app_guarantees SOURCES guarantees/mistakes.cpp guarantees/throwing
 takt_add_test(app_levels SOURCES levels/groups.cpp levels/levels.cpp levels/model.cpp levels/modes.cpp levels/removal.cpp
     LIBRARIES takt::state)
 takt_add_test(app_queries SOURCES queries_model.cpp LIBRARIES takt::state)
+takt_add_test(app_dynamic SOURCES dynamic/model.cpp dynamic/systems.cpp LIBRARIES takt::state)
 add_subdirectory(plugin)

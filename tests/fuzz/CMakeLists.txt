@@ -3,6 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/testing/fuzzers.cmake)
 takt_add_fuzzer(sprite_sheet SOURCE sprite_sheet.cpp LIBRARIES takt::assets SEEDS tests/assets/samples/*.json
     DATA sprites/*.json)
 takt_add_fuzzer(scene SOURCE scene.cpp LIBRARIES takt::assets SEEDS tests/assets/scenes/*/*.json)
+takt_add_fuzzer(query SOURCE query.cpp LIBRARIES takt::takt)
 takt_add_fuzzer(save SOURCE save.cpp LIBRARIES takt::state SEEDS tests/state/files/*.save)
 takt_add_fuzzer(save_kinds SOURCE kinds.cpp LIBRARIES takt::state RUNS 500)
 takt_add_fuzzer(kinds_bytes SOURCE kinds.cpp LIBRARIES takt::state RUNS 500)

@@ -99,11 +99,11 @@ struct query_cursor {
 class dynamic_query {
 public:
     /// \cond
-    explicit dynamic_query(std::shared_ptr<const detail::query_data> data) noexcept : data_(std::move(data)) {}
+    explicit dynamic_query(std::shared_ptr<detail::query_data> data) noexcept : data_(std::move(data)) {}
     /// \endcond
 
-    /// In a query of a const world, those that would write are given as reads.
-    [[nodiscard]] std::span<const query_term> terms() const noexcept;
+    /// In a query of a const world, those that would write are given as reads. The types follow `redefine_types`.
+    [[nodiscard]] std::span<const query_term> terms() const;
 
     /// Fills `page` with the next matches in index order, or gives false. That counts as a write of the terms that
     /// write. The world may change between two steps.
@@ -119,7 +119,7 @@ public:
     [[nodiscard]] bool contains(entity e) const;
 
 private:
-    std::shared_ptr<const detail::query_data> data_;
+    std::shared_ptr<detail::query_data> data_;
 };
 
 /// Reads terms that are separated by commas, such as `position, const velocity, !frozen, ?health`: see `term_kind`.

@@ -1,5 +1,6 @@
 #include "app/engine.hpp"
 #include "app/parameters/bound_system.hpp"
+#include "ecs/runtime/holder_types.hpp"
 #include "ecs/tracking/tracking.hpp"
 
 #include <algorithm>
@@ -9,14 +10,11 @@ namespace {
 
 event_channel_record& channel_for(engine& app, const type_info& event) {
     for (event_channel_record& channel : app.channels) {
+        channel.type = &current_type(app.world.storage(), *channel.type);
         if (same_type(*channel.type, event)) return channel;
         if (!has_loose_name(event)) refuse_same_name(*channel.type, event);
     }
     return app.channels.emplace_back(event_channel_record{&event, {}});
-}
-
-void accept(system_record& system) {
-    for (const auto& action : std::exchange(system.when_accepted, {})) action();
 }
 
 } // namespace
@@ -203,7 +201,7 @@ system_record& add_system(engine& app, phase when, std::string_view name, const 
 
     system_record& system = app.systems.add(std::move(made));
     app.read_flags(system);
-    accept(system);
+    system.accept();
     return system;
 }
 
@@ -218,7 +216,7 @@ void add_condition(engine& app, system_record& system, const system_code& code) 
     binder bind(app, system);
     make_room(system.conditions);
     system.conditions.push_back(bind_system(code, bind));
-    accept(system);
+    system.accept();
 }
 
 void order_system(engine& app, system_record& system, std::string_view other, bool after) {

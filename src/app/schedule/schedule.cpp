@@ -9,6 +9,10 @@ void system_record::need(resource_slot& value) {
     if (value.value == nullptr && value.type.life.construct != nullptr) value.set_default();
 }
 
+void system_record::accept() {
+    for (const auto& action : std::exchange(when_accepted, {})) action();
+}
+
 std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view name) const {
     require(!name.empty(), "a system needs a name");
     if (find(name) != nullptr) fail("the app already has a system named '" + std::string(name) + "'");

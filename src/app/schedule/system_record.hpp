@@ -34,6 +34,8 @@ struct system_record {
 
     /// Gives a value that the system takes its default, now and wherever it would be absent.
     void need(resource_slot& value);
+    /// Makes the changes to state that the binder has put off.
+    void accept();
 
     std::string name;
     const std::string* zone_name = nullptr; ///< A copy that lasts as long as the app, as profilers are promised.

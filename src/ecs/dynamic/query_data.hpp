@@ -2,6 +2,8 @@
 
 #include <takt/ecs/dynamic_query.hpp>
 
+#include <atomic>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -16,6 +18,8 @@ struct query_data {
     query_data& operator=(const query_data&) = delete;
     ~query_data() = default;
 
+    /// Takes up the types that `redefine_types` has put in the place of its own. Any thread may call it.
+    void follow_types();
     [[nodiscard]] selection selected() const noexcept { return {world, plain, marks.data()}; }
 
     store* world;
@@ -27,6 +31,12 @@ struct query_data {
     bool one_at_a_time = false; ///< It hands out a boxed type, whose values have no stride.
     bool declared = false;
     const journal_set* system = nullptr; ///< Of the system that declared it, until that is removed.
+
+private:
+    void translate_terms();
+
+    std::vector<std::atomic<const type_info*>> translated_; ///< The types for which the members above are complete.
+    std::mutex following_;
 };
 
 struct term_fault {

@@ -10,16 +10,19 @@ namespace {
 /// What every tag's pointer points to.
 std::max_align_t no_value;
 
-void check_place_of_use(const query_data& query) {
+/// Checks that the calling thread may use the query, and brings it up to date.
+const query_data& ready(query_data& query) {
     if (query.declared) {
         require(query.system != nullptr && this_thread.current != nullptr && this_thread.current->root == query.system,
                 "a query that a system has declared works only while that system runs");
-        return;
+    } else {
+        for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
+            require(around->what != access_guard::kind::system ||
+                        (around->world != query.world && around->second_world != query.world),
+                    "a system can use only the queries that it declares");
     }
-    for (const access_guard* around = this_thread.innermost; around != nullptr; around = around->outer)
-        require(around->what != access_guard::kind::system ||
-                    (around->world != query.world && around->second_world != query.world),
-                "a system can use only the queries that it declares");
+    query.follow_types();
+    return query;
 }
 
 /// Moves `page` on to the next with a match, and returns those; or zero if there is none up to `last`.
@@ -115,11 +118,13 @@ entity dynamic_page::entity_at(std::size_t slot) const noexcept {
     return entity::from_bits(world_->entity_at(first_ + static_cast<std::uint32_t>(slot)).bits());
 }
 
-std::span<const query_term> dynamic_query::terms() const noexcept { return data_->terms; }
+std::span<const query_term> dynamic_query::terms() const {
+    data_->follow_types();
+    return data_->terms;
+}
 
 bool dynamic_query::next(query_cursor& cursor, dynamic_page& page) const {
-    const detail::query_data& query = *data_;
-    detail::check_place_of_use(query);
+    const detail::query_data& query = detail::ready(*data_);
     const detail::selection what = query.selected();
     const detail::tables found(what);
     found.check_access();
@@ -147,8 +152,7 @@ void dynamic_query::each_page(function_ref<void(const dynamic_page&)> body) cons
 }
 
 void dynamic_query::par_each_page(function_ref<void(const dynamic_page&)> body) const {
-    const detail::query_data& query = *data_;
-    detail::check_place_of_use(query);
+    const detail::query_data& query = detail::ready(*data_);
     detail::run_pages(
         query.selected(), 0, [&](const detail::tables& found, std::uint32_t first, std::uint32_t end, std::size_t) {
             dynamic_page page;
@@ -158,14 +162,10 @@ void dynamic_query::par_each_page(function_ref<void(const dynamic_page&)> body) 
         });
 }
 
-std::size_t dynamic_query::count() const {
-    detail::check_place_of_use(*data_);
-    return detail::count_matches(data_->selected());
-}
+std::size_t dynamic_query::count() const { return detail::count_matches(detail::ready(*data_).selected()); }
 
 bool dynamic_query::contains(entity e) const {
-    detail::check_place_of_use(*data_);
-    const detail::selection what = data_->selected();
+    const detail::selection what = detail::ready(*data_).selected();
     return what.world->alive(e) &&
            (detail::tables(what).match(e.index() / detail::page_slots) & detail::bit_at(e.index())) != 0;
 }

@@ -1,8 +1,7 @@
 #include "query_data.hpp"
 
-#include "ecs/registry.hpp"
-
 #include <takt/base/detail/text.hpp>
+#include <takt/ecs/runtime_type.hpp>
 
 #include <algorithm>
 

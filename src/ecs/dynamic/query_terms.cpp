@@ -1,5 +1,7 @@
 #include "query_data.hpp"
 
+#include "ecs/runtime/holder_types.hpp"
+
 #include <takt/ecs/world.hpp>
 
 #include <algorithm>
@@ -72,15 +74,37 @@ std::optional<term_fault> first_fault(std::span<const query_term> terms, bool in
     return std::nullopt;
 }
 
-query_data::query_data(store& of, std::span<const query_term> from) : world(&of), terms(from.begin(), from.end()) {
+query_data::query_data(store& of, std::span<const query_term> from)
+    : world(&of), terms(from.begin(), from.end()), translated_(from.size()) {
+    plain.reserve(terms.size());
     choices.reserve(2 * terms.size()); // the terms point into it
+    translate_terms();
+    marks.resize(static_cast<std::size_t>(std::ranges::count_if(plain, &term::is_mark)));
+}
+
+void query_data::follow_types() {
+    const auto up_to_date = [this] {
+        return std::ranges::all_of(translated_, [this](const std::atomic<const type_info*>& each) {
+            const type_info* const type = each.load(std::memory_order_acquire);
+            return type->id.made == nullptr || &current_type(*world, *type) == type;
+        });
+    };
+    if (up_to_date()) return;
+    const std::lock_guard lock(following_);
+    if (!up_to_date()) translate_terms();
+}
+
+void query_data::translate_terms() {
+    plain.clear();
+    choices.clear();
+    writes = one_at_a_time = false;
+    for (query_term& each : terms) each.type = &current_type(*world, *each.type);
     for (std::size_t i = 0; i != terms.size(); ++i) {
         const auto [type, kind] = terms[i];
         term& made =
             plain.emplace_back(term{type, presence_of(kind), has_values(kind), is_write(kind) && !type->life.empty});
         writes = writes || made.writes;
         one_at_a_time = one_at_a_time || (made.yields && has_trait(type->traits, trait::boxed) && !type->life.empty);
-        if (made.is_mark()) marks.push_back(nullptr);
 
         const bool goes_on = i + 1 != terms.size() && terms[i + 1].kind == term_kind::or_with;
         if (kind == term_kind::with && goes_on) {
@@ -90,6 +114,7 @@ query_data::query_data(store& of, std::span<const query_term> from) : world(&of)
         if (goes_on || kind == term_kind::or_with) choices.push_back(type);
         if (!goes_on && kind == term_kind::or_with) choices.push_back(nullptr);
     }
+    for (std::size_t i = 0; i != terms.size(); ++i) translated_[i].store(terms[i].type, std::memory_order_release);
 }
 
 } // namespace detail
