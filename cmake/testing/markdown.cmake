@@ -1,16 +1,22 @@
 # Takes the next cpp block off the front of the Markdown in the variable `text_variable`. Sets `code` (empty when there
 # is none), `output` (the text block, if that is the next block under the same heading) and `notes` (the HTML comment
-# on the line above). Code is never treated as a CMake list, as it is full of semicolons and brackets.
+# on the line above). A second argument names another language than cpp.
+# Code is never treated as a CMake list, as it is full of semicolons and brackets.
 function(takt_next_code_block text_variable)
     set(rest "${${text_variable}}")
     set(code "" PARENT_SCOPE)
-    string(FIND "${rest}" "```cpp\n" start)
+    set(fence "```cpp\n")
+    if(ARGN)
+        set(fence "```${ARGN}\n")
+    endif()
+    string(FIND "${rest}" "${fence}" start)
     if(start EQUAL -1)
         return()
     endif()
     string(SUBSTRING "${rest}" 0 ${start} before)
     string(REGEX MATCH "<!--[^\n]*-->[\n ]*$" comment "${before}")
-    math(EXPR start "${start} + 7")
+    string(LENGTH "${fence}" length)
+    math(EXPR start "${start} + ${length}")
     string(SUBSTRING "${rest}" ${start} -1 rest)
     string(FIND "${rest}" "```" end)
     if(end LESS 1)

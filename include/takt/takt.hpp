@@ -6,6 +6,7 @@
 #include <takt/app/app_ref.hpp>
 #include <takt/app/check_floats.hpp>
 #include <takt/app/cosmetic.hpp>
+#include <takt/app/dynamic_system.hpp>
 #include <takt/app/effects.hpp>
 #include <takt/app/events.hpp>
 #include <takt/app/input.hpp>
@@ -36,6 +37,9 @@
 #include <takt/base/version.hpp>
 #include <takt/ecs/by_name.hpp>
 #include <takt/ecs/commands.hpp>
+#include <takt/ecs/dynamic_commands.hpp>
+#include <takt/ecs/dynamic_query.hpp>
+#include <takt/ecs/dynamic_relation.hpp>
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
 #include <takt/ecs/external_state.hpp>

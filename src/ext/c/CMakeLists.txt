@@ -1,0 +1,26 @@
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set(kind STATIC)
+if(has_shared_libraries AND NOT EMSCRIPTEN)
+    set(kind SHARED)
+endif()
+takt_add_optional_library(c USES state SOURCES ${kind}
+    boundary.cpp entities.cpp queries.cpp state.cpp system_calls.cpp systems.cpp types.cpp worlds.cpp)
+if(NOT TARGET takt_c OR kind STREQUAL "STATIC")
+    return()
+endif()
+
+# The C++ library is inside, so its users need no C++ compiler and none of its dependencies.
+set_target_properties(takt_c PROPERTIES INTERFACE_LINK_LIBRARIES "" WINDOWS_EXPORT_ALL_SYMBOLS OFF)
+if(NOT BUILD_SHARED_LIBS)
+    set_target_properties(takt_c PROPERTIES TAKT_USES "")
+endif()
+target_include_directories(takt_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_definitions(takt_c PRIVATE TAKT_C_BUILDING)
+# As in C++, systems compile in the user's files.
+target_compile_options(takt_c INTERFACE $<IF:$<BOOL:${MSVC}>,/fp:precise,-ffp-contract=off>)
+if(APPLE)
+    target_link_options(takt_c PRIVATE "LINKER:-exported_symbol,_takt_*")
+elseif(NOT WIN32)
+    target_link_options(takt_c PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    set_target_properties(takt_c PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
