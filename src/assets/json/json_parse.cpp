@@ -3,6 +3,7 @@
 #include "json_tree.hpp"
 
 #include <takt/base/detail/file.hpp>
+#include <takt/base/detail/read_number.hpp>
 #include <takt/base/detail/text.hpp>
 
 // The lexer asserts that strtod took a whole number, which fails where the locale's decimal point is several bytes.
@@ -10,7 +11,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -104,9 +104,7 @@ public:
         // `value` came from strtod, and `token` has the first byte of the locale's decimal point.
         if (const std::size_t point = token.find_first_not_of("+-0123456789eE"); point != std::string::npos)
             token[point] = '.';
-#ifdef __cpp_lib_to_chars
-        std::from_chars(token.data(), token.data() + token.size(), value); // Leaves `value` on underflow.
-#endif
+        read_number(token, value);
         return add_real(value) && keep_digits(token);
     }
     bool string(const std::string& value) {

@@ -2,9 +2,9 @@
 #include "track_values.hpp"
 #include "units.hpp"
 
+#include <takt/base/detail/read_number.hpp>
 #include <takt/base/detail/text.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -21,7 +21,7 @@ struct reading {
 std::optional<reading> split_and_convert(json_value from, std::string_view text, const type_info& type) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     reading read;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), read.value);
+    const auto [end, problem] = read_number(text, read.value);
     read.digits = text.substr(0, static_cast<std::size_t>(end - text.data()));
     std::string_view symbol = trimmed(text.substr(read.digits.size()));
     // Typeset text has a no-break space, or a narrow one, before a unit.
@@ -56,11 +56,7 @@ std::optional<reading> split_and_convert(json_value from, std::string_view text,
 template <class Number>
 void store_number(json_value from, const reading& read, Number& number) {
     using limits = std::numeric_limits<Number>;
-    if (!read.digits.empty()) { // straight from the digits, so that nothing is rounded twice
-        const auto [end, problem] =
-            std::from_chars(read.digits.data(), read.digits.data() + read.digits.size(), number);
-        if (problem == std::errc{} && end == read.digits.data() + read.digits.size()) return;
-    }
+    if (read_only_number(read.digits, number)) return; // straight from the digits, so that nothing is rounded twice
     if constexpr (std::is_floating_point_v<Number>) {
         if (std::isfinite(read.value) && std::abs(read.value) > static_cast<double>(limits::max()))
             from.fail("is too large for a 32-bit float");

@@ -1,10 +1,10 @@
 #include "track_values.hpp"
 #include "units.hpp"
 
+#include <takt/base/detail/read_number.hpp>
 #include <takt/base/detail/text.hpp>
 #include <takt/base/detail/values/print.hpp>
 
-#include <charconv>
 #include <cmath>
 
 namespace takt::detail {
@@ -22,7 +22,7 @@ void track_style::scalar(const const_scalar& view) {
     }
     // What a JSON reader may not keep exactly goes in quotes.
     double value = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    read_number(digits, value);
     if (std::isfinite(value) && digits != "-0" && (type.kind == type_kind::floating || std::abs(value) < 0x1p53))
         out_.number(value);
     else

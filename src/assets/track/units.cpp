@@ -2,6 +2,8 @@
 
 #include "track_document.hpp"
 
+#include <takt/base/detail/read_number.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -64,24 +66,19 @@ constexpr named_unit named_units[] = {
     {"\xE2\x80\xB0", {{}, 1, 1000}},
 };
 
-template <class Number>
-bool read_all(std::string_view text, Number& number) {
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return problem == std::errc{} && end == text.data() + text.size();
-}
-
 bool multiply(unit_info& product, std::string_view term, int sign) {
     constexpr int greatest_power = 32;
     int power = 1;
     if (const std::size_t caret = term.find('^'); caret != std::string_view::npos) {
-        if (!read_all(term.substr(caret + 1), power) || power < -greatest_power || power > greatest_power) return false;
+        if (!read_only_number(term.substr(caret + 1), power) || power < -greatest_power || power > greatest_power)
+            return false;
         term = term.substr(0, caret);
     }
     power *= sign;
     unit_info factor{{}, 1, 1};
     if (const auto* named = std::ranges::find(named_units, term, &named_unit::symbol); named != std::end(named_units))
         factor = named->unit;
-    else if (!read_all(term, factor.numerator) || factor.numerator <= 0)
+    else if (!read_only_number(term, factor.numerator) || factor.numerator <= 0)
         return false;
     for (std::size_t i = 0; i < base_count; ++i) {
         const int sum = product.powers[i] + factor.powers[i] * power;

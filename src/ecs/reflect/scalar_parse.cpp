@@ -1,10 +1,8 @@
 #include "scalar_parse.hpp"
 
+#include <takt/base/detail/read_number.hpp>
 #include <takt/ecs/entity.hpp>
 
-#include <charconv>
-#include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -22,12 +20,6 @@ bool store_integer(const type_info& type, void* to, std::uint64_t bits) noexcept
            : type.size == 2 ? store_as(to, static_cast<std::uint16_t>(bits))
            : type.size == 4 ? store_as(to, static_cast<std::uint32_t>(bits))
                             : store_as(to, bits);
-}
-
-template <class Unsigned>
-bool parse_digits(std::string_view word, Unsigned& number) noexcept {
-    const auto [end, problem] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return problem == std::errc{} && end == word.data() + word.size();
 }
 
 // True for a minus.
@@ -48,36 +40,21 @@ std::uint64_t lowest_magnitude(const type_info& type) noexcept {
 bool parse_integer(const type_info& type, std::string_view word, void* to) noexcept {
     const bool negative = take_sign(word);
     std::uint64_t magnitude = 0;
-    return parse_digits(word, magnitude) && magnitude <= (negative ? lowest_magnitude(type) : highest_integer(type)) &&
+    return read_only_number(word, magnitude) &&
+           magnitude <= (negative ? lowest_magnitude(type) : highest_integer(type)) &&
            store_integer(type, to, negative ? 0 - magnitude : magnitude);
 }
 
-// Not every standard library has `from_chars` for floats. `strtod` depends on the locale only for the decimal point, so
-// it gets the number without one: 1.25e3 as 125e1.
+// A number too small for the type is zero.
 template <class Float>
-bool parse_float(std::string_view word, void* to, Float (*convert)(const char*, char**)) {
+bool parse_float(std::string_view word, void* to) {
     using limits = std::numeric_limits<Float>;
     const bool negative = take_sign(word);
     if (word == "nan") return store_as(to, limits::quiet_NaN());
     if (word == "inf") return store_as(to, negative ? -limits::infinity() : limits::infinity());
-
-    std::int64_t exponent = 0;
-    if (const std::size_t mark = word.find_first_of("eE"); mark != std::string_view::npos) {
-        std::string_view power = word.substr(mark + 1);
-        const bool small = take_sign(power);
-        std::uint32_t magnitude = 0;
-        if (!parse_digits(power, magnitude)) return false;
-        exponent = small ? -std::int64_t{magnitude} : std::int64_t{magnitude};
-        word = word.substr(0, mark);
-    }
-    std::string digits(word);
-    if (const std::size_t point = digits.find('.'); point != std::string::npos) {
-        digits.erase(point, 1);
-        exponent -= static_cast<std::int64_t>(digits.size() - point);
-    }
-    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) return false;
-    const Float number = convert((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
-    return number <= limits::max() && store_as(to, negative ? -number : number);
+    Float number = 0;
+    return word.find_first_of(".0123456789") == 0 && read_number(word, number).ptr == word.data() + word.size() &&
+           number <= limits::max() && store_as(to, negative ? -number : number);
 }
 
 bool parse_entity(std::string_view word, void* to) noexcept {
@@ -85,8 +62,8 @@ bool parse_entity(std::string_view word, void* to) noexcept {
     const std::size_t mark = word.find('v');
     std::uint32_t index = 0;
     std::uint32_t generation = 0;
-    return mark != std::string_view::npos && parse_digits(word.substr(0, mark), index) &&
-           parse_digits(word.substr(mark + 1), generation) && generation < dead_bit &&
+    return mark != std::string_view::npos && read_only_number(word.substr(0, mark), index) &&
+           read_only_number(word.substr(mark + 1), generation) && generation < dead_bit &&
            store_as(to, entity_maker::make(index, generation));
 }
 
@@ -97,8 +74,7 @@ bool parse_scalar(const type_info& type, std::string_view word, void* to) {
         if (word == each.name) return store_integer(type, to, static_cast<std::uint64_t>(each.value));
     switch (type.kind) {
     case type_kind::boolean: return (word == "true" || word == "false") && store_as(to, word == "true");
-    case type_kind::floating:
-        return type.size == 4 ? parse_float<float>(word, to, std::strtof) : parse_float<double>(word, to, std::strtod);
+    case type_kind::floating: return type.size == 4 ? parse_float<float>(word, to) : parse_float<double>(word, to);
     case type_kind::entity: return parse_entity(word, to);
     default: return parse_integer(type, word, to);
     }
