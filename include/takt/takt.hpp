@@ -62,6 +62,7 @@
 #include <takt/events/event_channel.hpp>
 #include <takt/events/event_stack.hpp>
 #include <takt/events/signal.hpp>
+#include <takt/gfx/button_set.hpp>
 #include <takt/gfx/camera.hpp>
 #include <takt/gfx/draw_list.hpp>
 #include <takt/gfx/draw_options.hpp>
