@@ -1,6 +1,6 @@
 # Takes the next cpp block off the front of the Markdown in the variable `text_variable`. Sets `code` (empty when there
-# is none), `output` (the text block, if that is the next block under the same heading) and `notes` (the HTML comment
-# on the line above). A second argument names another language than cpp.
+# is none), `output` (the text block, if that is the next block under the same heading), `notes` (the HTML comment just
+# above) and `new_section` (whether a ## heading was passed). A second argument names another language than cpp.
 # Code is never treated as a CMake list, as it is full of semicolons and brackets.
 function(takt_next_code_block text_variable)
     set(rest "${${text_variable}}")
@@ -14,7 +14,14 @@ function(takt_next_code_block text_variable)
         return()
     endif()
     string(SUBSTRING "${rest}" 0 ${start} before)
-    string(REGEX MATCH "<!--[^\n]*-->[\n ]*$" comment "${before}")
+    set(comment "")
+    if(before MATCHES "-->[\n ]*$")
+        string(FIND "${before}" "<!--" opening REVERSE)
+        string(SUBSTRING "${before}" ${opening} -1 comment)
+    endif()
+    string(REGEX MATCH "\n## " heading "${before}")
+    string(COMPARE NOTEQUAL "${heading}" "" passed)
+    set(new_section ${passed} PARENT_SCOPE)
     string(LENGTH "${fence}" length)
     math(EXPR start "${start} + ${length}")
     string(SUBSTRING "${rest}" ${start} -1 rest)
