@@ -140,6 +140,7 @@ void draw_footer(takt::entities everyone, takt::cosmetic<takt::resource<const st
     hud.panel({-1, top, seen->size.x + 2, 55});
     const auto to_play = [&](std::string_view key) { return state->seat ? key : ""; };
     const auto alone = [&](std::string_view key) { return state->online ? "" : key; };
+    const auto on_desktop = [&](std::string_view key) { return state->in_browser ? "" : key; };
     hud.pairs({16, top + 9},
               {{to_play("WASD"), "fly"},
                {to_play("mouse"), "aim"},
@@ -147,12 +148,12 @@ void draw_footer(takt::entities everyone, takt::cosmetic<takt::resource<const st
                {to_play("E"), "nova"},
                {alone("hold R"), "rewind time"},
                {alone("P"), "pause"},
-               {"F5", "save"},
-               {alone("F9"), "load"},
+               {on_desktop("F5"), "save"},
+               {on_desktop(alone("F9")), "load"},
 #ifdef SWARM_HAS_INSPECTOR
                {"F1", "inspect"},
 #endif
-               {"Esc", "quit"}},
+               {on_desktop("Esc"), "quit"}},
               gold, white);
     char time[32];
     std::snprintf(time, sizeof time, "%5.2f ms", std::chrono::duration<double, std::milli>(state->tick_time).count());

@@ -59,6 +59,7 @@ struct status {
     float history = 0; ///< How full the memory for rewinding is, of 1.
     bool rewinding = false;
     bool paused = false;
+    bool in_browser = false;
     std::optional<takt::net::client_status> online{}; ///< In a match.
     std::optional<unsigned> seat = 0;                 ///< Nothing for a spectator.
     float alpha = 0;                                  ///< A match keeps its own time.

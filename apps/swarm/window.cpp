@@ -1,16 +1,11 @@
 #include "window.hpp"
 
 #include <takt/state/save.hpp>
-#include <takt/time/timer_wheel.hpp>
-
-#include <algorithm>
 
 namespace swarm {
 namespace {
 
 constexpr const char* quick_save = "swarm-quick.save";
-/// Every second tick is kept, so time runs backwards at twice the speed.
-constexpr std::uint64_t history_stride = 2;
 
 vec2 stick(const takt::sdl2::gamepad_state& pad, int x_axis) {
     const vec2 tilt{pad.axes[x_axis], pad.axes[x_axis + 1]};
@@ -23,20 +18,18 @@ windowed_game::windowed_game(takt::sdl2::window& window, const art& sprites, con
     : window_(window), flags_(given), app_(options_for(given), window.renderer(), sprites, takt::stats{}),
       on_close_(window.on().close_requested.connect([this] { app_.loop().quit(); })),
       on_key_(window.on().key_pressed.connect([this](SDL_Scancode key) { press(key); })),
-      on_failure_(window.renderer().failed.connect([this](const takt::error& fault) { announce(fault.message()); })) {}
+      on_failure_(
+          window.renderer().failed.connect([this](const takt::error& fault) { live_.announce(fault.message()); })) {}
 
 takt::result<> windowed_game::start() {
     if (auto started = session_.start(40'000); !started) return started;
-    add_scene(app_);
+    live_.start();
     if (flags_.in_match())
-        if (auto joined = session_.join([this](const std::string& news) { announce(news.substr(0, news.find('\n'))); });
+        if (auto joined =
+                session_.join([this](const std::string& news) { live_.announce(news.substr(0, news.find('\n'))); });
             !joined)
             return joined;
     app_.loop().set_frame_cap(240);
-    app_.loop().set_max_catch_up(std::chrono::milliseconds(100));
-    // Ten seconds, or what fits into 256 MB: an agent changes about 24 bytes in each tick.
-    history_size_ = std::clamp<std::size_t>(256'000'000 / (24 * app_.world().size() + 1), 2, 600 / history_stride);
-    history_ = takt::snapshot_ring{history_size_};
 #ifdef SWARM_HAS_INSPECTOR
     inspector_.options.read_only = session_.replaying();
 #endif
@@ -58,24 +51,13 @@ bool windowed_game::turn() {
 
 void windowed_game::tick() {
     const takt::sdl2::input_state devices = window_.take_input();
-    const std::uint64_t now = app_.clock().tick();
-    shown().rewinding = !session_.replaying() && (devices.keys.held(SDL_SCANCODE_R) ||
-                                                  devices.gamepads[0].buttons.held(SDL_CONTROLLER_BUTTON_LEFTSHOULDER));
-    if (shown().rewinding) {
-        if (const takt::snapshot earlier = history_.at((now - 1) / history_stride * history_stride))
-            app_.restore(earlier);
-    } else if (session_.ticks_left() != 0) {
-        if (now % history_stride == 0 && !session_.replaying()) history_.record(app_);
-        outcome_ = session_.tick(read(devices));
-        if (!outcome_) app_.loop().quit();
-    }
-    const auto kept = static_cast<float>(app_.clock().tick()) - static_cast<float>(history_.oldest().tick());
-    shown().history = history_.size() != 0 ? kept / static_cast<float>(history_size_ * history_stride) : 0;
+    outcome_ = live_.tick(read(devices), devices.keys.held(SDL_SCANCODE_R) ||
+                                             devices.gamepads[0].buttons.held(SDL_CONTROLLER_BUTTON_LEFTSHOULDER));
+    if (!outcome_) app_.loop().quit();
 }
 
 controls windowed_game::read(const takt::sdl2::input_state& devices) {
     const auto held = [&](SDL_Scancode a, SDL_Scancode b) { return devices.keys.held(a) || devices.keys.held(b); };
-    const auto axis = [](bool less, bool more) { return static_cast<float>(more) - static_cast<float>(less); };
     const takt::sdl2::gamepad_state& pad = devices.gamepads[0];
 
     const vec2 keys{axis(held(SDL_SCANCODE_A, SDL_SCANCODE_LEFT), held(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT)),
@@ -83,8 +65,7 @@ controls windowed_game::read(const takt::sdl2::input_state& devices) {
     vec2 aim = stick(pad, SDL_CONTROLLER_AXIS_RIGHTX);
     const bool fire =
         aim != vec2{} || devices.mouse_buttons.held(SDL_BUTTON_LEFT) || devices.keys.held(SDL_SCANCODE_SPACE);
-    if (aim == vec2{} && (!pad.connected || devices.mouse_motion != vec2{}))
-        aim = devices.mouse - app_.cosmetic_world().resource<const view>()->ship_on_screen;
+    if (aim == vec2{} && (!pad.connected || devices.mouse_motion != vec2{})) aim = live_.aim_at(devices.mouse);
     const bool nova = devices.keys.held(SDL_SCANCODE_E) || devices.mouse_buttons.held(SDL_BUTTON_RIGHT) ||
                       pad.buttons.held(SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
     return controls::make(keys + stick(pad, SDL_CONTROLLER_AXIS_LEFTX), aim, fire, nova);
@@ -94,22 +75,15 @@ void windowed_game::press(SDL_Scancode key) {
     if (key == SDL_SCANCODE_ESCAPE) {
         app_.loop().quit();
     } else if (key == SDL_SCANCODE_P && !flags_.in_match()) {
-        app_.loop().paused() ? app_.loop().resume() : app_.loop().pause();
+        live_.toggle_pause();
     } else if (key == SDL_SCANCODE_F5) {
         const takt::result<> saved = takt::save(app_, quick_save, schema());
-        announce(saved ? std::string{"saved to "} + quick_save : saved.error().message());
+        live_.announce(saved ? std::string{"saved to "} + quick_save : saved.error().message());
     } else if (key == SDL_SCANCODE_F9 && !session_.replaying() && !flags_.in_match()) {
         const takt::result<> loaded = takt::load(app_, quick_save, schema());
-        if (loaded) history_.clear();
-        announce(loaded ? "loaded" : loaded.error().message());
+        if (loaded) live_.forget_history();
+        live_.announce(loaded ? "loaded" : loaded.error().message());
     }
-}
-
-void windowed_game::announce(std::string text) {
-    shown().notice = std::move(text);
-    app_.loop().timers().after(std::chrono::seconds(3), [this, mine = ++notices_] {
-        if (mine == notices_) shown().notice.clear();
-    });
 }
 
 takt::result<> windowed_game::finish() {

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "scene.hpp"
-#include "session.hpp"
+#include "live_game.hpp"
 
 #include <takt/app/app.hpp>
-#include <takt/app/snapshot_ring.hpp>
 #include <takt/ext/sdl2/window.hpp>
 #ifdef SWARM_HAS_INSPECTOR
 #include <takt/ext/imgui_sdl2/overlay.hpp>
@@ -12,7 +10,7 @@
 
 namespace swarm {
 
-/// The game in a window: devices become controls, and recent ticks are kept for rewinding.
+/// The game in a window, where devices become controls.
 class windowed_game {
 public:
     windowed_game(takt::sdl2::window& window, const art& sprites, const flags& given);
@@ -31,17 +29,13 @@ private:
     void tick();
     [[nodiscard]] controls read(const takt::sdl2::input_state& devices);
     void press(SDL_Scancode key);
-    void announce(std::string text);
-    [[nodiscard]] status& shown() { return *app_.cosmetic_world().resource<status>(); }
 
     takt::sdl2::window& window_;
     flags flags_;
     takt::app<takt::sdl2::renderer&, const art&, takt::stats> app_;
     session session_{app_, flags_};
-    std::size_t history_size_ = 1;
-    takt::snapshot_ring history_{history_size_};
+    live_game live_{app_, session_};
     takt::result<> outcome_;
-    std::uint64_t notices_ = 0;
     takt::scoped_connection on_close_, on_key_, on_failure_;
 #ifdef SWARM_HAS_INSPECTOR
     takt::imgui::overlay inspector_{window_, app_};
