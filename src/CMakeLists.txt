@@ -17,6 +17,12 @@ else()
     target_compile_options(takt_takt PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 endif()
 
+# Emscripten aborts at every throw unless told otherwise, and Takt catches one to find a service.
+if(EMSCRIPTEN AND NOT CMAKE_CXX_FLAGS MATCHES "-f(no-|wasm-)?exceptions")
+    target_compile_options(takt_takt PUBLIC -fwasm-exceptions)
+    target_link_options(takt_takt PUBLIC -fwasm-exceptions)
+endif()
+
 add_subdirectory(base)
 add_subdirectory(math)
 add_subdirectory(jobs)
@@ -36,6 +42,7 @@ add_subdirectory(ext/uv)
 add_subdirectory(ext/enet)
 add_subdirectory(ext/boost_units)
 add_subdirectory(ext/sdl2)
+add_subdirectory(ext/web)
 add_subdirectory(ext/imgui)
 add_subdirectory(ext/imgui_sdl2)
 

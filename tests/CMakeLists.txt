@@ -1,3 +1,9 @@
+# What runs in a browser is tested from outside, by tests/browser.
+if(EMSCRIPTEN)
+    add_subdirectory(ext/web)
+    return()
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/testing/unit_tests.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/testing/compile_fail.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/testing/doc_blocks.cmake)

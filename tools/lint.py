@@ -20,6 +20,8 @@ FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
 APART: tuple[str, ...] = ("tests/app/plugin/plugin.cpp", "tests/state/save/save_allocation.cpp", "examples/tween_glm.cpp", "examples/mujoco.cpp", "benchmarks/compile/", "benchmarks/net/")
 # performance-unnecessary-value-param walks the whole unit for each of its many findings in CLI11's headers.
 APART += ("apps/common/command_line.cpp",)
+# These compile only for the browser.
+WEB = ("src/ext/web/", "apps/swarm/web/", "tests/ext/web/")
 
 
 def joined(sources: list[Path]) -> str:
@@ -51,12 +53,18 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="a build folder configured with Clang")
     parser.add_argument("prefixes", nargs="*", default=FOLDERS, help="only paths that start so, such as src/jobs")
     parser.add_argument("-j", "--jobs", type=int, default=1)
+    parser.add_argument("--emscripten", type=Path, help="its folder: lint what is for the browser, in place of the rest")
     arguments = parser.parse_args()
 
     flags = tuple(dict.fromkeys(word for each in compile_flags(arguments.build).values() for word in each))
+    if arguments.emscripten:
+        sysroot = arguments.emscripten / "cache" / "sysroot"
+        flags += ("--target=wasm32-unknown-emscripten", f"--sysroot={sysroot}", f"-isystem{sysroot}/include/compat")
     groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(source for folder in FOLDERS for source in (ROOT / folder).rglob("*.cpp")):
         name = source.relative_to(ROOT)
+        if str(name).startswith(WEB) != bool(arguments.emscripten):
+            continue
         if str(name).startswith(tuple(arguments.prefixes)) and NOT_LINTED.isdisjoint(name.parts):
             groups[str(name) if str(name).startswith(APART) else name.parts[0]].append(source)
     if not groups:

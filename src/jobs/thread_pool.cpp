@@ -12,6 +12,9 @@ thread_pool::thread_pool(unsigned threads) : threads_(threads) {
     detail::require(threads <= 4096, "a thread_pool has at most 4096 threads; was a negative count passed?");
     const unsigned cores = default_thread_count();
     if (threads == 0) threads_ = cores;
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    threads_ = 1;
+#endif
     if (threads_ > 1) state_ = new detail::pool_state(threads_, cores);
 }
 

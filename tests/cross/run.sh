@@ -4,7 +4,9 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$root/build/cross
-all=(gcc-O0 gcc-O3 gcc-native clang-libc++ arm64 windows)
+all=(gcc-O0 gcc-O3 gcc-native clang-libc++ arm64 windows wasm-alone wasm-threads)
+# shellcheck source=tools/toolchains.sh
+source "$root/tools/toolchains.sh"
 
 # Sets `compiler`, `flags`, `optimise` and `options` for CMake, and the command `program`.
 choose() {
@@ -28,6 +30,15 @@ choose() {
         program=(env "WINEPREFIX=$work/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" DISPLAY=
             wine "${program[0]}.exe")
         ;;
+    wasm-alone | wasm-threads)
+        use_emscripten
+        compiler=$emscripten/em++
+        local link="-sNODERAWFS -sASSERTIONS=0 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=1MB"
+        # A worker starts only once the main thread is back in its event loop, so `main` gets a thread of its own.
+        if [[ $1 == wasm-threads ]]; then flags=-pthread link+=" -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth"; fi
+        options=("${emscripten_options[@]}" "-DCMAKE_EXE_LINKER_FLAGS=$link")
+        program=(node "${program[0]}.js")
+        ;;
     *) echo "cross: there is no build named $1; there are: ${all[*]}" >&2; exit 2 ;;
     esac
 }
@@ -39,6 +50,8 @@ build() {
 }
 
 (($#)) || set -- "${all[@]}"
+# Another build comes with these two, so that there are files to exchange.
+[[ $* != wasm ]] || set -- gcc-O0 wasm-alone wasm-threads
 for name in "$@"; do choose "$name"; done
 rm -rf "$work/files"
 mkdir -p "$work/files"

@@ -162,7 +162,9 @@ private:
         item* from = items_;
         item* to = spare_;
         for (unsigned shift = 0; shift != Keys::digits * digit_bits; shift += digit_bits) {
-            const auto digit = [shift](item of) { return Keys::bits_of(of) >> shift & ((1U << digit_bits) - 1); };
+            const auto digit = [shift](item of) {
+                return static_cast<std::uint32_t>(Keys::bits_of(of) >> shift) & ((1U << digit_bits) - 1);
+            };
             std::array<std::uint32_t, 1U << digit_bits> starts{};
             for (std::size_t i = 0; i != count_; ++i) ++starts[digit(from[i])];
             if (starts[digit(*from)] == count_) continue;

@@ -56,7 +56,8 @@ public:
     template <class Visit>
     TAKT_DETAIL_INLINE bool all_of_later(std::size_t page, Visit&& visit) const {
         const std::uint64_t* const row = row_of(page);
-        for (std::uint64_t later = row[summary], word = 0; later != 0;) {
+        std::size_t word = 0;
+        for (std::uint64_t later = row[summary]; later != 0;) {
             word = word < last_summed ? lowest_slot(later) : word + 1;
             if (word < last_summed || summary + word + 1 == row_length_) later &= later - 1;
             if (!all_in(row[summary + word], word * 64, visit)) return false;

@@ -6,12 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON)
 set(TAKT_WERROR ON)
 
-# xxHash is used as a header. It is copied because its folder holds the host's C library too.
-find_file(xxhash_header xxhash.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-configure_file(${xxhash_header} xxhash/xxhash.h COPYONLY)
-add_library(takt_dependency::xxhash INTERFACE IMPORTED)
-target_include_directories(takt_dependency::xxhash INTERFACE ${PROJECT_BINARY_DIR}/xxhash)
-
+include(../../../cmake/host_headers.cmake)
 add_subdirectory(../../.. takt EXCLUDE_FROM_ALL)
 
 # Six toolchains build this, so what the scene does not call is left out.

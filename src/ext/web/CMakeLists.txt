@@ -1,0 +1,7 @@
+if(NOT EMSCRIPTEN)
+    return()
+endif()
+takt_add_optional_library(web PRIVATE stb_image SOURCES canvas.cpp devices.cpp image_file.cpp quad_painter.cpp)
+if(TARGET takt_web)
+    target_link_options(takt_web INTERFACE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
+endif()
