@@ -11,7 +11,7 @@ set_target_properties(takt_colony PROPERTIES UNITY_BUILD ON)
 takt_unoptimised_program(takt_colony)
 
 add_executable(takt-colony main.cpp)
-target_link_libraries(takt-colony PRIVATE takt_colony takt_programs)
+target_link_libraries(takt-colony PRIVATE takt_colony takt_programs takt_programs_explore)
 takt_unoptimised_program(takt-colony)
 if(TARGET takt::sdl2)
     target_link_libraries(takt-colony PRIVATE takt::sdl2)

@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include <common/command_line.hpp>
+#include <common/explore.hpp>
 #include <common/quoting.hpp>
 #include <takt/state/hash.hpp>
 #ifdef COLONY_HAS_SDL2
@@ -25,20 +26,23 @@ Allied villages gather goods and fight wolves, through two levels. It prints the
   --load FILE        start from a saved game
   --save FILE        save the game at the end
   --screenshot FILE  draw the end as a PNG
+  --explore PORT     run in real time, and serve the explorer; 0 picks a free port.
+                     Without --ticks it runs until it is interrupted
   --help             print this text
 )";
 
 struct flags {
-    std::uint64_t ticks = 2000, threads = 0, seed = 0;
+    std::optional<std::uint64_t> ticks, threads, seed, explore;
     std::string levels, load, save, screenshot;
     bool help = false;
 };
 
 takt::result<> parse(const std::vector<std::string>& arguments, flags& given) {
     programs::command_line line;
-    const auto number = [&](const std::string& name, std::uint64_t& target, std::uint64_t least, std::uint64_t most) {
+    const auto number = [&](const std::string& name, std::optional<std::uint64_t>& target, std::uint64_t least,
+                            std::uint64_t most) {
         line.options[name] = [=, &target](const std::string& text) -> takt::result<> {
-            const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), target);
+            const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), target.emplace());
             if (fault == std::errc{} && end == text.data() + text.size() && target >= least && target <= most)
                 return {};
             return takt::error{
@@ -54,6 +58,7 @@ takt::result<> parse(const std::vector<std::string>& arguments, flags& given) {
     number("--ticks", given.ticks, 0, 1'000'000'000);
     number("--threads", given.threads, 1, 1024);
     number("--seed", given.seed, 0, UINT64_MAX);
+    number("--explore", given.explore, 0, 65535);
     path("--levels", given.levels);
     path("--load", given.load);
     path("--save", given.save);
@@ -80,14 +85,28 @@ takt::result<> take_screenshot([[maybe_unused]] const takt::snapshot& state, con
 #endif
 }
 
+takt::result<> play_explored(takt::app_ref app, const flags& given) {
+    const auto explorer = programs::explore(app, given.explore.value_or(0), "takt-colony", colony::saved_types());
+    if (!explorer) return explorer.error();
+    app.step(0);
+    const std::uint64_t end = given.ticks ? app.clock().tick() + *given.ticks : UINT64_MAX;
+    programs::run_in_real_time(app, [&] { app.step(); }, [&] { return app.clock().tick() >= end; });
+    return {};
+}
+
 takt::result<> play(const flags& given) {
     const takt::result<colony::campaign> campaign = colony::read_campaign(given.levels);
     if (!campaign) return campaign.error();
-    takt::app app{takt::options{.threads = static_cast<unsigned>(given.threads), .seed = given.seed}, *campaign};
+    takt::app app{
+        takt::options{.threads = static_cast<unsigned>(given.threads.value_or(0)), .seed = given.seed.value_or(0)},
+        *campaign};
     app.install(colony::rules);
     if (!given.load.empty())
         if (auto loaded = takt::load(app, given.load, colony::saved_types()); !loaded) return loaded;
-    app.step(given.ticks);
+    if (!given.explore)
+        app.step(given.ticks.value_or(2000));
+    else if (auto explored = play_explored(app, given); !explored)
+        return explored;
 
     const takt::world& world = app.world();
     std::cout << "tick " << app.clock().tick()

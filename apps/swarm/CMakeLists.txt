@@ -6,7 +6,7 @@ endif()
 # Libraries, so that the tests can play too.
 add_library(takt_swarm STATIC agents.cpp flags.cpp game.cpp headless.cpp match.cpp player.cpp session.cpp)
 target_include_directories(takt_swarm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(takt_swarm PUBLIC takt::state PRIVATE takt_programs)
+target_link_libraries(takt_swarm PUBLIC takt::state PRIVATE takt_programs takt_programs_explore)
 if(TARGET takt::enet)
     target_link_libraries(takt_swarm PRIVATE takt::enet)
     target_compile_definitions(takt_swarm PRIVATE SWARM_HAS_NETWORK)

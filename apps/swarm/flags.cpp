@@ -23,6 +23,8 @@ Fly through a swarm, and hold R to run time backwards. Without a display, a scri
   --self-check       run each tick twice, and name the first system that differs
   --screenshot FILE  write the last picture as a PNG
   --trace FILE       write a profile for Perfetto, in Chrome's trace format
+  --explore PORT     serve the explorer; 0 picks a free port. Without a window, the game
+                     then runs in real time, and without --ticks until it is interrupted
   --help             print this text
 
 With others, through a takt-relay. The first player's --entities and --seed make the world.
@@ -108,6 +110,7 @@ takt::result<flags> parse_flags(std::span<const std::string> arguments) {
                                                      {"--threads", {&f.threads, 1, 1024}},
                                                      {"--seed", {&f.seed, 0, UINT64_MAX}},
                                                      {"--until", {&f.until, 0, 1'000'000'000}},
+                                                     {"--explore", {&f.explore, 0, 65535}},
                                                      {"--lag", {&f.lag, 0, 2000}},
                                                      {"--loss", {&f.loss, 0, 90}}};
     const std::map<std::string, std::string*> files{{"--save", &f.save},     {"--load", &f.load},

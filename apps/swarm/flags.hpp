@@ -11,7 +11,7 @@
 namespace swarm {
 
 struct flags {
-    std::optional<std::uint64_t> entities, ticks, threads, seed, until, lag, loss;
+    std::optional<std::uint64_t> entities, ticks, threads, seed, until, lag, loss, explore;
     std::string save, load, record, replay, screenshot, trace; ///< Files. Empty if not given.
     std::string join, watch, match, key;                       ///< Likewise.
     bool headless = false, self_check = false, help = false;

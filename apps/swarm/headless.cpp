@@ -44,7 +44,7 @@ takt::result<> play_match(takt::app_ref app, const flags& given, takt::function_
         const std::uint64_t before = app.clock().tick();
         if (auto followed = game.follow_match(script); !followed) return followed;
         if (app.clock().tick() != before && app.clock().tick() + 60 >= given.until.value_or(UINT64_MAX)) draw(game);
-        if (!online.ended()) online.wait(std::chrono::seconds(1));
+        if (!online.ended()) online.wait(std::chrono::milliseconds(given.explore ? 20 : 1000));
     }
     const takt::net::client_status& status = online.status();
     std::printf("\ntick %" PRIu64 ", %zu entities, ping %.0f ms, input delay %u, %" PRIu64 " rollbacks, %" PRIu64
@@ -55,10 +55,21 @@ takt::result<> play_match(takt::app_ref app, const flags& given, takt::function_
     return game.finish();
 }
 
+takt::result<> play_in_real_time(takt::app_ref app, const flags& given, takt::function_ref<void(const session&)> draw) {
+    session game{app, given};
+    takt::result<> outcome = game.start(100'000);
+    const auto tick = [&] { outcome = game.tick(autopilot(app.clock().tick())); };
+    programs::run_in_real_time(app, tick, [&] { return !outcome || game.ticks_left() == 0; });
+    if (!outcome) return outcome;
+    draw(game);
+    return game.finish();
+}
+
 } // namespace
 
 takt::result<> run_headless(takt::app_ref app, flags given, takt::function_ref<void(const session&)> draw) {
     if (given.in_match()) return play_match(app, given, draw);
+    if (given.explore) return play_in_real_time(app, given, draw);
     if (!given.ticks && given.replay.empty()) given.ticks = 600;
     session game{app, given};
     if (auto started = game.start(100'000); !started) return started;

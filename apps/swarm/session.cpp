@@ -31,6 +31,11 @@ takt::result<> session::start(std::uint32_t default_agents) {
         recorder_ = std::move(*started);
     }
     if (!flags_.trace.empty()) app_.set_profiler(&trace_);
+    if (flags_.explore) {
+        auto served = programs::explore(app_, *flags_.explore, "takt-swarm", schema());
+        if (!served) return served.error();
+        explorer_ = *std::move(served);
+    }
     return {};
 }
 
@@ -74,6 +79,7 @@ takt::result<> session::follow_match(takt::function_ref<controls()> read) {
     if (const auto ticks = static_cast<std::int64_t>(app_.clock().tick() - before); ticks > 0)
         note_tick_time((std::chrono::steady_clock::now() - begin) / ticks);
     if (match_->ended()) end_ = 0;
+    if (explorer_) explorer_();
     return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "game.hpp"
 #include "match.hpp"
 
+#include <common/explore.hpp>
 #include <takt/app/options.hpp>
 #include <takt/app/trace_recorder.hpp>
 #include <takt/state/replay.hpp>
@@ -51,6 +52,7 @@ private:
     std::optional<takt::replay_recorder> recorder_;
     takt::trace_recorder trace_;
     std::unique_ptr<match> match_;
+    programs::explorer explorer_;
 };
 
 takt::options options_for(const flags& given);

@@ -57,10 +57,8 @@ error path_error(std::string_view path, std::string cause) { return {{}, std::st
 
 // A stable name may have dots of its own, so the longest that fits is taken.
 result<path_root> root_of(const path_roots& roots, std::string_view path, const char* owner_lacks) {
-    const auto longest = std::find_if(roots.rbegin(), roots.rend(), [&](const path_root& root) {
-        const std::size_t end = root.name.size();
-        return path.starts_with(root.name) && (end == path.size() || path[end] == '.' || path[end] == '[');
-    });
+    const auto longest =
+        std::find_if(roots.rbegin(), roots.rend(), [&](const path_root& root) { return starts_path(path, root.name); });
     if (longest != roots.rend()) return *longest;
     std::string cause = owner_lacks;
     for (const path_root& root : roots) (cause += &root == roots.data() ? "; it has " : ", ") += root.name;

@@ -12,6 +12,12 @@ namespace takt::detail {
 /// Sets a value from what `to_text` writes. Returns why it could not, and has then changed nothing.
 [[nodiscard]] std::string set_from_text(mutable_value value, std::string_view text);
 
+/// Whether `path` starts with this whole name of a component or resource.
+[[nodiscard]] inline bool starts_path(std::string_view path, std::string_view name) noexcept {
+    const std::size_t end = name.size();
+    return path.starts_with(name) && (end == path.size() || path[end] == '.' || path[end] == '[');
+}
+
 /// Lends `use` the part that `steps` such as `.path[3].cost` or `.bag["wood"]` lead to. Returns why there is none, or
 /// else what `use` did. With `in_place`, a part of a converted type is refused, as it is only a copy.
 [[nodiscard]] std::string with_part(const_value value, std::string_view steps, bool in_place,

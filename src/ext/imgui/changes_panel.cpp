@@ -10,10 +10,18 @@ namespace {
 /// ImGui's floats count pixels exactly only so far.
 constexpr std::size_t most_rows = 10'000;
 
-void show_fields(const std::vector<std::string>& fields) {
+void show_fields(const std::vector<field_change>& changes) {
+    std::vector<std::string> fields(changes.size());
+    std::ranges::transform(changes, fields.begin(), change_text);
     text(joined(fields, ", "));
     if (fields.size() > 1 || ImGui::GetItemRectSize().x > ImGui::GetContentRegionAvail().x)
         tooltip(joined(fields, "\n"));
+}
+
+void show_paths(const std::vector<field_change>& changes) {
+    std::vector<std::string> paths(changes.size());
+    std::ranges::transform(changes, paths.begin(), &field_change::path);
+    dim_text(joined(paths, ", "));
 }
 
 bool begin_changes(const std::string& title, std::size_t count, bool open_at_first) {
@@ -37,10 +45,12 @@ bool tick_slider(const char* label, const std::string& caption, std::uint64_t& t
     return tick != before;
 }
 
-void changes_panel::show(panel_context& context, const history& ticks) {
-    const std::uint64_t now = context.app.clock().tick();
+void changes_panel::show(panel_context& context) {
+    subject& watched = context.watched;
+    const history& ticks = watched.past;
+    const std::uint64_t now = watched.app.clock().tick();
     if (!ticks.obstacle().empty()) return note(ticks.obstacle());
-    if (!context.app.loop().paused() || !ticks.has(now)) return note("Pause to see what changed between two ticks.");
+    if (!watched.app.loop().paused() || !ticks.has(now)) return note("Pause to see what changed between two ticks.");
 
     if (chosen_ && !ticks.has(*chosen_)) chosen_.reset();
     std::uint64_t other = chosen_.value_or(std::max(now, ticks.first() + 1) - 1);
@@ -51,10 +61,11 @@ void changes_panel::show(panel_context& context, const history& ticks) {
     ImGui::SameLine();
     ImGui::Checkbox("Only the selected entity", &only_selected_);
 
-    const std::array wanted{other, now, ticks.version()};
+    const std::array wanted{other, now, watched.revision()};
     if (!changes_ || wanted != compared_) {
-        if (!changes_) changes_.emplace();
-        changes_->compare(ticks.at(other), context.world);
+        const result<snapshot> present = watched.state_at(now);
+        if (!present) return note(present.error().cause);
+        changes_.emplace(context.world, *watched.state_at(other), *present);
         compared_ = wanted;
     }
     if (ImGui::BeginChild("changes")) {
@@ -84,28 +95,26 @@ void changes_panel::show(panel_context& context, const history& ticks) {
 }
 
 void changes_panel::show_group(panel_context& context, const comparison::group& group) const {
-    std::span<const entity> who = group.who;
-    if (only_selected_) who = std::ranges::equal_range(who, context.selected);
-    if (who.empty() || !begin_changes(group.title, who.size(), who.size() <= 10)) return;
+    const std::optional<std::size_t> first = only_selected_ ? changes_->position_of(group, context.selected) : 0;
+    const std::size_t count = only_selected_ ? 1 : group.size();
+    if (!first || !begin_changes(group.title, count, count <= 10)) return;
     ImGuiListClipper clipper;
-    for (clipper.Begin(static_cast<int>(std::min(who.size(), most_rows))); clipper.Step();) {
+    for (clipper.Begin(static_cast<int>(std::min(count, most_rows))); clipper.Step();) {
         for (int i = clipper.DisplayStart; i != clipper.DisplayEnd; ++i) {
-            const entity e = who[static_cast<std::size_t>(i)];
-            const takt::world& home = context.world.alive(e) ? context.world : changes_->reference();
+            const entity e = changes_->entity_at(group, *first + static_cast<std::size_t>(i));
             ImGui::TableNextRow();
             ImGui::TableNextColumn();
             ImGui::PushID(i);
-            if (ImGui::Selectable(entity_label(home, e).c_str(), e == context.selected)) context.jump_to(e);
+            if (ImGui::Selectable(entity_label(e, changes_->name_of(e)).c_str(), e == context.selected))
+                context.jump_to(e);
             ImGui::PopID();
             ImGui::TableNextColumn();
-            if (group.type != nullptr)
-                show_fields(changes_->describe(context.world, *group.type, e));
-            else
-                dim_text(component_list(home, e));
+            const std::vector<field_change> fields = changes_->fields_of(group, e);
+            group.kind == comparison::group_kind::component ? show_fields(fields) : show_paths(fields);
         }
     }
     ImGui::EndTable();
-    if (who.size() > most_rows) note("and " + grouped(who.size() - most_rows) + " more");
+    if (count > most_rows) note("and " + grouped(count - most_rows) + " more");
 }
 
 } // namespace takt::detail::inspector

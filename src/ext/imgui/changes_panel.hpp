@@ -1,7 +1,6 @@
 #pragma once
 
-#include "comparison.hpp"
-#include "history.hpp"
+#include "inspect/time/comparison.hpp"
 #include "panel.hpp"
 
 #include <array>
@@ -12,8 +11,8 @@ namespace takt::detail::inspector {
 /// What differs between the app's tick and another of the history.
 class changes_panel {
 public:
-    void show(panel_context& context, const history& ticks);
-    /// Frees its copy of the world.
+    void show(panel_context& context);
+    /// Lets go of its snapshots.
     void rest() noexcept { changes_.reset(); }
 
 private:
@@ -22,7 +21,7 @@ private:
     std::optional<std::uint64_t> chosen_; ///< Without it, the tick before.
     bool only_selected_ = false;
     std::optional<comparison> changes_;
-    std::array<std::uint64_t, 3> compared_{}; ///< The two ticks, and the history's version.
+    std::array<std::uint64_t, 3> compared_{}; ///< The two ticks, and the app's revision.
 };
 
 /// A slider over the ticks of a history that is not empty. True if the user moved it.

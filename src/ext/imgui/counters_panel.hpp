@@ -1,10 +1,7 @@
 #pragma once
 
-#include "panel.hpp"
+#include "inspect/figures/counters.hpp"
 
-#include <takt/app/stats.hpp>
-
-#include <deque>
 #include <map>
 #include <string>
 
@@ -13,23 +10,13 @@ namespace takt::detail::inspector {
 /// Plots of the app's `stats` and of its number of entities, with a point for each tick.
 class counters_panel {
 public:
-    explicit counters_panel(app_view app);
-
-    void sample(const takt::world& world, std::size_t ticks_kept);
-    void clear() noexcept;
-    void show();
+    void show(const counter_log& log);
 
 private:
-    struct series {
-        std::deque<std::int64_t> values;
-        bool as_change = false;
-    };
+    static void plot(const std::string& name, const counter_log::values& values, bool& as_change);
 
-    static void plot(const std::string& name, series& counter);
-
-    const stats* source_ = nullptr;
-    series entities_;
-    std::map<std::string, series, std::less<>> counters_;
+    bool entities_as_change_ = false;
+    std::map<std::string, bool> as_change_;
 };
 
 } // namespace takt::detail::inspector

@@ -1,5 +1,6 @@
 #include "entities_panel.hpp"
 
+#include "inspect/world/components.hpp"
 #include "value_editor.hpp"
 #include "widgets.hpp"
 
@@ -114,7 +115,7 @@ void entities_panel::show_row(panel_context& context, entity_rows::row line) {
         ImGui::EndDragDropSource();
     }
     ImGui::SameLine(0, 2 * ImGui::GetStyle().ItemSpacing.x);
-    (line.who == context.selected ? text : dim_text)(component_list(world, line.who));
+    (line.who == context.selected ? text : dim_text)(joined(component_names(world, line.who), ", "));
 }
 
 } // namespace takt::detail::inspector

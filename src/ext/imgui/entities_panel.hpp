@@ -1,6 +1,6 @@
 #pragma once
 
-#include "entity_rows.hpp"
+#include "inspect/world/entity_rows.hpp"
 #include "panel.hpp"
 
 namespace takt::detail::inspector {

@@ -1,26 +1,14 @@
+#include "inspect/world/components.hpp"
+#include "inspect/world/links.hpp"
 #include "value_editor.hpp"
 #include "widgets.hpp"
+
+#include <takt/ecs/by_name.hpp>
 
 #include <algorithm>
 
 namespace takt::detail::inspector {
 namespace {
-
-/// Links change only through `link` and `unlink`.
-bool is_editable(const column& values) noexcept { return !values.hooks.kept_by_world; }
-
-void write_component(takt::world& world, entity e, const column& values, const value_edit& edit) {
-    edit_component(world, e, values, [&](void* to) {
-        edit.apply(values.type, to);
-        return true;
-    });
-}
-
-void add_default(takt::world& world, entity e, const type_info& type) {
-    resource_slot made(*std::pmr::new_delete_resource(), type);
-    made.set_default();
-    add_value(world.storage(), e, type, made.value);
-}
 
 void show_actions(panel_context& context, entity e) {
     takt::world& world = context.world;
@@ -32,14 +20,14 @@ void show_actions(panel_context& context, entity e) {
     ImGui::SameLine();
     if (ImGui::Button("Destroy")) context.edits.emplace_back([&world, e] { world.destroy(e); });
     if (!ImGui::BeginPopup("add")) return;
-    const std::vector<const column*> missing = columns_by_name(world, [&](const column& values) {
-        return is_editable(values) && values.type.life.construct != nullptr && !holds(values, e.index());
-    });
+    const std::vector<const column*> missing =
+        columns_by_name(world, [&](const column& values) { return is_addable(values) && !holds(values, e.index()); });
     if (missing.empty()) dim_text("It has every component that can be added.");
     for (const column* values : missing) {
         ImGui::PushID(values);
         if (ImGui::Selectable(values->type.display_name().c_str()))
-            context.edits.emplace_back([&world, e, values] { add_default(world, e, values->type); });
+            context.edits.emplace_back(
+                [&world, e, values] { static_cast<void>(add_component(world, e, {values->type})); });
         ImGui::PopID();
     }
     ImGui::EndPopup();
@@ -55,11 +43,11 @@ void show_component(panel_context& context, entity e, const column& values) {
     bool kept = true;
     const bool open = ImGui::CollapsingHeader(values.type.display_name().c_str(),
                                               editable && !context.read_only ? &kept : nullptr, flags);
-    if (!kept) context.edits.emplace_back([&world, e, &values] { remove_value(world.storage(), e, values.type); });
-    if (!open || !has_rows) return;
-    if (std::optional<value_edit> edit = edit_value(context, values.type, values.at(e.index()), editable))
+    if (!kept)
         context.edits.emplace_back(
-            [&world, e, &values, change = std::move(*edit)] { write_component(world, e, values, change); });
+            [&world, e, &values] { static_cast<void>(remove_component(world, e, values.type)); });
+    if (!open || !has_rows) return;
+    show_value(context, {&values, e, nullptr});
 }
 
 } // namespace

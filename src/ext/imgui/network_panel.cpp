@@ -5,20 +5,6 @@
 namespace takt::detail::inspector {
 namespace {
 
-const char* state_name(takt::net::client_state state) noexcept {
-    using enum takt::net::client_state;
-    switch (state) {
-    case connecting: return "connecting";
-    case downloading: return "downloading";
-    case catching_up: return "catching up";
-    case playing: return "playing";
-    case reconnecting: return "reconnecting";
-    case ended: return "ended";
-    case failed: break;
-    }
-    return "failed";
-}
-
 std::string as_percent(float share) { return with_decimals(100.0 * share, 0) + "%"; }
 
 std::string traffic(double a_second, std::uint64_t in_all, float loss) {

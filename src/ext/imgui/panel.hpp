@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/app_view.hpp"
-#include "ecs/world_view.hpp"
+#include "inspect/subject.hpp"
 
 #include <functional>
 #include <vector>
@@ -14,7 +13,7 @@ using edit_list = std::vector<std::function<void()>>;
 
 /// What every panel is given. Panels only read the app: they ask for changes, which are made once it is idle.
 struct panel_context {
-    app_ref app;
+    subject& watched;
     takt::world& world; ///< The simulation's or the cosmetic one, as the user chose.
     bool read_only;
     entity& selected; ///< In `world`.
@@ -30,8 +29,6 @@ struct panel_context {
 };
 
 void show_entity_details(panel_context& context);
-/// Whether a column is one side of a relation with many targets, which `show_links` shows.
-[[nodiscard]] bool holds_many_links(const column& values) noexcept;
 void show_links(panel_context& context, entity e, const column& lists);
 void show_resources(panel_context& context);
 void show_memory(const takt::world& world);

@@ -12,13 +12,6 @@ std::string duration_text(double microseconds) {
     return microseconds < 1000 ? with_decimals(microseconds, 1) + " us" : with_decimals(microseconds / 1000, 2) + " ms";
 }
 
-std::string group_title(const system_info& system) {
-    if (!system.on_change.empty())
-        return static_cast<char>(system.on_change[0] - 'a' + 'A') + system.on_change.substr(1);
-    if (system.when == phase::start) return "Start-up";
-    return (system.when == phase::tick ? "Tick, stage " : "Frame, stage ") + std::to_string(system.stage + 1);
-}
-
 void show_fact(const char* title, const std::string& fact) {
     ImGui::TableNextColumn();
     dim_text(title);
@@ -28,28 +21,16 @@ void show_fact(const char* title, const std::string& fact) {
 
 } // namespace
 
-void systems_panel::measure(const std::vector<system_info>& systems) {
-    const bool due = std::abs(ImGui::GetTime() - measured_at_) >= 0.5;
-    if (due) measured_at_ = ImGui::GetTime();
-    for (const system_info& system : systems) {
-        timing& known = timings_[system.name];
-        if (system.is_group) continue; // its time is only that of its conditions
-        if (system.runs == known.runs || (!due && known.runs != 0)) continue;
-        const std::chrono::duration<double, std::micro> spent = system.total_time - known.total;
-        known = {system.runs, system.total_time, spent.count() / static_cast<double>(system.runs - known.runs)};
-    }
-}
-
 void systems_panel::show(panel_context& context) {
-    const std::vector<system_info> systems = list_systems(context.app);
+    system_times& times = context.watched.times;
+    const std::vector<system_info> systems = times.measure(context.watched.app);
     if (systems.empty()) return note("The app has no systems.");
-    measure(systems);
-    if (const std::vector<std::string> modes = app_view(context.app).modes(); !modes.empty())
+    if (const std::vector<std::string> modes = app_view(context.watched.app).modes(); !modes.empty())
         text("Mode: " + joined(modes, ", "));
     double longest = 1e-3;
     for (const system_info& system : systems)
         if (system.enabled && system.when != phase::start)
-            longest = std::max(longest, timings_[system.name].microseconds);
+            longest = std::max(longest, times.microseconds(system).value_or(0));
 
     const float height = std::floor(ImGui::GetContentRegionAvail().y * 0.65f);
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ImGui::GetFontSize() * 0.75f, ImGui::GetStyle().CellPadding.y});
@@ -62,7 +43,7 @@ void systems_panel::show(panel_context& context) {
         ImGui::TableHeadersRow();
         for (auto first = systems.begin(); first != systems.end();) {
             const auto last = std::find_if(first, systems.end(), [&](const system_info& system) {
-                return group_title(system) != group_title(*first);
+                return section_of(system) != section_of(*first);
             });
             show_group(context, {first, last}, longest);
             first = last;
@@ -71,7 +52,8 @@ void systems_panel::show(panel_context& context) {
     }
     if (ImGui::BeginChild("details")) {
         const auto chosen = std::ranges::find(systems, selected_, &system_info::name);
-        chosen != systems.end() ? show_details(*chosen) : note("Select a system to see what it uses and why it waits.");
+        chosen != systems.end() ? show_details(*chosen, times)
+                                : note("Select a system to see what it uses and why it waits.");
     }
     ImGui::EndChild();
     ImGui::PopStyleVar();
@@ -80,7 +62,7 @@ void systems_panel::show(panel_context& context) {
 void systems_panel::show_group(panel_context& context, std::span<const system_info> group, double longest) {
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
-    dim_text(group_title(group.front()));
+    dim_text(section_of(group.front()));
     for (const system_info& system : group) {
         ImGui::PushID(system.name.c_str());
         ImGui::TableNextRow();
@@ -89,8 +71,9 @@ void systems_panel::show_group(panel_context& context, std::span<const system_in
         ImGui::BeginDisabled(context.read_only);
         if (bool enabled = system.enabled; ImGui::Checkbox("##enabled", &enabled))
             (system.when == phase::frame ? context.edits_outside_state : context.edits)
-                .emplace_back(
-                    [app = context.app, name = system.name, enabled]() mutable { app.set_enabled(name, enabled); });
+                .emplace_back([app = context.watched.app, name = system.name, enabled]() mutable {
+                    app.set_enabled(name, enabled);
+                });
         ImGui::EndDisabled();
         ImGui::PopStyleVar();
         ImGui::SameLine();
@@ -104,8 +87,8 @@ void systems_panel::show_group(panel_context& context, std::span<const system_in
         ImGui::TableNextColumn();
         if (!system.in_mode)
             dim_text("other mode");
-        else if (const timing& time = timings_[system.name]; system.enabled && time.runs != 0)
-            bar(time.microseconds / longest, duration_text(time.microseconds));
+        else if (const auto time = context.watched.times.microseconds(system); system.enabled && time)
+            bar(*time / longest, duration_text(*time));
         ImGui::TableNextColumn();
         std::vector<std::string> earlier;
         earlier.reserve(system.waits.size());
@@ -115,7 +98,7 @@ void systems_panel::show_group(panel_context& context, std::span<const system_in
     }
 }
 
-void systems_panel::show_details(const system_info& system) {
+void systems_panel::show_details(const system_info& system, const system_times& times) {
     text(system.name);
     if (!ImGui::BeginTable("facts", 2)) return;
     fixed_column("what", 9);
@@ -129,8 +112,8 @@ void systems_panel::show_details(const system_info& system) {
     if (!system.writes.empty()) show_fact("Writes", joined(system.writes, ", "));
     for (const system_info::wait& each : system.waits) show_fact("Waits for", each.system + ": " + each.reason);
     if (system.waits.empty() && !system.exclusive) show_fact("Waits for", "no system of its stage");
-    if (const timing& time = timings_[system.name]; time.runs != 0)
-        show_fact("Time", duration_text(time.microseconds) + " a run; " + grouped(system.runs) + " runs timed");
+    if (const auto time = times.microseconds(system))
+        show_fact("Time", duration_text(*time) + " a run; " + grouped(system.runs) + " runs timed");
     ImGui::EndTable();
 }
 

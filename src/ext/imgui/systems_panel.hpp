@@ -4,7 +4,6 @@
 
 #include <takt/app/schedule.hpp>
 
-#include <map>
 #include <string>
 
 namespace takt::detail::inspector {
@@ -15,19 +14,9 @@ public:
     void show(panel_context& context);
 
 private:
-    /// A mean over half a second can be read, where each run's time would flicker.
-    struct timing {
-        std::uint64_t runs = 0;
-        std::chrono::nanoseconds total{};
-        double microseconds = 0;
-    };
-
-    void measure(const std::vector<system_info>& systems);
     void show_group(panel_context& context, std::span<const system_info> group, double longest);
-    void show_details(const system_info& system);
+    static void show_details(const system_info& system, const system_times& times);
 
-    std::map<std::string, timing> timings_;
-    double measured_at_ = 0;
     std::string selected_;
 };
 

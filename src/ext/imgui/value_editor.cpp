@@ -1,8 +1,8 @@
 #include "value_editor.hpp"
 
+#include "inspect/values/value_tree.hpp"
 #include "widgets.hpp"
 
-#include <takt/base/detail/values/print.hpp>
 #include <takt/gfx/geometry.hpp>
 
 #include <algorithm>
@@ -34,11 +34,6 @@ ImGuiDataType data_type_of(const type_info& type) noexcept {
     constexpr ImGuiDataType with_sign[] = {ImGuiDataType_S8, ImGuiDataType_S16, ImGuiDataType_S32, ImGuiDataType_S64};
     constexpr ImGuiDataType without[] = {ImGuiDataType_U8, ImGuiDataType_U16, ImGuiDataType_U32, ImGuiDataType_U64};
     return (type.kind == type_kind::signed_integer ? with_sign : without)[std::countr_zero(type.size)];
-}
-
-/// Skips elements until so many are left.
-void advance_to(element_cursor& rest, std::size_t left) noexcept {
-    while (rest.left() > left) rest.skip(std::min(rest.left() - left, rest.block().count));
 }
 
 class editor {
@@ -159,10 +154,7 @@ private:
 
     /// A key is only shown: changing it would move the row from under the pointer.
     void keyed_element(const_list list, std::size_t number, const_value element) {
-        std::string key;
-        text_style style(key);
-        print_value(key_of(list, element), style);
-        const std::string label = '[' + shortened(key) + ']';
+        const std::string label = shortened(key_step(list, element));
         const mutable_value mapped = list.is_map() ? mapped_of(element) : mutable_value{};
         if (list.is_map()) return part(number, label.c_str(), {mapped.type, mapped.address});
         ImGui::PushID(static_cast<int>(number));
@@ -170,26 +162,27 @@ private:
         ImGui::PopID();
     }
 
-    template <class T>
-    void write(T bytes, std::size_t size = sizeof(T)) {
-        edit = {path_, [bytes, size](mutable_value to) {
-                    walk(to, [&](const auto& view) { std::memcpy(view.address, &bytes, size); }, ignore_refusal);
-                }};
-    }
-
     /// An edit of a part that has the form of `View`.
     template <class View, class Change>
     void change(Change apply) {
         edit = {path_, [apply](mutable_value to) {
-                    walk(to, cases{[&](View view) { apply(view); }, [](const auto&) {}}, ignore_refusal);
+                    std::string refused;
+                    walk(to, cases{[&](View view) { apply(view); }, [](const auto&) {}},
+                         [&](std::string cause) { refused = std::move(cause); });
+                    return refused;
                 }};
     }
 
-    void resize(std::size_t size) {
-        change<mutable_list>([size](mutable_list list) {
-            list.truncate(size);
-            for (std::size_t i = list.size(); i < size; ++i) list.put(i, [](mutable_value) {});
-        });
+    template <class View = mutable_scalar, class T>
+    void write(T bytes, std::size_t size = sizeof(T)) {
+        change<View>([bytes, size](View to) { std::memcpy(to.address, &bytes, size); });
+    }
+
+    void add_one() {
+        edit = {path_, [](mutable_value list) { return add_element(list, std::nullopt); }};
+    }
+    void remove_one(std::size_t index) {
+        edit = {path_, [index](mutable_value list) { return erase_element(list, index); }};
     }
 
     void scalar_field(const type_info& type, const void* value) {
@@ -234,16 +227,16 @@ private:
     void size_field(const_list list) {
         const std::size_t size = list.size();
         if (list.can_resize() && list.is_optional()) {
-            if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) resize(present ? 1 : 0);
+            if (bool present = size != 0; ImGui::Checkbox("has a value", &present)) present ? add_one() : remove_one(0);
             return;
         }
         if (list.can_resize() && list.is_keyed()) {
             key_field();
         } else if (list.can_resize()) {
             const ImVec2 square{ImGui::GetFrameHeight(), ImGui::GetFrameHeight()};
-            if (ImGui::Button("-", square) && size != 0) resize(size - 1);
+            if (ImGui::Button("-", square) && size != 0) remove_one(size - 1);
             ImGui::SameLine(0, 2);
-            if (ImGui::Button("+", square)) resize(size + 1);
+            if (ImGui::Button("+", square)) add_one();
             ImGui::SameLine();
         }
         dim_text(grouped(size) + (size == 1 ? " element" : " elements"));
@@ -260,7 +253,9 @@ private:
             for (const bool add : {true, false}) {
                 ImGui::SameLine();
                 if (ImGui::Button(add ? "Add" : "Remove"))
-                    change<mutable_list>([text = key, add](mutable_list list) { change_key(list, text, add); });
+                    edit = {path_, [text = key, add](mutable_value list) {
+                                return add ? add_element(list, text) : erase_key(list, text);
+                            }};
             }
             ImGui::EndPopup();
         }
@@ -272,7 +267,7 @@ private:
         if (!ImGui::BeginCombo("##value", held ? choice.name(held->index).c_str() : "not listed")) return;
         for (std::size_t i = 0; i != choice.size(); ++i)
             if (choice.can_select(i) && ImGui::Selectable(choice.name(i).c_str(), held && held->index == i))
-                change<mutable_choice>([i](mutable_choice to) { static_cast<void>(to.select(i)); });
+                edit = {path_, [name = choice.name(i)](mutable_value to) { return select_alternative(to, name); }};
         ImGui::EndCombo();
     }
 
@@ -281,7 +276,7 @@ private:
         const auto byte = [](float f) { return static_cast<std::uint8_t>(std::lround(std::clamp(f, 0.f, 1.f) * 255)); };
         float parts[] = {part(value.r), part(value.g), part(value.b), part(value.a)};
         if (ImGui::ColorEdit4("##value", parts))
-            write(color{byte(parts[0]), byte(parts[1]), byte(parts[2]), byte(parts[3])});
+            write<mutable_record>(color{byte(parts[0]), byte(parts[1]), byte(parts[2]), byte(parts[3])});
     }
 
     void entity_field(entity target) {
@@ -325,6 +320,13 @@ std::optional<value_edit> edit_value(panel_context& context, const type_info& ty
                       [&](const auto&) { rows.row("value", whole); }});
     ImGui::EndTable();
     return rows.edit;
+}
+
+void show_value(panel_context& context, const value_root& root) {
+    if (std::optional<value_edit> edit = edit_value(context, root.type(), root.in(context.world), root.editable()))
+        context.edits.emplace_back([&world = context.world, root, change = std::move(*edit)] {
+            static_cast<void>(root.change(world, change));
+        });
 }
 
 } // namespace takt::detail::inspector

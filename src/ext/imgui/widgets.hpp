@@ -1,6 +1,6 @@
 #pragma once
 
-#include "labels.hpp"
+#include "inspect/labels.hpp"
 
 #include <imgui.h>
 

@@ -1,5 +1,7 @@
 #include "entity_rows.hpp"
 
+#include "inspect/slot_masks.hpp"
+
 #include <algorithm>
 #include <charconv>
 
@@ -17,8 +19,6 @@ bool has_part(std::string_view whole, std::string_view lower_part) noexcept {
     return std::search(whole.begin(), whole.end(), lower_part.begin(), lower_part.end(),
                        [](char a, char b) { return lower(a) == b; }) != whole.end();
 }
-
-std::size_t bit_count(std::uint64_t bits) noexcept { return static_cast<std::size_t>(std::popcount(bits)); }
 
 } // namespace
 
@@ -64,6 +64,11 @@ void entity_rows::update(const takt::world& world) {
         --frames_to_next_listing_;
     std::erase_if(branches_, [&](const branch& each) { return !world.alive(each.root) || !is_top(each.root); });
     for (const branch& each : branches_) size_ += each.rows.size();
+}
+
+void entity_rows::scan_all_names(const takt::world& world) {
+    tops_.resize(world_view(world).page_end());
+    while (searching()) scan_names(world);
 }
 
 // It goes round and round, since names change.
@@ -150,9 +155,7 @@ entity_rows::row entity_rows::at(const takt::world& world, std::size_t position)
         position -= each.rows.size();
     }
     const auto page = static_cast<std::uint32_t>(std::ranges::upper_bound(starts_, position) - starts_.begin() - 1);
-    std::uint64_t rest = tops_[page];
-    for (std::size_t skipped = starts_[page]; skipped != position; ++skipped) rest &= rest - 1;
-    return {world.storage().entity_at(page * page_slots + lowest_bit(rest))};
+    return {world.storage().entity_at(page * page_slots + nth_bit(tops_[page], position - starts_[page]))};
 }
 
 std::optional<std::size_t> entity_rows::find(entity e) const {

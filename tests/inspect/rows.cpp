@@ -1,10 +1,11 @@
-#include "ext/imgui/entity_rows.hpp"
+#include "inspect/world/entity_rows.hpp"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
-namespace imgui_tests::rows {
+namespace inspect_tests::rows {
 
 using takt::child_of;
 using takt::entity;
@@ -65,4 +66,4 @@ TEST(entity_rows, search_many_names_over_several_frames_and_follow_changes) {
     EXPECT_EQ(rows.at(world, 0).who, all[77]);
 }
 
-} // namespace imgui_tests::rows
+} // namespace inspect_tests::rows

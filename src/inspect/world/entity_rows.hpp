@@ -1,5 +1,8 @@
 #pragma once
 
+// The tree of a world's entities and the search through it, as a list that can be read from any position.
+// The ImGui panel updates it in each frame, and the explorer in each call.
+
 #include "ecs/world_view.hpp"
 
 #include <optional>
@@ -21,6 +24,9 @@ public:
     /// Each word must be an index, or part of the name or of a component's; one that starts with '-' must not.
     /// With any word, the rows are a flat list.
     void search(std::string_view words);
+    [[nodiscard]] std::size_t word_count() const noexcept { return words_.size(); }
+    /// Does at once what `update` would spread over frames after a `search`.
+    void scan_all_names(const takt::world& world);
     /// Call it once for each frame, before the members below.
     void update(const takt::world& world);
 

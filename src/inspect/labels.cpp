@@ -1,6 +1,7 @@
 #include "labels.hpp"
 
 #include <takt/base/detail/text.hpp>
+#include <takt/base/detail/values/print.hpp>
 
 #include <cstdio>
 
@@ -32,9 +33,8 @@ std::string shortened(std::string_view words, std::size_t most) {
     return start.size() < words.size() ? start + "..." : start;
 }
 
-std::string entity_label(const takt::world& world, entity e) {
+std::string entity_label(entity e, const name* called) {
     const std::string number = '#' + std::to_string(e.index());
-    const name* called = world.get<name>(e);
     return called != nullptr ? number + ' ' + shortened(called->text) : number;
 }
 
@@ -44,32 +44,32 @@ std::string joined(const std::vector<std::string>& items, const char* between) {
     return list;
 }
 
-std::string slot_label(const resource_slot& value) {
-    if (value.kind == slot_kind::named) return std::string(value.name);
-    return (value.kind == slot_kind::input ? value.type.sequence->element() : value.type).display_name();
+std::string brief_text(const_value value) {
+    struct brief_style : text_style {
+        [[nodiscard]] bool full() const noexcept { return written.size() > brief_length; }
+        void text(std::string_view letters) { text_style::text(letters.substr(0, brief_length)); }
+
+        const std::string& written;
+    };
+    std::string all;
+    brief_style style{text_style(all), all};
+    walk(value, cases{[&](const_text text) { all = text.letters().substr(0, brief_length + 1); },
+                      [&](const auto&) { print_value(value, style); }});
+    return shortened(all, brief_length);
 }
 
-std::vector<const column*> columns_by_name(const takt::world& world, function_ref<bool(const column&)> keep) {
-    std::vector<std::pair<std::string, const column*>> named;
-    for (const auto* values : world_view(world).columns())
-        if (values->kind == column_kind::component && keep(*values))
-            named.emplace_back(values->type.display_name(), values);
-    std::ranges::sort(named, {}, [](const auto& each) { return std::tie(each.first, each.second->number); });
-    std::vector<const column*> sorted(named.size());
-    std::ranges::transform(named, sorted.begin(), [](const auto& each) { return each.second; });
-    return sorted;
-}
-
-std::vector<const column*> components_of(const takt::world& world, entity e) {
-    return columns_by_name(world, [&](const column& values) { return world.alive(e) && holds(values, e.index()); });
-}
-
-std::string component_list(const takt::world& world, entity e) {
-    std::string list;
-    for (const column* values : components_of(world, e))
-        if (values->hooks.index == nullptr && !values->hooks.kept_by_world)
-            list += (list.empty() ? "" : ", ") + values->type.display_name();
-    return list;
+const char* state_name(takt::net::client_state state) noexcept {
+    using enum takt::net::client_state;
+    switch (state) {
+    case connecting: return "connecting";
+    case downloading: return "downloading";
+    case catching_up: return "catching up";
+    case playing: return "playing";
+    case reconnecting: return "reconnecting";
+    case ended: return "ended";
+    case failed: break;
+    }
+    return "failed";
 }
 
 } // namespace takt::detail::inspector
