@@ -21,7 +21,7 @@ endfunction()
 function(takt_exact_floats)
     if(NOT MSVC)
         set_source_files_properties(${ARGN} TARGET_DIRECTORY takt_takt
-                                    PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off;-fno-lto")
+                                    PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-lto")
     endif()
 endfunction()
 

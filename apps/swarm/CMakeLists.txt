@@ -11,8 +11,6 @@ if(TARGET takt::enet)
     target_link_libraries(takt_swarm PRIVATE takt::enet)
     target_compile_definitions(takt_swarm PRIVATE SWARM_HAS_NETWORK)
 endif()
-# A square root that may set errno keeps a loop from being vectorised. The results are the same.
-target_compile_options(takt_swarm PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 set_target_properties(takt_swarm PROPERTIES UNITY_BUILD ON)
 takt_own_code(takt_swarm)
 

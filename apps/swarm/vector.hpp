@@ -12,7 +12,7 @@ using takt::vec2;
 /// A quarter turn clockwise.
 constexpr vec2 across(vec2 a) { return {-a.y, a.x}; }
 constexpr float squared(vec2 a) { return a.x * a.x + a.y * a.y; }
-inline float length(vec2 a) { return std::sqrt(squared(a)); }
+inline float length(vec2 a) { return takt::math::sqrt(squared(a)); }
 /// Zero stays zero.
 inline vec2 unit(vec2 a) { return a * (1 / (length(a) + 1e-12f)); }
 

@@ -79,6 +79,7 @@
 #include <takt/jobs/parallel_sort.hpp>
 #include <takt/jobs/task_graph.hpp>
 #include <takt/jobs/thread_pool.hpp>
+#include <takt/math/batch.hpp>
 #include <takt/math/curve.hpp>
 #include <takt/math/functions.hpp>
 #include <takt/math/random.hpp>

@@ -1,2 +1,3 @@
-target_sources(takt_takt PRIVATE curve.cpp exponential.cpp trigonometry.cpp)
-takt_exact_floats(curve.cpp exponential.cpp trigonometry.cpp)
+set(sources avx2.cpp batch.cpp curve.cpp functions.cpp)
+target_sources(takt_takt PRIVATE ${sources})
+takt_exact_floats(${sources})

@@ -1,10 +1,12 @@
 #include <takt/math/curve.hpp>
 
 #include <takt/base/precondition.hpp>
+#include <takt/math/detail/scalar.hpp>
 #include <takt/math/functions.hpp>
 
 #include "precision.hpp"
 
+#include <cmath>
 #include <numbers>
 
 namespace takt {
