@@ -42,6 +42,7 @@
 #include <takt/ecs/dynamic_relation.hpp>
 #include <takt/ecs/entities.hpp>
 #include <takt/ecs/entity.hpp>
+#include <takt/ecs/entity_remap.hpp>
 #include <takt/ecs/external_state.hpp>
 #include <takt/ecs/field_index.hpp>
 #include <takt/ecs/filters.hpp>

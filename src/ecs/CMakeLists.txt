@@ -5,9 +5,10 @@ target_sources(takt_takt PRIVATE
     dynamic/commands.cpp dynamic/query_pages.cpp dynamic/query_parse.cpp dynamic/query_terms.cpp dynamic/relation.cpp
     edit/bulk.cpp edit/destroy.cpp edit/edit.cpp edit/name_index.cpp edit/observer_table.cpp edit/prefab.cpp
     edit/spawn.cpp
+    compact/compact.cpp compact/compaction_plan.cpp
     external/external_table.cpp
     index/field_indexes.cpp index/key_table.cpp
-    query/context.cpp query/match_list.cpp query/parents_first.cpp query/query.cpp query/sort.cpp
+    query/context.cpp query/match_list.cpp query/parents_first.cpp query/query.cpp query/simd.cpp query/sort.cpp
     reflect/reflect.cpp reflect/scalar_parse.cpp reflect/value_parse.cpp reflect/value_path.cpp
     reflect/value_print.cpp
     relations/link_array.cpp relations/link_lists.cpp relations/spare_arrays.cpp

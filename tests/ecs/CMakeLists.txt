@@ -7,3 +7,5 @@ takt_add_test(ecs_queries SOURCES commands/editing.cpp index/field_index.cpp que
     query/values_before.cpp)
 takt_add_test(ecs_dynamic SOURCES dynamic/query_pages.cpp dynamic/query_text.cpp LIBRARIES takt::state)
 takt_add_test(ecs_runtime SOURCES runtime/define.cpp runtime/redefine.cpp LIBRARIES takt::state)
+takt_add_test(ecs_simd OPTIMISED SOURCES query/simd.cpp LIBRARIES takt::state)
+takt_add_test(ecs_compact SOURCES compact/compact.cpp compact/model.cpp LIBRARIES takt::state)

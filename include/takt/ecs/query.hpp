@@ -3,6 +3,7 @@
 #include <takt/ecs/detail/loop.hpp>
 #include <takt/ecs/detail/operations.hpp>
 #include <takt/ecs/detail/query_iterator.hpp>
+#include <takt/ecs/detail/simd/loop.hpp>
 #include <takt/ecs/detail/sorted_loop.hpp>
 #include <takt/ecs/values_before.hpp>
 
@@ -57,6 +58,22 @@ public:
                                   TAKT_DETAIL_INLINE_LAMBDA { loop::run_range(found, first, end, body); });
         else
             static_assert(loop::template explain<F>());
+    }
+
+    /// `each` for a body that only computes on its arguments, with the same result. It can use vector instructions also
+    /// where pages have holes, and wider ones than the program was compiled for.
+    ///
+    /// The body may get copies, in any order, and more than once for one entity; only one outcome is kept. So it must
+    /// have no other effect. It is under the rules of `par_each`, and cannot record commands or events either.
+    template <class F>
+    void each_simd(const F& body) const {
+        detail::simd_loop<loop>::run(selection(), false, body);
+    }
+
+    /// `each_simd` on all threads.
+    template <class F>
+    void par_each_simd(const F& body) const {
+        detail::simd_loop<loop>::run(selection(), true, body);
     }
 
     /// Visits the matches on the calling thread, lowest key first, and equal keys in index order. `key` takes the

@@ -3,6 +3,7 @@
 #include <takt/base/detail/invoke_prefix.hpp>
 #include <takt/ecs/commands.hpp>
 #include <takt/ecs/entities.hpp>
+#include <takt/ecs/entity_remap.hpp>
 #include <takt/ecs/memory_ref.hpp>
 #include <takt/ecs/name.hpp>
 #include <takt/ecs/prefab.hpp>
@@ -38,10 +39,10 @@ observer_signal& observers_of(store& target, const type_info* type, moment when)
 ///     takt::entity ball = world.spawn(position{0, 10}, velocity{1, 0});
 ///     world.query<position, const velocity>().each([](position& p, const velocity& v) { p.x += v.x; });
 ///
-/// Components never move: a reference is valid until its component is removed, or the world is restored or shrunk.
-/// It may be written through until its system returns or, outside systems, until the next step, frame, snapshot or
-/// hash. If a constructor throws or an allocation fails, the world is as it was. One thread may change a world, or many
-/// read it, which includes taking snapshots, hashes, saves and diffs.
+/// Components never move: a reference is valid until its component is removed, or the world is restored, shrunk or
+/// compacted. It may be written through until its system returns or, outside systems, until the next step, frame,
+/// snapshot or hash. If a constructor throws or an allocation fails, the world is as it was. One thread may change a
+/// world, or many read it, which includes taking snapshots, hashes, saves and diffs.
 class world : public entities {
 public:
     explicit world(const world_options& options = {});
@@ -257,8 +258,15 @@ public:
     /// Returns to a snapshot, of this world or any other; all or nothing. No observer runs.
     void restore(const takt::snapshot& to);
 
-    /// Gives unused memory back. Unlike anything else, this moves components.
+    /// Gives unused memory back. It moves components, and keeps every handle.
     void shrink_to_fit();
+
+    /// Closes the holes between entities, and puts those with the same components side by side, so that loops run as
+    /// over plain arrays. Most entities get a new handle, and their old one is stale for good. Handles in links and in
+    /// described fields are replaced; for all others, use the result. No observer runs, and nothing counts as changed.
+    ///
+    /// It costs a copy of the world, and the outcome depends on state alone. A system that takes `world&` may call it.
+    entity_remap compact();
 
 private:
     template <class... Terms>

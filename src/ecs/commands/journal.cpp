@@ -9,8 +9,13 @@ void journal::clear() noexcept {
     if (first_ != nullptr) epoch_ = pool_->give_back(std::exchange(first_, nullptr));
 }
 
+constinit const journal_set no_journals;
+
 void require_recording(const journal* into) {
     const path* here = this_thread.current;
+    require(here == nullptr || here->root != &no_journals,
+            "the body of each_simd or par_each_simd only computes on its arguments: to record commands, events, "
+            "effects or draw lists, use each or par_each");
     const journal* open = here != nullptr && here->root != nullptr ? here->root->last : nullptr;
     while (open != nullptr && open != into) open = open->earlier_;
     require(open != nullptr,

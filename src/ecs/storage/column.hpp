@@ -131,6 +131,8 @@ public:
     [[nodiscard]] cell copy_page(const cell& from);
     /// The same from values without gaps, which it moves from.
     [[nodiscard]] cell move_to_page(std::uint64_t slot_bits, const void* values);
+    /// A page with one value more. User code finds the column whole, and if a constructor throws, nothing has changed.
+    [[nodiscard]] cell with_value(cell page, unsigned slot, const value_source& from);
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
     /// Puts a page in place, whose group must be open, and runs no user code. Returns what is left to drop of the old
@@ -203,8 +205,7 @@ private:
     /// The one way in which a page's cell changes, apart from the bits that inline code sets and clears.
     void set_cell(std::uint32_t page, cell to, cause why) noexcept;
     void end_uniformity() noexcept;
-    /// These two run user code, which finds the column whole. If a constructor throws, nothing has changed.
-    [[nodiscard]] cell with_value(cell page, unsigned slot, const value_source& from);
+    /// It runs user code, which finds the column whole.
     void erase_value(std::uint32_t page, unsigned slot, cause why) noexcept;
     void* with_room_for_a_box(const cell& page);
     void free_data(void* data) noexcept;

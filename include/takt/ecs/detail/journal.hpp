@@ -20,6 +20,9 @@ struct journal_set {
     const journal* last = nullptr;
 };
 
+/// The root of a path on which nothing may be recorded, since a body may run more than once for an entity.
+extern const journal_set no_journals;
+
 /// Fails unless the calling thread may record into the journal. It only compares addresses, so the journal may be gone.
 void require_recording(const journal* into);
 /// The last chunk of this thread's lane in a journal, with room for `size` bytes.

@@ -38,6 +38,11 @@ using slot_mask = std::uint64_t;
 
 inline constexpr std::uint32_t walk_ended = ~std::uint32_t{0};
 
+/// In a copy on the stack, the captures of a body cannot alias a component and stay in registers.
+template <class F>
+using body_on_stack =
+    std::conditional_t<__is_trivially_constructible(F, const F&) && sizeof(F*) * 16 >= sizeof(std::decay_t<F>), F, F&>;
+
 template <class Terms, class Indices, class Yielded>
 struct loop;
 
@@ -157,9 +162,7 @@ struct loop<type_list<Term...>, std::index_sequence<I...>, type_list<Y...>> {
 
     template <class F, class... Lead>
     static void run_range(const tables& found, std::uint32_t first, std::uint32_t end, F& shared, Lead&... lead) {
-        // In a copy on the stack, the captures cannot alias a component and stay in registers.
-        constexpr bool cheap = __is_trivially_constructible(F, const F&) && sizeof(F*) * 16 >= sizeof(std::decay_t<F>);
-        std::conditional_t<cheap, F, F&> body = shared;
+        body_on_stack<F> body = shared;
         const store& world = *found.source->world;
         const std::uint32_t* generations = world.generations;
         for (page_walk<I...> walk(found, shape, first * page_slots, end, false); walk.next_group();) {
