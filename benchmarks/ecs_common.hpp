@@ -68,6 +68,13 @@ std::vector<Handle> in_random_order(const std::vector<Handle>& handles, std::siz
     return picked;
 }
 
+/// How a Takt side deals with holes.
+enum class way : std::uint8_t {
+    each,      ///< `each` or `par_each`.
+    simd,      ///< `each_simd` or `par_each_simd`.
+    compacted, ///< `world::compact` before the timing starts, and then as `each`.
+};
+
 /// Takes as many samples as make a turn of some milliseconds.
 template <class Work>
 void repeat(trial& trial, std::size_t visits, Work&& work) {

@@ -6,14 +6,19 @@
 namespace bench::ecs {
 namespace {
 
-enum class variant : std::uint8_t { plain, holes, churn };
+enum class variant : std::uint8_t { plain, holes, half, churn };
 
-template <variant Which, unsigned Threads = 1>
+/// One in this many entities is destroyed, if any.
+constexpr std::size_t share_gone(variant which) {
+    return which == variant::holes ? 10 : which == variant::half ? 2 : SIZE_MAX;
+}
+
+template <variant Which, unsigned Threads = 1, way How = way::each>
 void frame_with_takt(trial& trial) {
     takt::app app({.threads = Threads});
-    const auto made = set_up_frame(app, trial.size());
-    if (Which == variant::holes)
-        for (const takt::entity e : in_random_order(made, 10)) app.world().destroy(e);
+    const auto made = set_up_frame < How == way::simd ? way::simd : way::each > (app, trial.size());
+    for (const takt::entity e : in_random_order(made, share_gone(Which))) app.world().destroy(e);
+    if (How == way::compacted) app.world().compact();
     if (Which == variant::churn) app.on_tick("churn", churn);
     time_frames(trial, [&] { app.step(); });
     check_frame(trial, app.world());
@@ -43,8 +48,7 @@ void each_of(std::array<arrays, 4>& sets, std::vector<T> arrays::*... members) {
 template <variant Which>
 void frame_with_arrays(trial& trial) {
     std::vector<bool> gone(trial.size());
-    if (Which == variant::holes)
-        for (const std::uint32_t id : shuffled(trial.size(), 10)) gone[id] = true;
+    for (const std::uint32_t id : shuffled(trial.size(), share_gone(Which))) gone[id] = true;
     std::array<arrays, 4> sets;
     for (std::uint32_t id = 0; id != trial.size(); ++id) {
         if (gone[id]) continue;
@@ -93,9 +97,18 @@ const add holes_row{
     {.name = "ecs.frame_holes",
      .target = 1.25,
      .sizes = usual_sizes,
-     .takt = frame_with_takt<variant::holes>,
+     .takt = frame_with_takt<variant::holes, 1, way::simd>,
      .baselines = {{"packed arrays", frame_with_arrays<variant::holes>}},
+     .beside = {{"par_each", frame_with_takt<variant::holes>}},
      .others = {entt_side("EnTT views", variant::holes, false), entt_side("EnTT groups", variant::holes, true)}}};
+
+const add half_row{{.name = "ecs.frame_half",
+                    .target = 1.40,
+                    .sizes = usual_sizes,
+                    .takt = frame_with_takt<variant::half, 1, way::compacted>,
+                    .baselines = {{"packed arrays", frame_with_arrays<variant::half>}},
+                    .beside = {{"par_each_simd, not compacted", frame_with_takt<variant::half, 1, way::simd>},
+                               {"par_each, not compacted", frame_with_takt<variant::half>}}}};
 
 const add churn_row{
     {.name = "ecs.frame_churn",

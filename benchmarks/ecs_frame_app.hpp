@@ -16,15 +16,23 @@ auto spawn_unit(Spawner& into, std::uint32_t id) {
     return has_data(id) ? spawn(u.block) : spawn();
 }
 
-inline std::vector<takt::entity> set_up_frame(takt::app<>& app, std::size_t count) {
-    app.on_tick("move", [](takt::query<position, const velocity> all) { all.par_each(move{}); });
-    app.on_tick("update data", [](takt::query<data> all) { all.par_each(update_data{}); });
-    app.on_tick("pick velocity", [](takt::query<velocity, data> all) { all.par_each(pick_velocity{}); });
-    app.on_tick("step health", [](takt::query<health> all) { all.par_each(step_health{}); });
-    app.on_tick("apply damage", [](takt::query<health, const damage> all) { all.par_each(apply_damage{}); });
-    app.on_tick("choose sprite",
-                [](takt::query<sprite, const owner, const health> all) { all.par_each(choose_sprite{}); });
-    app.on_tick("place sprite", [](takt::query<sprite, const position> all) { all.par_each(place_sprite{}); });
+template <way How, class Body, class... Terms>
+constexpr auto frame_system = [](takt::query<Terms...> all) {
+    if constexpr (How == way::simd)
+        all.par_each_simd(Body{});
+    else
+        all.par_each(Body{});
+};
+
+template <way How = way::each>
+std::vector<takt::entity> set_up_frame(takt::app<>& app, std::size_t count) {
+    app.on_tick("move", frame_system<How, move, position, const velocity>);
+    app.on_tick("update data", frame_system<How, update_data, data>);
+    app.on_tick("pick velocity", frame_system<How, pick_velocity, velocity, data>);
+    app.on_tick("step health", frame_system<How, step_health, health>);
+    app.on_tick("apply damage", frame_system<How, apply_damage, health, const damage>);
+    app.on_tick("choose sprite", frame_system<How, choose_sprite, sprite, const owner, const health>);
+    app.on_tick("place sprite", frame_system<How, place_sprite, sprite, const position>);
     std::vector<takt::entity> made(count);
     for (std::uint32_t id = 0; id != count; ++id) made[id] = spawn_unit(app.world(), id);
     return made;

@@ -98,6 +98,7 @@ struct row {
     std::vector<std::size_t> sizes{}; ///< The first is held to the target; the others are only printed.
     std::function<void(trial&)> takt{};
     std::vector<side> baselines{}; ///< Takt is compared with the best of these.
+    std::vector<side> beside{};    ///< Other ways to use Takt. Each is printed with its ratio to the baseline.
     std::vector<side> others{};    ///< Only printed.
     double seconds = 2;            ///< Turns go on for this long at the first size, and a tenth as long at the others.
     int turns = 3;                 ///< Each side gets at least this many at the first size.

@@ -16,7 +16,7 @@ Runs Takt and its baseline in turn. The target is the most that Takt divided by 
 
   --filter REGEX  only rows whose name holds a match
   --json FILE     also write one entry for each row
-  --brief         only the size and the sides that the target is about
+  --brief         only the size and the baselines that the target is about
   --list          print the names of the rows and run nothing
 )";
 

@@ -92,6 +92,8 @@ measurement measure(const row& measured, std::size_t size_index) {
     std::vector<contestant> all{{{"Takt", measured.takt}, {}}};
     for (const side& entry : measured.baselines) all.push_back({entry, {}});
     for (const side& entry : measured.others) all.push_back({entry, {}});
+    const std::size_t first_beside = all.size();
+    for (const side& entry : measured.beside) all.push_back({entry, {}});
 
     measurement result;
     result.size = measured.sizes.at(size_index);
@@ -100,7 +102,8 @@ measurement measure(const row& measured, std::size_t size_index) {
                std::chrono::duration<double>(judged ? measured.seconds : measured.seconds / 10));
 
     result.takt = summarise(all.front(), measured.statistic).value.value_or(0);
-    for (std::size_t i = 1; i < all.size(); ++i) result.others.push_back(summarise(all[i], measured.statistic));
+    for (std::size_t i = 1; i < all.size(); ++i)
+        (i < first_beside ? result.others : result.beside).push_back(summarise(all[i], measured.statistic));
     // A missing baseline sorts first: without it nobody knows which is the best.
     const auto baselines_end = result.others.begin() + std::ssize(measured.baselines);
     const auto best = std::ranges::min_element(result.others.begin(), baselines_end, {}, &figure::value);

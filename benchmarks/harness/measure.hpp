@@ -14,6 +14,7 @@ struct measurement {
     std::size_t size = 0;
     double takt = 0;
     figure baseline;
+    std::vector<figure> beside;
     std::vector<figure> others; ///< The baselines that lost, and the sides that are only printed.
 };
 

@@ -50,6 +50,9 @@ std::string table_lines(const row& shown, const measurement& result, bool first_
               amount(result.baseline.value), shown.unit, ratio(result.takt, result.baseline.value),
               first_size ? fixed(shown.target, 2) : "",
               first_size ? words[static_cast<std::size_t>(judge(shown, result))] : "", result.baseline.side});
+    for (const figure& way : result.beside)
+        text += line({"", "", amount(way.value), amount(result.baseline.value), shown.unit,
+                      way.value ? ratio(*way.value, result.baseline.value) : "", "", "", "(" + way.side + ")"});
     for (const figure& other : result.others)
         text +=
             line({"", "", "", amount(other.value), shown.unit, ratio(result.takt, other.value), "", "", other.side});
