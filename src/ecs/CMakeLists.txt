@@ -20,4 +20,4 @@ target_sources(takt_takt PRIVATE
     tracking/compare.cpp tracking/inbox.cpp tracking/removals.cpp tracking/tracking.cpp
     types/key_index.cpp types/roles.cpp types/type_catalog.cpp types/type_directory.cpp
     runtime/by_name.cpp runtime/convert.cpp runtime/define.cpp runtime/definition.cpp runtime/holder_types.cpp
-    runtime/made_storage.cpp runtime/made_type.cpp runtime/retype.cpp snapshot/converted_snapshot.cpp)
+    runtime/made_storage.cpp runtime/made_type.cpp runtime/prefab_update.cpp runtime/retype.cpp snapshot/converted_snapshot.cpp)

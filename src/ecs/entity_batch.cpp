@@ -3,6 +3,8 @@
 #include "edit/prefab_data.hpp"
 #include "relations/link_lists.hpp"
 
+#include <set>
+
 namespace takt::detail {
 namespace {
 
@@ -64,6 +66,21 @@ void* entity_batch::link_with_data(relation_types types, std::size_t source, std
     entities_->data_edges.push_back({types, source, {&type, entry, true}});
     *static_cast<entity*>(entry) = stand_in(target);
     return type.fields[1].of(entry);
+}
+
+std::string entity_batch::fit_to(const world& target) {
+    const type_directory& types = registry_of(target).types;
+    std::set<const type_info*> used;
+    for (prefab_data* data : {entities_.get(), resources_.get()}) {
+        if (types.find_catalog() != nullptr) bring_up_to_date(*types.find_catalog(), *data);
+        for (const prefab_data::part& part : data->parts) used.insert(part.type);
+    }
+    for (const prefab_data::edge& edge : entities_->edges) used.insert(edge.types.node);
+    for (const prefab_data::data_edge& edge : entities_->data_edges) used.insert(edge.types.node);
+    std::set<std::string> clashes; // sorted, so that addresses do not choose the message
+    for (const type_info* type : used)
+        if (std::string clash = types.clash_of(*type); !clash.empty()) clashes.insert(std::move(clash));
+    return clashes.empty() ? std::string() : *clashes.begin();
 }
 
 std::optional<std::vector<entity>> entity_batch::move_into(world& target) {

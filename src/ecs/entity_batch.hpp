@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 // Entities, links and resources whose types are known only at run time, made aside and then added to a world at once.
@@ -30,6 +31,9 @@ public:
     void link(relation_types types, std::size_t source, std::size_t target);
     /// For a relation with many targets: the default data of a new link, to be filled in.
     [[nodiscard]] void* link_with_data(relation_types types, std::size_t source, std::size_t target);
+
+    /// Converts the values whose types `target` has redefined. Returns why it would refuse a type, or nothing.
+    [[nodiscard]] std::string fit_to(const world& target);
 
     /// Spawns the entities in order and sets the resources, all or nothing, and then runs the observers. Gives the
     /// entities by position, or nothing if the world has too few ids left. The values are moved from.

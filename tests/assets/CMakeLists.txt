@@ -17,7 +17,7 @@ if(TARGET test_track_files)
 endif()
 
 takt_add_test(scenes SOURCES scene/scene_adding.cpp scene/scene_kinds.cpp scene/scene_levels.cpp
-    scene/scene_limits.cpp scene/scene_mistakes.cpp scene/scene_reading.cpp scene/scene_writing.cpp
+    scene/scene_limits.cpp scene/scene_mistakes.cpp scene/scene_reading.cpp scene/scene_runtime.cpp scene/scene_writing.cpp
     LIBRARIES takt::assets takt::state)
 if(TARGET test_scenes)
     target_compile_definitions(test_scenes PRIVATE SCENE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/scenes/")

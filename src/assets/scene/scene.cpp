@@ -68,6 +68,7 @@ result<std::vector<entity>> scene::add_to(world& target) const {
     detail::entity_batch batch;
     if (detail::scenes::first_fault fault; !build(tree, data_->file().resources, batch, fault)) return fault.failure();
 
+    if (std::string clash = batch.fit_to(target); !clash.empty()) return error{data_->path, {}, std::move(clash)};
     const std::vector<detail::scenes::node_index>& nodes = tree[detail::scenes::scene_tree::top].children;
     roots.reserve(nodes.size()); // nothing may fail once the world has changed
     const std::optional<std::vector<entity>> made = batch.move_into(target);

@@ -4,6 +4,7 @@
 
 #include <takt/assets/scene_schema.hpp>
 #include <takt/base/result.hpp>
+#include <takt/ecs/world.hpp>
 
 #include <functional>
 #include <map>
@@ -16,6 +17,8 @@ using by_name = std::map<std::string, Entry, std::less<>>;
 
 /// Without `takt::name` and `child_of`, which have keys of their own.
 struct scene_types {
+    /// A world without entities to which the types are declared. It keeps them alive, and makes the relations' own.
+    std::shared_ptr<world> home = std::make_shared<world>();
     by_name<const type_info*> components;
     by_name<const type_info*> resources;
     by_name<relation_types> relations;

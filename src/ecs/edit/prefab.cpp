@@ -1,7 +1,5 @@
 #include "prefab_data.hpp"
 
-#include "ecs/types/type_catalog.hpp"
-
 namespace takt::detail {
 
 void retain(prefab_data& data) noexcept { data.references.fetch_add(1, std::memory_order_relaxed); }
@@ -69,22 +67,12 @@ void copy_links(const registry& world, const relation& kind, prefab_data& into) 
     }
 }
 
-bool is_outdated(const type_catalog* catalog, const prefab_data& data) {
-    return catalog != nullptr && std::ranges::any_of(data.parts, [&](const prefab_data::part& part) {
-               return &catalog->current(*part.type) != part.type;
-           });
-}
-
-void bring_up_to_date(const type_catalog& catalog, const prefab_data& from, prefab_data& into) {
+void copy_prefab(const prefab_data& from, prefab_data& into) {
     into.nodes = from.nodes;
     into.edges = from.edges;
     into.by_entity = from.by_entity;
     into.parts.reserve(from.parts.size());
-    for (const prefab_data::part& part : from.parts) {
-        temporary_value now(catalog.current(*part.type));
-        now.make([&](void* at) { catalog.construct_current(at, {part.type, part.value}); });
-        into.parts.push_back(copy_part(*now.get().type, now.get().address, into));
-    }
+    for (const prefab_data::part& part : from.parts) into.parts.push_back(copy_part(*part.type, part.value, into));
     into.data_edges.reserve(from.data_edges.size());
     for (const auto& [types, source, entry] : from.data_edges)
         into.data_edges.push_back({types, source, copy_part(*entry.type, entry.value, into)});
@@ -244,10 +232,12 @@ entity instantiate(store& world, const prefab& from, std::span<const type_info* 
     check_change(world);
     if (from.data() == nullptr) return {};
     registry& into = registry_of(world);
-    if (!is_outdated(into.types.find_catalog(), *from.data()))
+    const type_catalog* const catalog = into.types.find_catalog();
+    if (catalog == nullptr || !is_outdated(*catalog, *from.data()))
         return instance(into, *from.data(), override_types, override_values).copy(keep_parent);
     prefab_data converted;
-    bring_up_to_date(into.types.catalog(), *from.data(), converted);
+    copy_prefab(*from.data(), converted);
+    bring_up_to_date(*catalog, converted);
     return instance(into, converted, override_types, override_values).copy(keep_parent);
 }
 

@@ -61,6 +61,11 @@ struct prefab_data {
     std::vector<std::pair<entity, std::size_t>> by_entity;
 };
 
+/// Whether a world has redefined the type of one of the parts.
+[[nodiscard]] bool is_outdated(const type_catalog& catalog, const prefab_data& data);
+/// Converts those parts.
+void bring_up_to_date(const type_catalog& catalog, prefab_data& data);
+
 /// Spawns every node and moves its values. `last_step` gets the new entities before any observer runs; if it throws,
 /// they are taken back. False, with no effect, if the world has too few ids left.
 [[nodiscard]] bool move_nodes(registry& world, prefab_data& from,
