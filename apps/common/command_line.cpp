@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <charconv>
+#include <filesystem>
 
 namespace programs {
 namespace {
@@ -101,6 +102,23 @@ takt::result<std::uint64_t> read_number(const std::string& name, const std::stri
     if (fault == std::errc{} && end == text.data() + text.size() && number >= least && number <= most) return number;
     const std::string range = std::to_string(least) + " to " + std::to_string(most);
     return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
+}
+
+takt::result<std::vector<std::string>> utf8_arguments(int count, native_char** arguments) {
+    std::vector<std::string> words;
+    try {
+        for (int i = 1; i < count; ++i) {
+#ifdef _WIN32
+            const std::u8string text = std::filesystem::path(arguments[i]).u8string();
+#else
+            const std::string_view text = arguments[i];
+#endif
+            words.emplace_back(text.begin(), text.end());
+        }
+    } catch (const std::system_error&) {
+        return takt::error{{}, {}, "an argument is invalid UTF-16"};
+    }
+    return words;
 }
 
 } // namespace programs

@@ -10,7 +10,23 @@
 #include <string>
 #include <vector>
 
+// On Windows the narrow arguments are in the system's code page, which cannot spell every file name.
+#ifdef _WIN32
+#define PROGRAM_MAIN wmain
+#else
+#define PROGRAM_MAIN main
+#endif
+
 namespace programs {
+
+#ifdef _WIN32
+using native_char = wchar_t;
+#else
+using native_char = char;
+#endif
+
+/// Those of `PROGRAM_MAIN` after the program's name.
+takt::result<std::vector<std::string>> utf8_arguments(int count, native_char** arguments);
 
 /// The flags of a program. Names include their dashes, and the program words every error.
 struct command_line {

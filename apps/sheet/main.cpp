@@ -5,7 +5,6 @@
 #include <takt/assets/read_sprite_sheet.hpp>
 
 #include <charconv>
-#include <filesystem>
 #include <iostream>
 #include <optional>
 #include <vector>
@@ -79,20 +78,7 @@ int run(const std::vector<std::string>& arguments) {
 
 } // namespace
 
-#ifdef _WIN32
-// The narrow arguments are in the system's code page, which cannot spell every file name.
-int wmain(int count, wchar_t** wide) {
-    std::vector<std::string> arguments;
-    try {
-        for (int i = 1; i < count; ++i) {
-            const std::u8string text = std::filesystem::path(wide[i]).u8string();
-            arguments.emplace_back(text.begin(), text.end());
-        }
-    } catch (const std::system_error&) {
-        return bad_usage("an argument is invalid UTF-16");
-    }
-    return run(arguments);
+int PROGRAM_MAIN(int count, programs::native_char** arguments) {
+    const takt::result<std::vector<std::string>> words = programs::utf8_arguments(count, arguments);
+    return words ? run(*words) : bad_usage(words.error().message());
 }
-#else
-int main(int count, char** arguments) { return run({arguments + (count > 0 ? 1 : 0), arguments + count}); }
-#endif

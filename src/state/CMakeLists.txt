@@ -7,7 +7,8 @@ takt_add_optional_library(state PRIVATE xxhash SOURCES
     load/fault_list.cpp load/load_checks.cpp load/load_memory.cpp load/load_world.cpp load/name_resolver.cpp
     load/name_rules.cpp load/saved_value.cpp load/system_values.cpp load/value_choices.cpp load/value_guesses.cpp
     load/value_loader.cpp load/value_plan.cpp
-    replay/replay_file.cpp replay/replay_player.cpp replay/replay_recorder.cpp
+    open/open_save.cpp open/table_types.cpp
+    replay/replay_file.cpp replay/replay_outline.cpp replay/replay_player.cpp replay/replay_recorder.cpp
     rollback/peer_message.cpp rollback/resimulation.cpp rollback/rollback.cpp
     rollback/rollback_core.cpp rollback/rollback_exchange.cpp
     save/save.cpp save/save_json.cpp save/save_read.cpp save/save_schema.cpp save/save_write.cpp)

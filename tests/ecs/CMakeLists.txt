@@ -6,6 +6,6 @@ takt_add_test(ecs_threads SOURCES commands/on_threads.cpp commands/on_threads_mo
 takt_add_test(ecs_queries SOURCES commands/editing.cpp index/field_index.cpp query/ranges.cpp query/sorted.cpp
     query/values_before.cpp)
 takt_add_test(ecs_dynamic SOURCES dynamic/query_pages.cpp dynamic/query_text.cpp LIBRARIES takt::state)
-takt_add_test(ecs_runtime SOURCES runtime/define.cpp runtime/redefine.cpp LIBRARIES takt::state)
+takt_add_test(ecs_runtime SOURCES runtime/define.cpp runtime/model.cpp runtime/redefine.cpp LIBRARIES takt::state)
 takt_add_test(ecs_simd OPTIMISED SOURCES query/simd.cpp LIBRARIES takt::state)
 takt_add_test(ecs_compact SOURCES compact/compact.cpp compact/model.cpp LIBRARIES takt::state)

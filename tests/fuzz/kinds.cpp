@@ -1,4 +1,5 @@
 #include "fuzz.hpp"
+#include "typeless.hpp"
 
 #include <state/kinds/estate.hpp>
 #include <state/reseal.hpp>
@@ -40,6 +41,7 @@ void read_save(std::string_view input) {
     if (const auto json = takt::save_to_json(bytes, memory_limit); !json) return fuzz::expect_clear(json.error());
     static const std::string sound = *takt::save_bytes(world_after(60));
     fuzz::expect(takt::diff_saves(bytes, bytes)->empty() && takt::diff_saves(bytes, sound), "saves can be compared");
+    fuzz::open_without_types(bytes, memory_limit);
     takt::world world;
     const takt::result<> loaded =
         takt::load_bytes(world, bytes, takt::save_schema().types<estate>().drop_unknown().limit_memory(memory_limit));

@@ -1,4 +1,5 @@
 #include "fuzz.hpp"
+#include "typeless.hpp"
 
 #include <state/colony.hpp>
 #include <state/pond.hpp>
@@ -64,6 +65,7 @@ void read(std::string_view input) {
     fuzz::expect(takt::detail::valid_utf8_length(*json) == json->size(), "the JSON is UTF-8");
     fuzz::expect(takt::diff_saves(bytes, bytes)->empty(), "a save equals itself");
     fuzz::expect(bool(takt::diff_saves(bytes, sound_save())), "any two saves can be compared");
+    fuzz::open_without_types(bytes, memory_limit);
 
     static const takt::save_schema rules = schema();
     game app;

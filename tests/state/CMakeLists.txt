@@ -18,3 +18,16 @@ if(TARGET test_netcode)
 endif()
 takt_add_test(paged_vector SOURCES kinds/paged.cpp LIBRARIES takt::state)
 takt_add_test(kinds SOURCES kinds/model.cpp kinds/old_saves.cpp kinds/self_check.cpp kinds/values.cpp LIBRARIES takt::state)
+
+set(released_files ${PROJECT_SOURCE_DIR}/tests/released/release_1/files)
+takt_add_test(open_save SOURCES open/open_save.cpp LIBRARIES takt::state)
+if(TARGET test_open_save)
+    target_compile_definitions(test_open_save PRIVATE RELEASED_FILES="${released_files}/")
+endif()
+if(TARGET takt-state)
+    add_test(NAME state_program WORKING_DIRECTORY ${released_files}
+        COMMAND ${CMAKE_COMMAND} "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:takt-state>"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/open/state_program.cmake)
+elseif(TAKT_BUILD_APPS)
+    takt_skip_test(state_program takt-state)
+endif()

@@ -51,7 +51,7 @@ struct type_definition {
 
 /// Gives the world a type. If it knows that name already, from C++ or a definition, the result is that type, or an
 /// error that names the first difference. The type lives as long as the world, its snapshots and its prefabs. Limits:
-/// 1,024 fields, 65,536 enumerators, names of 256 bytes, values of 16 MiB, and 1,024 types inside a type.
+/// 1,024 fields, 4,096 enumerators, names of 256 bytes, values of 16 MiB, and 1,024 types inside a type.
 result<const type_info*> define_type(world& in, const type_definition& definition);
 
 /// Defines several types, which may name each other in any order, and replaces earlier definitions that differ; all or

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Paths are UTF-8 on every system.
 namespace takt {
@@ -70,6 +71,25 @@ struct replay_difference {
     std::uint64_t actual_hash;
 };
 
+/// What a replay holds, for tools. Its views are valid as long as the player.
+struct replay_outline {
+    struct input {
+        std::string_view name;   ///< The stable name of its type.
+        std::size_t players = 0; ///< The most that it has in any tick.
+    };
+    struct state {
+        std::uint64_t position = 0; ///< How many ticks are played before it.
+        std::uint64_t hash = 0;
+        std::string_view save; ///< The bytes, for `open_save_bytes` or `load_bytes`.
+    };
+
+    std::vector<input> inputs;
+    std::vector<state> states;   ///< The one that it starts from, and one for each edit or load since.
+    std::uint64_t hashes = 0;    ///< How many ticks have a recorded hash.
+    std::uint64_t last_hash = 0; ///< The last that was recorded, of a tick or a state.
+    std::string float_faults;    ///< How the recording program's arithmetic was unsound, in words. Empty if it was not.
+};
+
 /// Runs an app through a replay, and verifies its hashes.
 ///
 ///     auto player = takt::replay_player::open("match.replay");
@@ -90,6 +110,8 @@ public:
     [[nodiscard]] std::uint64_t length() const;
     /// Whether the recording was never closed, as after a crash. It plays up to the cut.
     [[nodiscard]] bool cut_off() const;
+    /// Needs no app. It takes time in proportion to the length.
+    [[nodiscard]] replay_outline outline() const;
 
     /// Loads the first state into an app that has the recorded systems, as `takt::load` would. The app must stay alive
     /// while it plays. Calling this again starts over.

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::size_t longest_defined_name = 256;
 constexpr std::size_t most_defined_fields = 1024;
-constexpr std::size_t most_enumerators = 65'536;
 constexpr unsigned deepest_type_text = 16;
 
 const type_info* built_in(std::string_view name) {
@@ -57,7 +56,7 @@ std::string names_fault(const std::vector<Item>& items) {
 
 std::string enum_fault(const type_definition& definition) {
     if (!definition.fields.empty()) return "a type has fields or enumerators, not both";
-    if (definition.enumerators.size() > most_enumerators) return "an enum has at most 65,536 enumerators";
+    if (definition.enumerators.size() > most_enumerators) return "an enum has at most 4,096 enumerators";
     const type_info* const number = built_in(definition.underlying);
     if (number == nullptr || (number->kind != type_kind::signed_integer && number->kind != type_kind::unsigned_integer))
         return "an enum's underlying type is an integer such as \"u8\", not " + in_quotes(definition.underlying);

@@ -263,7 +263,7 @@ struct in_box : from_empty<in_box> {
     static void construct(const made_type& type, void* at) {
         start(type, at);
         for (const made_part& each : type.parts)
-            if (each.type->size <= 4096 && (made_of(*each.type) == nullptr || !made_of(*each.type)->has_box))
+            if (each.type->size <= 64 && (made_of(*each.type) == nullptr || !made_of(*each.type)->has_box))
                 return select(each, at);
     }
     static void assign(const made_type& /*type*/, void* to, const void* from) {

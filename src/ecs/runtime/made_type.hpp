@@ -15,6 +15,8 @@ namespace takt::detail {
 
 /// Walks over types recurse, so this bounds their stack.
 inline constexpr std::size_t most_types_inside = 1024;
+/// A load compares each with each.
+inline constexpr std::size_t most_enumerators = 4096;
 
 /// A field, or an alternative of a variant.
 struct made_part {

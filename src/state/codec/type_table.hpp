@@ -42,6 +42,7 @@ inline bool is_valid_leaf(type_kind kind, const char* bytes) noexcept {
     return entity::from_bits(bits).bits() == bits;
 }
 
+inline constexpr std::string_view unit_symbols[] = {"m", "kg", "s", "A", "K", "mol", "cd", "rad", "sr"};
 /// Such as "1/1000 s". Empty for a number without a unit.
 [[nodiscard]] std::string unit_text(const type_info& type);
 

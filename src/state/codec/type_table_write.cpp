@@ -35,8 +35,8 @@ std::string unit_text(const type_info& type) {
     };
     std::string text = number(unit.numerator) + "/" + number(unit.denominator);
     const std::int8_t* power = unit.powers;
-    for (const char* symbol : {" m", " kg", " s", " A", " K", " mol", " cd", " rad", " sr"}) {
-        if (*power != 0) text += symbol;
+    for (const std::string_view symbol : unit_symbols) {
+        if (*power != 0) (text += ' ') += symbol;
         if (*power != 0 && *power != 1) text += "^" + std::to_string(*power);
         ++power;
     }

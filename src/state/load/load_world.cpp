@@ -244,7 +244,12 @@ result<> load_world(world& into, const save_file& file, const schema_rules& rule
     // Names come first, so that a missing type is reported before any memory is spent.
     const result<save_meanings> names = resolve_names(world_view(into), rules, file, use);
     if (!names) return names.error();
-    world_loader loader(into, file, rules, *names);
+    return load_as(into, file, rules, *names, use);
+}
+
+result<> load_as(world& into, const save_file& file, const schema_rules& rules, const save_meanings& names,
+                 purpose use) {
+    world_loader loader(into, file, rules, names);
     if (result<> done = loader.run(use); !done) return done;
     return loader.move_into(into);
 }

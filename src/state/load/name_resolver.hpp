@@ -24,4 +24,8 @@ struct save_meanings {
 /// lists all that has no place.
 result<save_meanings> resolve_names(world_view target, const schema_rules& rules, const save_file& file, purpose use);
 
+/// `load_world` for names that have been resolved.
+result<> load_as(world& into, const save_file& file, const schema_rules& rules, const save_meanings& names,
+                 purpose use);
+
 } // namespace takt::detail::saves

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/result.hpp>
+#include <takt/state/replay.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -73,5 +74,6 @@ struct replay_content {
 };
 
 result<replay_content> read_replay(std::string_view bytes);
+[[nodiscard]] replay_outline outline_of(const replay_content& content);
 
 } // namespace takt::detail

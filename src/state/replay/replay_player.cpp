@@ -186,6 +186,7 @@ detail::playback& replay_player::state() const {
 std::string_view replay_player::note() const { return state().content.note; }
 std::uint64_t replay_player::length() const { return state().content.ticks; }
 bool replay_player::cut_off() const { return state().content.cut_off; }
+replay_outline replay_player::outline() const { return detail::outline_of(state().content); }
 std::uint64_t replay_player::position() const { return state().position; }
 std::optional<replay_difference> replay_player::first_difference() const { return state().first_difference; }
 
