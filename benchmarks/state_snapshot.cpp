@@ -84,8 +84,21 @@ void snapshot_with_memcpy(trial& trial) {
     trial.checksum(sum);
 }
 
-// Both sides run the same eight ticks each time. The plain one gets back to their start without being timed.
-template <bool Rollback, unsigned Threads>
+enum class snapshots : std::uint8_t { none, between_ticks, during_ticks };
+
+// The state after each of the eight ticks is taken, either way.
+template <snapshots Taken>
+void run_eight_ticks(takt::app<>& app, takt::snapshot_ring& ring) {
+    app.step();
+    for (int tick = 1; tick != 8; ++tick) {
+        if (Taken == snapshots::between_ticks) ring.record(app);
+        Taken == snapshots::during_ticks ? ring.record_and_step(app) : app.step();
+    }
+    if (Taken != snapshots::none) ring.record(app);
+}
+
+// All sides run the same eight ticks each time. The plain one gets back to their start without being timed.
+template <snapshots Taken, unsigned Threads>
 void eight_ticks(trial& trial) {
     takt::app app({.threads = Threads});
     set_up_frame(app, trial.size());
@@ -95,13 +108,10 @@ void eight_ticks(trial& trial) {
     const takt::snapshot start = ring.newest();
     const int rounds = trial.size() > 100'000 ? 2 : trial.size() > 10'000 ? 5 : 50;
     for (int round = 0; round != rounds; ++round) {
-        if (!Rollback) app.restore(start);
+        if (Taken == snapshots::none) app.restore(start);
         trial.time(trial.size() * 8, [&] {
-            if (Rollback) app.restore(start);
-            for (int tick = 0; tick != 8; ++tick) {
-                app.step();
-                if (Rollback) ring.record(app);
-            }
+            if (Taken != snapshots::none) app.restore(start);
+            run_eight_ticks<Taken>(app, ring);
         });
     }
     check_frame(trial, app.world());
@@ -122,22 +132,25 @@ const add delta_row{{.name = "state.snapshot_delta",
 const add rollback_row{{.name = "state.rollback",
                         .target = 1.3,
                         .sizes = usual_sizes,
-                        .takt = eight_ticks<true, 1>,
-                        .baselines = {{"8 plain ticks", eight_ticks<false, 1>}}}};
+                        .takt = eight_ticks<snapshots::during_ticks, 1>,
+                        .baselines = {{"8 plain ticks", eight_ticks<snapshots::none, 1>}},
+                        .others = {{"record, then step", eight_ticks<snapshots::between_ticks, 1>}}}};
 
 const add rollback_threads_row{{.name = "state.rollback_threads",
                                 .target = 1.35,
                                 .statistic = statistic::median,
                                 .sizes = {100'000, 1'000'000},
-                                .takt = eight_ticks<true, 2>,
-                                .baselines = {{"8 plain ticks", eight_ticks<false, 2>}}}};
+                                .takt = eight_ticks<snapshots::during_ticks, 2>,
+                                .baselines = {{"8 plain ticks", eight_ticks<snapshots::none, 2>}},
+                                .others = {{"record, then step", eight_ticks<snapshots::between_ticks, 2>}}}};
 
 const add rollback_small_row{{.name = "state.rollback_small",
                               .target = 1.5,
                               .statistic = statistic::median,
                               .sizes = {10'000, 1'000},
-                              .takt = eight_ticks<true, 2>,
-                              .baselines = {{"8 plain ticks", eight_ticks<false, 2>}}}};
+                              .takt = eight_ticks<snapshots::during_ticks, 2>,
+                              .baselines = {{"8 plain ticks", eight_ticks<snapshots::none, 2>}},
+                              .others = {{"record, then step", eight_ticks<snapshots::between_ticks, 2>}}}};
 
 } // namespace
 } // namespace bench::ecs

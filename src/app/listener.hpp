@@ -28,7 +28,7 @@ public:
     /// Null, or what decides the app's ticks, such as "a replay". Inspectors then only look.
     [[nodiscard]] virtual const char* driver() const noexcept { return nullptr; }
 
-    /// Before the start-up systems that are due.
+    /// Before the start-up systems that are due. This and `system_ran` may look at components, but not change them.
     virtual void tick_begins() {}
     /// While any listener says so, start-up and tick systems run one by one and `system_ran` is called.
     [[nodiscard]] virtual bool follows_each_system() const noexcept { return false; }

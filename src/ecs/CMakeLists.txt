@@ -13,8 +13,9 @@ target_sources(takt_takt PRIVATE
     reflect/value_print.cpp
     relations/link_array.cpp relations/link_lists.cpp relations/spare_arrays.cpp
     relations/relation_check.cpp relations/relation_table.cpp relations/source_range.cpp
-    snapshot/capture.cpp snapshot/group_images.cpp snapshot/page_plan.cpp snapshot/restore.cpp
-    snapshot/restore_commit.cpp snapshot/restore_stage.cpp snapshot/snapshot_store.cpp
+    snapshot/capture.cpp snapshot/group_images.cpp snapshot/image_filler.cpp snapshot/late_copies.cpp
+    snapshot/page_copier.cpp snapshot/page_plan.cpp
+    snapshot/restore.cpp snapshot/restore_commit.cpp snapshot/restore_stage.cpp snapshot/snapshot_store.cpp
     storage/column.cpp storage/column_blocks.cpp storage/column_memory.cpp storage/group.cpp storage/id_allocator.cpp
     storage/memory.cpp storage/resource_slot.cpp storage/system_key.cpp
     tracking/compare.cpp tracking/inbox.cpp tracking/removals.cpp tracking/tracking.cpp

@@ -58,7 +58,11 @@ void world::clear() {
     }
 }
 
-snapshot world::snapshot() const { return takt::snapshot(detail::capture(at_rest(*this), detail::open_writes::end)); }
+snapshot detail::take_snapshot(const world& of, copy_time when) {
+    return snapshot(capture(at_rest(of), open_writes::end, when));
+}
+
+snapshot world::snapshot() const { return detail::take_snapshot(*this, detail::copy_time::now); }
 
 void world::restore(const takt::snapshot& to) {
     detail::require(static_cast<bool>(to), "an empty snapshot cannot be restored");

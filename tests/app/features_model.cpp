@@ -185,7 +185,7 @@ private:
     void tick() {
         const std::uint64_t now = app_.clock().tick();
         born_.clear();
-        app_.step();
+        support::step_with_snapshot(app_);
         const unseen news = now % 3 == 0 ? take(model_.news) : unseen{};
         EXPECT_EQ(take(added_), entity_list(news.added.begin(), news.added.end()));
         EXPECT_EQ(take(changed_), entity_list(news.changed.begin(), news.changed.end()));

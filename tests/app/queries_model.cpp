@@ -184,7 +184,7 @@ private:
                 model_.units[victim].points = struck(points(victim), u);
         model_.compare();
 
-        app_.step();
+        support::step_with_snapshot(app_);
         model_.compare();
         EXPECT_EQ(take(changed_), entity_list(changed.begin(), changed.end()));
         EXPECT_EQ(take(turns_), turns);

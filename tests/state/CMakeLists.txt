@@ -16,6 +16,7 @@ if(TARGET test_netcode)
     target_compile_definitions(test_netcode PRIVATE TAKT_KEPT_REPLAY="${CMAKE_CURRENT_SOURCE_DIR}/netcode/version_1.replay"
         TAKT_CHECKED=$<BOOL:${TAKT_CHECKED}>)
 endif()
+takt_add_test(rewind_threads SOURCES rollback/threads.cpp LIBRARIES takt::state)
 takt_add_test(paged_vector SOURCES kinds/paged.cpp LIBRARIES takt::state)
 takt_add_test(kinds SOURCES kinds/model.cpp kinds/old_saves.cpp kinds/self_check.cpp kinds/values.cpp LIBRARIES takt::state)
 

@@ -1,4 +1,5 @@
 #include "app/engine.hpp"
+#include "ecs/snapshot/late_copies.hpp"
 
 #include <takt/app/level_reset.hpp>
 
@@ -78,6 +79,7 @@ void engine::as_part_of_a_tick(function_ref<void()> changes) {
 }
 
 void engine::make_changes() {
+    finish_snapshot(world.storage());
     as_part_of_a_tick([&] {
         for (int round = 0; changes_are_due(); ++round) {
             require(round != most_changes,

@@ -1,5 +1,6 @@
 #include "app/engine.hpp"
 #include "app/zone.hpp"
+#include "ecs/snapshot/late_copies.hpp"
 
 #include <algorithm>
 
@@ -56,6 +57,7 @@ bool has_its_turn(const system_record& system, std::uint64_t tick) noexcept {
 void engine::run_system(system_record& system, bool is_small) {
     system.ran = false;
     if (!has_its_turn(system, clock.tick())) return;
+    if (system.exclusive) finish_snapshot(world.storage());
     const zone profiled(zones, *system.zone_name);
     const auto start = timed ? stopwatch::now() : stopwatch::time_point{};
     const blame_scope blamed(system);
@@ -118,6 +120,7 @@ void engine::compare_tracked() const {
 
 void engine::apply_commands_of(system_record& system) {
     if (has_commands(system)) {
+        finish_snapshot(world.storage());
         const zone profiled(zones, "commands");
         const blame_scope blamed(system);
         if (system.commands[0] != nullptr) apply_commands(*system.commands[0], &world.storage());
@@ -216,6 +219,7 @@ void engine::step(std::uint64_t ticks) {
             break;
         }
         run_phase(phase::tick);
+        finish_snapshot(world.storage());
         if (changes_are_due()) make_changes();
         const std::uint64_t finished = static_cast<timeline*>(timeline_->value)->tick++;
         timeline_->mark_dirty();

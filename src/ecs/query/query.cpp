@@ -1,4 +1,5 @@
 #include "ecs/registry.hpp"
+#include "ecs/snapshot/late_copies.hpp"
 #include <takt/ecs/detail/query_iterator.hpp>
 
 #include <algorithm>
@@ -30,6 +31,10 @@ TAKT_DETAIL_NOINLINE std::uint64_t keep_chosen(const selection& what, std::uint6
         so_far &= in_any;
     }
     return so_far;
+}
+
+void mark_occupied_dirty(group& target, std::uint64_t pages) noexcept {
+    if (const std::uint64_t present = pages & target.occupied()) target.mark_dirty(present);
 }
 
 } // namespace
@@ -80,8 +85,8 @@ std::uint32_t tables::next_page(std::uint32_t from) const noexcept {
 void tables::mark_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept {
     for (std::size_t i = 0; i != source->terms.size(); ++i) {
         if (!source->terms[i].writes) continue;
-        group& target = *of[i]->groups[group_index];
-        if (const std::uint64_t present = pages & target.occupied()) target.mark_dirty(present);
+        before_writing(*of[i]);
+        mark_occupied_dirty(*of[i]->groups[group_index], pages);
     }
 }
 
@@ -159,22 +164,26 @@ std::uint64_t seek_match(const selection& what, std::uint32_t from, std::uint32_
     return mask;
 }
 
-parallel_plan::parallel_plan(const selection& what) : found(what) {
+parallel_plan::parallel_plan(const selection& what, bool may_copy) : found(what) {
     found.check_access();
     for (std::size_t i = 0; i != what.terms.size(); ++i)
         if (what.terms[i].writes && found.of[i] != what.world->nothing) written[written_count++] = found.of[i];
+    for (const page_table* table : writes()) {
+        if (!may_copy) before_writing(*table);
+        copies = copies || table->awaits_copy;
+    }
     // Marking them here, before the threads start, keeps them from writing to shared words.
     for (std::uint32_t g = 0; g != group_end(*what.world); ++g) {
         const std::uint64_t pages = found.candidates(g);
         if (pages == 0) continue;
         if (end == 0) first = g * group_pages + lowest_bit(pages);
         end = (g + 1) * group_pages - static_cast<unsigned>(std::countl_zero(pages));
-        if (written_count != 0) found.mark_dirty(g, pages);
+        for (const page_table* table : writes()) mark_occupied_dirty(*table->groups[g], pages);
     }
 }
 
 void run_pages(const selection& what, std::size_t slices, page_range_body body) {
-    const parallel_plan plan(what);
+    const parallel_plan plan(what, slices == 0);
     const std::size_t span = plan.end - plan.first;
     if (span == 0) return;
     const std::size_t pieces = std::min(span, slices != 0 ? slices : most_pieces);
@@ -184,9 +193,12 @@ void run_pages(const selection& what, std::size_t slices, page_range_body body) 
     const bool alone = span < few_pages && this_thread.current != nullptr && this_thread.current->is_small;
     run_ordered(alone ? nullptr : what.world->pool, *what.world, plan.writes(), pieces,
                 [&](std::size_t begin, std::size_t end) {
-                    if (slices == 0) return body(plan.found, page_at(begin), page_at(end), 0);
+                    const auto run = [&](std::uint32_t from, std::uint32_t to) { body(plan.found, from, to, 0); };
+                    if (plan.copies) return copy_while_writing(plan, page_at(begin), page_at(end), run);
+                    if (slices == 0) return run(page_at(begin), page_at(end));
                     for (; begin != end; ++begin) body(plan.found, page_at(begin), page_at(begin + 1), begin);
                 });
+    if (plan.copies) note_copied(plan);
 }
 
 } // namespace takt::detail

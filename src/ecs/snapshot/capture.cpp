@@ -1,5 +1,4 @@
 #include "ecs/validate.hpp"
-#include "page_copier.hpp"
 #include "snapshot_store.hpp"
 
 #include <algorithm>
@@ -51,11 +50,11 @@ void refresh(const registry& world, const column& values, snapshot_store& home, 
     const std::uint64_t written = occupied & ~shared;
     const std::size_t bytes = ids ? sizeof(id_page) : values.block_size();
     const bool planned = values.bits_suffice && !only_masks;
-    home.captured.make_room_for_one();
+    home.filler.make_room_for_one();
     group_image* image = planned ? home.new_group(kept, index, written, bytes) : home.new_group();
     const scope_guard drop_the_loser{[&] { home.drop(kept, index, image); }};
     if (planned) {
-        home.captured.add({&values, index, written, image}, bytes);
+        home.filler.add(values, index, written, *image);
     } else {
         for_each_bit(written, [&](unsigned at) {
             image->masks[at] = pages.cell_at(at).mask;
@@ -69,35 +68,7 @@ void refresh(const registry& world, const column& values, snapshot_store& home, 
     pages.drop_pending(follower::snapshot, all_bits);
 }
 
-void copy_ids(const registry& world, std::uint32_t page, std::byte* to) noexcept {
-    auto* ids = ::new (to) id_page;
-    std::memcpy(ids->generations, world.generations + std::size_t{page} * page_slots, sizeof ids->generations);
-    ids->shape = world.pages[page].shape;
-}
-
-void copy_planned(const registry& world, snapshot_store& home) noexcept {
-    const bool past_the_cache = !home.captured.tasks().empty() && home.is_large();
-    home.captured.run(world, [&](const page_plan::share& mine) {
-        page_copier copier(past_the_cache);
-        mine.for_each([&](const page_plan::task& next) {
-            const group& pages = *next.values->groups[next.group_index];
-            group_image& image = *static_cast<group_image*>(next.with);
-            const std::size_t block_size = next.values->block_size();
-            for_each_bit(next.pages, [&](unsigned at) {
-                image.masks[at] = pages.cell_at(at).mask;
-                if (block_size != 0)
-                    copier.copy(image.pages[at]->values, pages.cell_at(at).data, block_size);
-                else
-                    copy_ids(world, next.group_index * group_pages + at, image.pages[at]->values);
-            });
-        });
-    });
-    home.captured.clear();
-}
-
 void capture_columns(const registry& world, snapshot_store& home, snapshot_data& data) {
-    // Also if something throws, since the latest images must be whole for the next snapshot.
-    const scope_guard fill_images{[&] { copy_planned(world, home); }};
     data.column_ends.reserve(world.types.columns().size());
     for (auto* values : world.types.columns()) {
         image_set& kept = home.columns[values->number];
@@ -166,8 +137,9 @@ void check_unwritten([[maybe_unused]] const resource_slot& value, [[maybe_unused
 #endif
 }
 
-snapshot_data* capture(registry& world, open_writes mode) {
+snapshot_data* capture(registry& world, open_writes mode, copy_time when) {
     const std::lock_guard alone(world.read_mutex);
+    finish_snapshot(world);
     world.externals.read(external_reading::all);
     world.flush_writes(mode);
 #if TAKT_CHECKED
@@ -180,6 +152,9 @@ snapshot_data* capture(registry& world, open_writes mode) {
     snapshot_data* data = home.new_snapshot();
     scope_guard undo{[&] { home.drop(*data); }};
 
+    // Also if something throws, since the latest images must be whole for the next snapshot.
+    copy_time copied = copy_time::now;
+    const scope_guard fill_images{[&] { home.filler.start(world, copied, home.is_large()); }};
     capture_columns(world, home, *data);
     data->resources.reserve(world.types.resources().size());
     for (auto* value : world.types.resources()) {
@@ -189,6 +164,7 @@ snapshot_data* capture(registry& world, open_writes mode) {
         data->resources.push_back(kept.latest_value);
     }
     undo.dismiss();
+    copied = when;
     data->home = world.snapshots;
     data->tick = world.tick;
     data->lineage = world.lineage;

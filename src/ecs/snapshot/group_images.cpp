@@ -43,13 +43,12 @@ void leave_chain(group_image& image) noexcept {
 
 void share_pages(image_set& of, group_image& from, group_image& with, std::uint64_t pages) noexcept {
     if (pages == 0) return;
-    give_back_pages(with, with.counted & pages);
     for_each_bit_run(pages, [&](unsigned first, unsigned count) {
         std::copy_n(from.masks + first, count, with.masks + first);
         std::copy_n(from.pages + first, count, with.pages + first);
     });
     with.occupied |= pages;
-    if (from.borrower == nullptr || from.borrower == &with) {
+    if (from.borrower == nullptr) {
         from.borrower = &with;
         with.lender = &from;
     } else {

@@ -21,6 +21,7 @@ struct group_image {
     group_image* lender = nullptr;
     group_image* borrower = nullptr;
     group_image* next_spare = nullptr;
+    bool unfilled[group_pages] = {};  ///< The page has yet to be copied. Each is a byte, for one thread to clear.
     std::uint64_t masks[group_pages]; ///< Of the occupied pages.
     value_image* pages[group_pages];  ///< Likewise. Null for tags.
 };

@@ -5,9 +5,8 @@
 namespace takt::detail {
 
 snapshot_store::snapshot_store(std::shared_ptr<world_memory> source)
-    : memory(std::move(source)), columns(memory.get()), resources(memory.get()), shapes(memory.get()),
-      captured(*memory), work(*memory), pools_(memory.get()),
-      groups_(*memory, sizeof(group_image), alignof(group_image)) {}
+    : memory(std::move(source)), columns(memory.get()), resources(memory.get()), shapes(memory.get()), filler(*memory),
+      work(*memory), pools_(memory.get()), groups_(*memory, sizeof(group_image), alignof(group_image)) {}
 
 snapshot_store::~snapshot_store() {
     end_world();

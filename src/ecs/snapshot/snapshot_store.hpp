@@ -1,8 +1,9 @@
 #pragma once
 
+#include "image_filler.hpp"
 #include "image_set.hpp"
+#include "late_copies.hpp"
 #include "packed_column.hpp"
-#include "page_plan.hpp"
 #include "restore_lists.hpp"
 
 #include "ecs/registry.hpp"
@@ -78,7 +79,7 @@ public:
     std::pmr::deque<image_set> columns;
     std::pmr::deque<image_set> resources;
     std::pmr::vector<std::pmr::vector<std::uint32_t>> shapes;
-    page_plan captured; ///< What the snapshot that is being taken has yet to copy.
+    image_filler filler;
     restore_lists work;
 
 private:
@@ -97,10 +98,12 @@ private:
     bool world_ended_ = false;
 };
 
-/// Makes `pages` of the image `with` those of an earlier image of the group. It may share with only that one.
+/// Makes `pages` of the image `with` those of an earlier image of the group. Only once for each.
 void share_pages(image_set& of, group_image& from, group_image& with, std::uint64_t pages) noexcept;
 
-snapshot_data* capture(registry& world, open_writes mode);
+snapshot_data* capture(registry& world, open_writes mode, copy_time when = copy_time::now);
+/// `world::snapshot`, with a choice.
+snapshot take_snapshot(const world& of, copy_time when);
 /// All or nothing. The `packed` columns take the place of what the snapshot has of their types.
 /// Only external state can give an error.
 result<> restore(registry& world, const snapshot_data& from, std::span<const packed_column> packed = {});

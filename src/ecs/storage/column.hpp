@@ -105,6 +105,7 @@ public:
     }
     /// The same for writing.
     [[nodiscard]] void* edit(std::uint32_t index) noexcept {
+        before_writing(*this);
         group_of(index / page_slots).mark_dirty(bit_at(index / page_slots));
         return at(index);
     }
@@ -193,6 +194,8 @@ public:
     void open_page(std::uint32_t page);
     void close_if_empty(std::uint32_t page) noexcept;
 
+    /// For `before_writing`.
+    void make_awaited_copy() const noexcept;
     /// Passes the dirty bits on to snapshots, hashes and change detection.
     void flush_dirty(open_writes mode = open_writes::end) noexcept;
     void reserve_groups(std::uint32_t count);

@@ -30,10 +30,11 @@ void resimulation::check_usable() const {
 void resimulation::step(function_ref<bool()> set_inputs) {
     running_ = true;
     if (set_inputs()) {
-        snapshots_.record(app);
         ++snapshots_taken;
+        snapshots_.record_and_step(app);
+    } else {
+        app.step();
     }
-    app.step();
     if ((tick_ + 1) % hash_period == 0) hashes_[tick_ / hash_period % hashes_.size()] = hash(app);
     ++tick_;
     running_ = false;

@@ -165,7 +165,7 @@ private:
         model_.touched.clear();
         born_.clear();
         app_.set_input(asked);
-        app_.step();
+        support::step_with_snapshot(app_);
         EXPECT_EQ(take(app_.changed), changed);
 
         if (model_.mode == screen::playing) {

@@ -31,6 +31,7 @@ TAKT_DETAIL_INLINE T* lookup(const page_table& table, std::size_t index) noexcep
     const auto [pages, page] = place(table, index);
     if (((page.mask >> (index % page_slots)) & 1) == 0) return nullptr;
     if constexpr (!std::is_const_v<T> && !is_tag<T>) {
+        before_writing(table);
         if (constexpr bool tracked = has_trait(traits_of<T>(), trait::tracked);
             tracked && table.next_lookup != table.lookups_end)
             *table.next_lookup++ = static_cast<std::uint32_t>(index);

@@ -28,6 +28,8 @@ struct page_table {
     bool poisoned = false;       ///< The library was built with AddressSanitizer, and poisons the empty slots.
     /// Entities have only ever got a value by being spawned, and lost it by dying. So all in a page have one, or none.
     bool uniform = false;
+    /// A snapshot has yet to copy some pages. Whoever hands out a writable value calls `before_writing` first.
+    mutable bool awaits_copy = false;
     block_list direct;
     /// Room in the tracker's list of writable lookups. Listing one stands for its dirty bit, and spares comparing the
     /// rest of its page. Both are null without a tracker.
@@ -37,6 +39,13 @@ struct page_table {
     [[nodiscard]] group& group_of(std::size_t page) const noexcept { return *groups[page / group_pages]; }
     [[nodiscard]] const cell& cell_of(std::size_t page) const noexcept { return group_of(page).cell_at(page); }
 };
+
+TAKT_DETAIL_COLD void make_awaited_copy(const page_table& table) noexcept;
+
+TAKT_DETAIL_INLINE void before_writing(const page_table& table) noexcept {
+    if (table.awaits_copy) [[unlikely]]
+        make_awaited_copy(table);
+}
 
 /// Lets all 64 slots of a page of a poisoned column be read.
 void unpoison_page(const page_table& table, const cell& page) noexcept;

@@ -111,7 +111,8 @@ struct tables {
 
 /// The start of a parallel loop: checks its access, and finds the pages that it may visit and marks them dirty.
 struct parallel_plan {
-    explicit parallel_plan(const selection& what);
+    /// With `may_copy`, it leaves the pages that await a copy to `copy_while_writing`.
+    explicit parallel_plan(const selection& what, bool may_copy = false);
     [[nodiscard]] std::span<page_table* const> writes() const noexcept { return {written, written_count}; }
 
     tables found;
@@ -119,6 +120,7 @@ struct parallel_plan {
     std::size_t written_count = 0;
     std::uint32_t first = 0;
     std::uint32_t end = 0;
+    bool copies = false; ///< It has left some.
 };
 
 [[nodiscard]] std::size_t count_matches(const selection& what) noexcept;
