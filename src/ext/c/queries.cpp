@@ -55,9 +55,11 @@ takt_status takt_query_next(takt_query* query, takt_page* page) {
         takt_page& out = given(page, "the page");
         takt::query_cursor cursor;
         if (out.size != 0) std::memcpy(static_cast<void*>(&cursor), out.cursor, sizeof cursor);
-        takt::dynamic_page found;
-        if (!query_of(query).next(cursor, found)) found = {};
-        copy_page(found, out);
+        thread_local takt::dynamic_page found; // clearing a new one would cost as much as the step
+        if (query_of(query).next(cursor, found))
+            copy_page(found, out);
+        else
+            out.size = 0;
         std::memcpy(out.cursor, &cursor, sizeof cursor);
     });
 }

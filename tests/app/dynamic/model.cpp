@@ -1,5 +1,6 @@
 #include "game.hpp"
 
+#include <takt/ecs/by_name.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/save.hpp>
 
@@ -150,6 +151,29 @@ const rule count{
 
 const rule rules[] = {move, hurt, strike, react, count};
 
+/// Makes the world meet run-time twins of the C++ types first, so that its columns, inboxes and inputs are of those.
+void define_twins(takt::world& world) {
+    const takt::type_definition twins[] = {
+        {"position", {{"x", "f32"}, {"y", "f32"}}},
+        {"health", {{"points", "i32"}}, takt::trait::tracked},
+        {"frozen"},
+        {"story", {{"text", "string"}}, takt::trait::boxed},
+        {"owes", {{"coins", "i32"}}, takt::trait::many_targets},
+        {"hit", {{"victim", "entity"}, {"points", "i32"}, {"cause", "string"}}},
+        {"score", {{"points", "u64"}}},
+        {"stick", {{"push", "f32", "1"}}},
+    };
+    ASSERT_TRUE(takt::redefine_types(world, twins));
+    static_cast<void>(takt::spawn_entity(world, {{"position"}, {"health"}, {"frozen"}, {"story"}}));
+}
+
+takt::system_access access_by_name(takt::app_ref app, const rule& of) {
+    takt::system_access access = of.access(app);
+    for (takt::type_use& each : access.uses)
+        if (const auto* known = takt::find_type(app.world(), each.type->stable_name())) each.type = known;
+    return access;
+}
+
 void play(std::uint64_t seed, unsigned threads) {
     takt::app model{takt::options{.threads = 1, .seed = seed, .event_backlog = 1}};
     takt::app mixed{takt::options{.threads = threads, .seed = seed, .event_backlog = 1}};
@@ -161,8 +185,12 @@ void play(std::uint64_t seed, unsigned threads) {
     const auto add = [&](const rule& one) {
         one.typed(model, one.name);
         if (random.chance(0.3F)) return one.typed(mixed, one.name);
-        takt::add_system(mixed, one.name, one.access(mixed), one.dynamic);
+        takt::add_system(mixed, one.name, access_by_name(mixed, one), one.dynamic);
     };
+    if (seed % 2 == 1) {
+        define_twins(mixed.world());
+        model.world().spawn(position{}, health{}, frozen{}, story{});
+    }
     both([](takt::app_ref app) {
         introduce(app.world());
         app.world().spawn_many(1200, position{}, velocity{1, 0});
@@ -190,7 +218,7 @@ void play(std::uint64_t seed, unsigned threads) {
             ASSERT_EQ(takt::hash(mixed), takt::hash(model));
             add(one);
             break;
-        case 4: takt::replace_system(mixed, one.name, one.access(mixed), one.dynamic); break;
+        case 4: takt::replace_system(mixed, one.name, access_by_name(mixed, one), one.dynamic); break;
         case 5:
             both([&](takt::app_ref app) {
                 app.set_enabled(one.name, false);

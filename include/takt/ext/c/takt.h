@@ -213,7 +213,7 @@ typedef struct takt_system {
 TAKT_API takt_status takt_add_system(takt_app* app, const takt_system* system);
 TAKT_API takt_status takt_remove_system(takt_app* app, const char* name);
 TAKT_API takt_status takt_enable_system(takt_app* app, const char* name, bool enabled);
-/* Overrides the order of adding, within a stage. */
+/* Overrides the order of adding, within a stage. An order that cannot hold fails the next step. */
 TAKT_API takt_status takt_order_systems(takt_app* app, const char* first, const char* second);
 /* Tick systems added from here on run after the commands of those before have been applied. */
 TAKT_API takt_status takt_end_stage(takt_app* app);
