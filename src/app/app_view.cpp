@@ -35,6 +35,18 @@ bool app_view::followed() const noexcept {
     return any;
 }
 
+std::vector<const type_info*> app_view::event_types() const {
+    std::vector<const type_info*> all;
+    all.reserve(app_.channels.size());
+    for (const event_channel_record& channel : app_.channels) all.push_back(channel.type);
+    return all;
+}
+
+void app_view::move_behind(std::string_view system, std::string_view other) const {
+    app_.begin_edit();
+    app_.systems.move_behind(app_.systems.named(system), app_.systems.named(other));
+}
+
 std::vector<std::string> app_view::modes() const {
     std::vector<std::string> all;
     for (const mode_record& mode : app_.modes)

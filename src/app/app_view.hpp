@@ -39,6 +39,11 @@ public:
     /// One of those vectors, to set it between ticks.
     [[nodiscard]] void* edit_inputs(const type_info& vector_type) const { return inputs_of(app_, vector_type); }
 
+    /// The types of the events that systems send or read. The world knows only those that are read.
+    [[nodiscard]] std::vector<const type_info*> event_types() const;
+    /// As if one system had been added right after another of its phase. A reloaded script keeps its order with it.
+    void move_behind(std::string_view system, std::string_view other) const;
+
     /// The mode that the app is in for each enum that has been entered, such as "screen::paused".
     [[nodiscard]] std::vector<std::string> modes() const;
 

@@ -242,8 +242,8 @@ std::uint64_t number_of(const system_record& system) noexcept { return system.nu
 
 system_record& system_numbered(engine& app, std::uint64_t number) {
     const auto all = app.systems.systems();
-    const auto at = std::ranges::lower_bound(all, number, {}, [](const auto& each) { return each->number; });
-    require(at != all.end() && (*at)->number == number, "the options of a removed system cannot be changed");
+    const auto at = std::find_if(all.rbegin(), all.rend(), [&](const auto& each) { return each->number == number; });
+    require(at != all.rend(), "the options of a removed system cannot be changed");
     return **at;
 }
 

@@ -47,6 +47,16 @@ std::unique_ptr<system_record> schedule::remove(system_record& system) {
     return taken;
 }
 
+void schedule::move_behind(system_record& system, const system_record& other) {
+    invalidate();
+    const auto place_of = [&](const system_record& wanted) {
+        return std::ranges::find(systems_, &wanted, [](const auto& each) { return each.get(); });
+    };
+    const auto from = place_of(system), to = place_of(other) + 1;
+    from < to ? std::rotate(from, from + 1, to) : std::rotate(to, from, from + 1);
+    system.stage = other.stage;
+}
+
 void schedule::end_stage(phase of) noexcept {
     if (of != phase::start) ++open_stage_[static_cast<std::size_t>(of)];
 }

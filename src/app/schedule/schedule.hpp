@@ -37,11 +37,13 @@ public:
     [[nodiscard]] bool ever_had(const std::string& name) const noexcept { return names_.contains(name); }
     /// How many systems were ever added.
     [[nodiscard]] std::uint64_t added() const noexcept { return added_; }
+    /// As if `system` had been added right after `other`, which is of its phase.
+    void move_behind(system_record& system, const system_record& other);
     void end_stage(phase of) noexcept;
     /// After any change to a record that bears on the plan.
     void invalidate() noexcept { planned_ = false; }
 
-    /// In the order added.
+    /// In the order added, but for `move_behind`.
     [[nodiscard]] std::span<const std::unique_ptr<system_record>> systems() const noexcept { return systems_; }
     [[nodiscard]] system_record* find(std::string_view name) const noexcept;
     /// An unknown name is a broken precondition.
