@@ -14,7 +14,7 @@ from project import INCLUDE, ROOT
 
 CORE = ["base", "math", "jobs", "events", "time", "track", "ecs", "spatial", "app", "gfx", "systems"]
 PARTS = [*CORE, "state", "net", "inspect", "assets", "ext"]
-LIBRARIES = re.compile(r"nlohmann/|httplib|pugi|xxh|zstd|sodium|enet/|yaml-cpp/|SDL|imgui|uv\.h|tbb/|oneapi/|boost/|glm/|entt/|taskflow/")
+LIBRARIES = re.compile(r"nlohmann/|httplib|pugi|xxh|zstd|sodium|enet/|lua\.h|yaml-cpp/|SDL|imgui|uv\.h|tbb/|oneapi/|boost/|glm/|entt/|taskflow/")
 ABOVE_APP = PARTS[PARTS.index("app") + 1 :]
 # Of the headers under src/ecs and src/app, the parts above may include these, which include no others from there.
 INNER_INTERFACE = {
