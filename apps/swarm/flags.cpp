@@ -20,6 +20,8 @@ Fly through a swarm, and hold R to run time backwards. Without a display, a scri
   --save FILE        save the game at the end
   --record FILE      write a replay
   --replay FILE      play a replay to its end, and check its hashes
+  --script FILE      run a Lua mod. When FILE changes, go back five seconds and play
+                     the same inputs again under the new rule
   --self-check       run each tick twice, and name the first system that differs
   --screenshot FILE  write the last picture as a PNG
   --trace FILE       write a profile for Perfetto, in Chrome's trace format
@@ -74,6 +76,10 @@ takt::result<> check_match(const flags& f) {
 
 takt::result<> check_together(const flags& f) {
     if (auto fits = check_match(f); !fits) return fits;
+    if (!f.script.empty() && f.in_match())
+        return takt::error{{}, "--script", "cannot go with a match, whose players must all keep the same rules"};
+    if (!f.script.empty() && !(f.record + f.replay).empty())
+        return takt::error{{}, "--script", "cannot go with --record or --replay: a replay does not hold the rules"};
     if (!f.replay.empty() && !f.load.empty())
         return takt::error{{}, "--load", "cannot go with --replay, which has its own start"};
     if (!f.replay.empty() && f.self_check)
@@ -91,7 +97,7 @@ takt::result<> check_files(const std::map<std::string, std::string*>& files) {
     for (const auto& [name, file] : files) {
         if (file->empty()) continue;
         const fs::path path = fs::weakly_canonical(fs::absolute(*file, ignored), ignored);
-        const bool written = name != "--load" && name != "--replay";
+        const bool written = name != "--load" && name != "--replay" && name != "--script";
         if (written && (fs::is_directory(path, ignored) || !fs::is_directory(path.parent_path(), ignored)))
             return takt::error{*file, {}, "cannot be written: it must be a file in a folder that exists"};
         const auto [other, is_new] = users.emplace(path, name);
@@ -115,7 +121,8 @@ takt::result<flags> parse_flags(std::span<const std::string> arguments) {
                                                      {"--loss", {&f.loss, 0, 90}}};
     const std::map<std::string, std::string*> files{{"--save", &f.save},     {"--load", &f.load},
                                                     {"--record", &f.record}, {"--replay", &f.replay},
-                                                    {"--trace", &f.trace},   {"--screenshot", &f.screenshot}};
+                                                    {"--trace", &f.trace},   {"--screenshot", &f.screenshot},
+                                                    {"--script", &f.script}};
 
     programs::command_line line;
     line.switches = {

@@ -14,6 +14,7 @@ struct flags {
     std::optional<std::uint64_t> entities, ticks, threads, seed, until, lag, loss, explore;
     std::string save, load, record, replay, screenshot, trace; ///< Files. Empty if not given.
     std::string join, watch, match, key;                       ///< Likewise.
+    std::string script;                                        ///< Likewise.
     bool headless = false, self_check = false, help = false;
 
     [[nodiscard]] bool in_match() const { return !join.empty() || !watch.empty(); }

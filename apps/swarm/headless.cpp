@@ -58,7 +58,10 @@ takt::result<> play_match(takt::app_ref app, const flags& given, takt::function_
 takt::result<> play_in_real_time(takt::app_ref app, const flags& given, takt::function_ref<void(const session&)> draw) {
     session game{app, given};
     takt::result<> outcome = game.start(100'000);
-    const auto tick = [&] { outcome = game.tick(autopilot(app.clock().tick())); };
+    const auto tick = [&] {
+        game.watch_script();
+        outcome = game.tick(autopilot(app.clock().tick()));
+    };
     programs::run_in_real_time(app, tick, [&] { return !outcome || game.ticks_left() == 0; });
     if (!outcome) return outcome;
     draw(game);
@@ -81,7 +84,9 @@ takt::result<> run_headless(takt::app_ref app, flags given, takt::function_ref<v
     std::printf("%5s %8s %10s %9s %9s\n", "done", "tick", "entities", "score", "ms/tick");
     app.time_systems(true);
     takt::snapshot earlier;
-    for (std::uint64_t done = 1; done <= total; ++done) {
+    while (game.ticks_left() != 0) {
+        if (game.ticks_left() > last_second) game.watch_script();
+        const std::uint64_t done = total - game.ticks_left() + 1;
         if (game.ticks_left() == last_second) earlier = app.snapshot();
         if (auto ticked = game.tick(autopilot(app.clock().tick())); !ticked) return ticked;
         if (done * 10 / total != (done - 1) * 10 / total) print_progress(app, done, total, game.tick_time());

@@ -101,6 +101,8 @@ void draw_gauges(takt::query<const health, const ship> ships, takt::query<takt::
         for (int y = 0; y < draw.screen_size().h; y += 4)
             hud.box({0, static_cast<float>(y), seen->size.x, 2}, {70, 140, 255, 36}, layer::ship);
         hud.banner(top, sprites->large_font, state->history > 0 ? "rewinding" : "no further", ice);
+    } else if (state->ticks_to_replay != 0) {
+        hud.banner(top, sprites->large_font, "once more: " + grouped(state->ticks_to_replay / 60 + 1), mint);
     } else if (wrecks.count() != 0) {
         hud.banner(top, sprites->large_font, "hold R to undo that", gold);
     }
@@ -174,6 +176,7 @@ void report(takt::app_ref app, const session& game) {
     shown.threads = app.thread_count();
     shown.hash = hash_text(app);
     shown.paused = app.loop().paused();
+    shown.ticks_to_replay = game.script() != nullptr ? game.script()->ticks_to_replay() : 0;
     if (const match* online = game.in_match()) {
         shown.online = online->status();
         shown.seat = online->seat();

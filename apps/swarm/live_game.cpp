@@ -11,9 +11,21 @@ namespace {
 /// Every second tick is kept, so time runs backwards at twice the speed.
 constexpr std::uint64_t history_stride = 2;
 
+/// In a few lines that fit the screen.
+std::string wrapped(std::string text) {
+    text.resize(std::min<std::size_t>(text.size(), 600));
+    std::size_t line_start = 0;
+    for (std::size_t at = 0; at != text.size(); ++at) {
+        if (text[at] == ' ' && at - line_start > 90) text[at] = '\n';
+        if (text[at] == '\n') line_start = at;
+    }
+    return text;
+}
+
 } // namespace
 
 void live_game::start() {
+    session_.show_news = [this](const std::string& news) { announce(wrapped(news)); };
     add_scene(app_);
     app_.loop().set_max_catch_up(std::chrono::milliseconds(100));
     // Ten seconds, or what fits into 256 MB: an agent changes about 24 bytes in each tick.
@@ -24,6 +36,8 @@ void live_game::start() {
 takt::result<> live_game::tick(controls input, bool rewind) {
     const std::uint64_t now = app_.clock().tick();
     takt::result<> outcome;
+    if (const mod* script = session_.script()) // what came before a new rule may not fit its types
+        if (std::exchange(script_rewinds_, script->rewinds()) != script->rewinds()) history_.clear();
     shown().rewinding = rewind && !session_.replaying();
     if (shown().rewinding) {
         if (const takt::snapshot earlier = history_.at((now - 1) / history_stride * history_stride))
@@ -35,6 +49,11 @@ takt::result<> live_game::tick(controls input, bool rewind) {
     const auto kept = static_cast<float>(app_.clock().tick()) - static_cast<float>(history_.oldest().tick());
     shown().history = history_.size() != 0 ? kept / static_cast<float>(history_size_ * history_stride) : 0;
     return outcome;
+}
+
+void live_game::forget_history() {
+    history_.clear();
+    if (mod* script = session_.script()) script->forget_past();
 }
 
 void live_game::toggle_pause() { app_.loop().paused() ? app_.loop().resume() : app_.loop().pause(); }

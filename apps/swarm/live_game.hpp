@@ -17,7 +17,8 @@ public:
     void start();
     /// Runs a tick, or with `rewind` goes back. A replay only goes forwards.
     takt::result<> tick(controls input, bool rewind);
-    void forget_history() { history_.clear(); }
+    /// After a load.
+    void forget_history();
     void toggle_pause();
     /// Shows `text` for three seconds.
     void announce(std::string text);
@@ -32,6 +33,7 @@ private:
     std::size_t history_size_ = 1;
     takt::snapshot_ring history_{history_size_};
     std::uint64_t notices_ = 0;
+    std::uint64_t script_rewinds_ = 0;
 };
 
 /// What two opposite keys add up to.

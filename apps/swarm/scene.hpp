@@ -58,6 +58,7 @@ struct status {
     std::string notice{};
     float history = 0; ///< How full the memory for rewinding is, of 1.
     bool rewinding = false;
+    std::uint64_t ticks_to_replay = 0; ///< Under a script's new rule.
     bool paused = false;
     bool in_browser = false;
     std::optional<takt::net::client_status> online{}; ///< In a match.

@@ -13,6 +13,10 @@ namespace swarm {
 takt::result<> session::start(std::uint32_t default_agents) {
     const bool from_file = !flags_.load.empty() || !flags_.replay.empty();
     add_game(app_, from_file ? 0 : static_cast<std::uint32_t>(flags_.entities.value_or(default_agents)));
+    if (!flags_.script.empty()) {
+        mod_ = std::make_unique<mod>(app_, flags_.script, [this](const std::string& news) { tell(news); });
+        if (auto loaded = mod_->load(); !loaded) return loaded;
+    }
     if (!flags_.load.empty())
         if (auto loaded = takt::load(app_, flags_.load, schema()); !loaded) return loaded;
     if (flags_.ticks) end_ = app_.clock().tick() + *flags_.ticks;
@@ -45,12 +49,29 @@ std::uint64_t session::ticks_left() const {
 
 takt::result<> session::step(controls input) {
     if (replay_) return replay_->step();
-    app_.set_input(input);
+    app_.set_input(mod_ ? mod_->begin_tick(input) : input);
     if (!flags_.self_check)
         app_.step();
     else if (const auto failure = takt::self_check(app_))
         return takt::error{{}, "--self-check", failure->message()};
+    takt::result<> scripted = mod_ ? mod_->end_tick() : takt::result<>{};
+    if (scripted || !show_news) return scripted;
+    tell(scripted.error().message());
     return {};
+}
+
+void session::watch_script() {
+    if (!mod_ || std::chrono::steady_clock::now() < next_look_) return;
+    mod_->look();
+    next_look_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+}
+
+// A script may make the same mistake in every tick.
+void session::tell(const std::string& news) {
+    if (show_news) show_news(news);
+    if (std::exchange(last_news_, news) == news) return;
+    std::puts(news.c_str());
+    std::fflush(stdout);
 }
 
 takt::result<> session::tick(controls input) {

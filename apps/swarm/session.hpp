@@ -3,6 +3,7 @@
 #include "flags.hpp"
 #include "game.hpp"
 #include "match.hpp"
+#include "mod.hpp"
 
 #include <common/explore.hpp>
 #include <takt/app/options.hpp>
@@ -30,17 +31,25 @@ public:
     takt::result<> join(std::function<void(const std::string&)> tell);
     /// In a match, this runs the ticks in place of `tick`.
     takt::result<> follow_match(takt::function_ref<controls()> read);
+    /// Between ticks: looks at the file of --script, ten times a second. A change takes the game back.
+    void watch_script();
     /// Writes the files that were asked for, and prints the hash.
     takt::result<> finish();
 
     [[nodiscard]] bool replaying() const { return replay_.has_value(); }
     /// Null when playing alone.
     [[nodiscard]] match* in_match() const { return match_.get(); }
+    /// Null without --script.
+    [[nodiscard]] mod* script() const { return mod_.get(); }
     [[nodiscard]] std::uint64_t ticks_left() const;
     /// Averaged over the last few.
     [[nodiscard]] std::chrono::nanoseconds tick_time() const { return tick_time_; }
 
+    /// Also gets the script's news, which is printed. With it the game outlives a script's error, which is then news.
+    std::function<void(const std::string&)> show_news;
+
 private:
+    void tell(const std::string& news);
     takt::result<> step(controls input);
     void note_tick_time(std::chrono::nanoseconds taken);
 
@@ -53,6 +62,9 @@ private:
     takt::trace_recorder trace_;
     std::unique_ptr<match> match_;
     programs::explorer explorer_;
+    std::unique_ptr<mod> mod_;
+    std::chrono::steady_clock::time_point next_look_;
+    std::string last_news_;
 };
 
 takt::options options_for(const flags& given);

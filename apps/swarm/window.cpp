@@ -38,6 +38,7 @@ takt::result<> windowed_game::start() {
 
 bool windowed_game::turn() {
     window_.poll();
+    session_.watch_script();
     match* const online = session_.in_match();
     if (online != nullptr) outcome_ = session_.follow_match([this] { return read(window_.take_input()); });
     report(app_, session_);
