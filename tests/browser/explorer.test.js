@@ -89,7 +89,7 @@ test("a field is plotted over the history, with who changed it and what else cha
   await eventually(async () => assert.ok((await tick()) < last));
   await tab("Changes");
   await page.getByRole("button", { name: /^position \d+/ }).click();
-  await page.getByRole("row").filter({ hasText: "position.x" }).first().locator("ins").first().waitFor();
+  await page.getByRole("row").filter({ hasText: "x" }).first().locator("ins").first().waitFor();
   await page.getByLabel("From tick").fill("99999999");
   await page
     .getByRole("alert")

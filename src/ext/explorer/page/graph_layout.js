@@ -7,6 +7,21 @@
 const gap = 18;
 
 /**
+ * Leaves out each edge whose order follows from others.
+ * @template {{ from: number, to: number }} Link
+ * @param {Link[]} edges In the order of their `to`. Each goes from an earlier box to a later one.
+ */
+export function withoutImplied(edges) {
+  // For each box, a bit for each that it waits for: by one edge, and by several.
+  const [direct, indirect] = /** @type {[bigint[], bigint[]]} */ ([[], []]);
+  for (const { from, to } of edges) {
+    direct[to] = (direct[to] ?? 0n) | (1n << BigInt(from));
+    indirect[to] = (indirect[to] ?? 0n) | (direct[from] ?? 0n) | (indirect[from] ?? 0n);
+  }
+  return edges.filter(({ from, to }) => (((indirect[to] ?? 0n) >> BigInt(from)) & 1n) === 0n);
+}
+
+/**
  * Puts each slot as near below those that lead to it as the others allow.
  * @param {Slot[]} row
  */

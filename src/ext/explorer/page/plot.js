@@ -34,7 +34,7 @@ function marks([low, high], wanted) {
 const markText = (mark) => (String(mark).length > 8 ? mark.toExponential(1) : String(mark));
 
 export class Plot {
-  #picture = svg("svg");
+  #picture = svg("svg", { "aria-hidden": "true" });
   /** @type {[number, number, number][]} Each point's index and place. */
   #points = [];
   #style;

@@ -2,7 +2,7 @@
 
 import { faultLine, html, keyedList, setText, svg, table } from "./dom.js";
 import { duration } from "./format.js";
-import { layOut } from "./graph_layout.js";
+import { layOut, withoutImplied } from "./graph_layout.js";
 import { call } from "./rpc.js";
 import { act, writable } from "./state.js";
 
@@ -41,21 +41,23 @@ function edgePicture(route, reason) {
  */
 function graph(systems) {
   const places = new Map(systems.map(({ name }, index) => [name, index]));
-  const edges = systems.flatMap(({ waits }, to) =>
+  const waiting = systems.flatMap(({ waits }, to) =>
     waits
       .map(({ system, reason }) => ({ from: places.get(system) ?? to, to, reason }))
       .filter(({ from }) => from < to)
       .map((edge) => ({ ...edge, labelWidth: cut(edge.reason, 30).length * letterWidth * 0.9 })),
   );
+  const edges = withoutImplied(waiting);
   const widths = systems.map(({ name }) => Math.max(cut(name, 28).length, 8) * letterWidth + 20);
   const { boxes, routes, width, rows } = layOut(widths, edges);
   const times = boxes.map((box) => svg("text", { class: "time", x: box.x, y: yOf(box) + 13 }));
   const pictures = boxes.map((box, i) => {
-    const { name = "", reads = [], writes = [] } = systems[i] ?? {};
+    const { name = "", reads = [], writes = [], waits = [] } = systems[i] ?? {};
+    const reasons = waits.map(({ system, reason }) => `\nwaits for ${system}: ${reason}`).join("");
     return svg(
       "g",
       { class: "system" },
-      svg("title", {}, `${name}\nreads: ${reads.join(", ")}\nwrites: ${writes.join(", ")}`),
+      svg("title", {}, `${name}\nreads: ${reads.join(", ")}\nwrites: ${writes.join(", ")}${reasons}`),
       svg("rect", {
         x: box.x - box.width / 2,
         y: yOf(box) - boxHeight / 2,
@@ -68,8 +70,11 @@ function graph(systems) {
     );
   });
   const arrows = routes.map((route, i) => edgePicture(route, edges[i]?.reason ?? ""));
+  const element = svg("svg", { viewBox: `0 0 ${width} ${rows * rowHeight + 4}` }, ...arrows, ...pictures);
+  // It shrinks to fit for as long as it can be read, and then scrolls.
+  element.style.width = `clamp(${0.7 * width}px, 100%, ${width}px)`;
   return {
-    element: svg("svg", { width, height: rows * rowHeight + 4 }, ...arrows, ...pictures),
+    element,
     update(now) {
       for (const [i, { microseconds, enabled, in_mode }] of now.entries()) {
         setText(/** @type {Element} */ (times[i]), duration(microseconds));
@@ -91,7 +96,13 @@ function systemRow({ name }, fault) {
   );
   const [time, bar] = [html("td", { class: "number" }), html("meter", { "aria-label": "Share of the stage" })];
   return {
-    element: html("tr", {}, html("td", {}, html("label", {}, enabled, name)), time, html("td", {}, bar)),
+    element: html(
+      "tr",
+      {},
+      html("td", { class: "clipped", title: name }, html("label", {}, enabled, name)),
+      time,
+      html("td", {}, bar),
+    ),
     update(now) {
       enabled.checked = now.enabled;
       enabled.disabled = !writable();
