@@ -2,6 +2,7 @@
 #include "ecs/validate.hpp"
 
 #include <takt/app/app.hpp>
+#include <takt/app/snapshot_ring.hpp>
 #include <takt/ecs/field_index.hpp>
 #include <takt/state/hash.hpp>
 #include <takt/state/save.hpp>
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string>
 
 namespace compact_model_test {
@@ -60,15 +62,15 @@ public:
     game(bool compacts, unsigned threads, std::uint64_t seed)
         : app_({.threads = threads}), random_(seed), compacts_(compacts) {
         app_.on_tick("hear", [this](takt::event_reader<shout> shouts, takt::local<glimpse> last, takt::world& world) {
-            told_.push_back("last " + called(last->seen));
-            for (const shout& each : shouts) told_.push_back("heard " + called(each.from));
+            say("last " + called(last->seen));
+            for (const shout& each : shouts) say("heard " + called(each.from));
             last->seen = world.resource<const roster>()->all[world.size() % 50];
         });
         watch<takt::changed<hunter>>("changed");
         watch<takt::added<hunter>>("added");
         watch<takt::changed<takt::linked<owes>>>("debts");
         app_.on_frame("frame", [this](takt::query<const number, takt::changed<hunter>> all) { tell("frame", all); });
-        app_.on_tick("gone", [this](takt::removed<hunter> gone) { told_.push_back(std::to_string(gone.size())); });
+        app_.on_tick("gone", [this](takt::removed<hunter> gone) { say(std::to_string(gone.size())); });
         app_.on_tick("feed", [](takt::query<hunter, const number> all, takt::event_writer<shout> shouts) {
             all.par_each([&](entity e, hunter& h, const number& n) {
                 if (n.value % 9 == 0) ++h.meals, shouts.send({e});
@@ -89,12 +91,19 @@ public:
             edit(e, any());
         }
         if (count % 3 == 0 && compacts_) compact();
-        tidies_ = count % 5 == 1 && compacts_;
-        app_.step();
+        const bool tidies_now = tidies_ = count % 5 == 1 && compacts_;
+        const std::uint64_t before = compacts_ ? takt::hash(app_) : 0;
+        takt::snapshot_ring ring(1);
+        ring.record_and_step(app_);
+        if (tidies_now) {
+            takt::world earlier;
+            earlier.restore(ring.at(static_cast<std::uint64_t>(count)));
+            EXPECT_EQ(takt::hash(earlier), before);
+        }
         if (count % 2 == 0) app_.frame({});
         takt::detail::validate(world_);
-        for (const entity e : all()) told_.push_back(describe(e));
-        told_.push_back("observed " + std::to_string(observed_));
+        for (const entity e : all()) say(describe(e));
+        say("observed " + std::to_string(observed_));
         std::ranges::sort(told_);
         return std::exchange(told_, {});
     }
@@ -102,9 +111,14 @@ public:
     takt::app<>& app() { return app_; }
 
 private:
+    /// Systems that only read run side by side.
+    void say(std::string line) {
+        const std::lock_guard lock(mutex_);
+        told_.push_back(std::move(line));
+    }
     template <class Query>
     void tell(const std::string& what, Query matches) {
-        matches.each([&](const number& n) { told_.push_back(what + " " + std::to_string(n.value)); });
+        matches.each([&](const number& n) { say(what + " " + std::to_string(n.value)); });
     }
     template <class Filter>
     void watch(const char* what) {
@@ -176,6 +190,7 @@ private:
     bool compacts_;
     bool tidies_ = false;
     int observed_ = 0;
+    std::mutex mutex_;
     story told_;
 };
 
@@ -185,7 +200,6 @@ TEST(compact, changes_nothing_but_handles_and_order) {
         game compacted(true, seed, seed);
         for (int round = 0; round != 16; ++round) {
             ASSERT_EQ(compacted.round(round), plain.round(round)) << "seed " << seed << ", round " << round;
-            static_cast<void>(takt::hash(compacted.app()));
         }
     }
 }
