@@ -13,9 +13,13 @@ namespace {
 
 constexpr std::uint32_t sample_pages = 8;
 constexpr std::uint32_t pages_per_sample = 128;
-constexpr std::uint32_t calls_per_sample = 16;
-// The first calls all take a sample.
-constexpr std::uint32_t learning_calls = 2 * simd_form_count;
+
+// Three calls in a row try the three forms, so that they meet much the same world. Rounds are closer together at first,
+// since a game's first ticks are seldom like the later ones.
+constexpr bool takes_sample(std::uint32_t call) noexcept {
+    const std::uint32_t period = call < 6 ? 3 : call < 48 ? 12 : 48;
+    return call % period < simd_form_count;
+}
 
 // Worlds on different threads share a history. An update that is lost only delays a choice.
 std::uint32_t load_shared(std::uint32_t& word) noexcept {
@@ -33,7 +37,7 @@ public:
         best_ = static_cast<simd_form>(load_shared(history->best));
         const std::uint32_t call = load_shared(history->calls);
         store_shared(history->calls, call + 1);
-        if (call >= learning_calls && call % calls_per_sample != 0) return;
+        if (!takes_sample(call)) return;
         sampled_for_ = history;
         tried_ = call % simd_form_count;
         first_page_ = found.next_page(0);

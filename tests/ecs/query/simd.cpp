@@ -177,7 +177,7 @@ TEST(simd, a_loop_keeps_to_its_cheapest_form_and_tries_the_others_on_few_pages) 
     if (!detail::can_use_vectors(detail::tables(what))) return;
     detail::simd_history history{.calls = 96, .best = 2, .costs = {{9, 9}, {9, 9}, {1, 1}}};
     std::uint32_t pages[detail::simd_form_count] = {};
-    for (int call = 0; call != 32; ++call) {
+    for (int call = 0; call != 48; ++call) {
         detail::run_simd(what, false, &history, [&](simd_form form, const auto&, auto first, auto end) {
             pages[static_cast<int>(form)] += end - first;
         });
@@ -185,7 +185,7 @@ TEST(simd, a_loop_keeps_to_its_cheapest_form_and_tries_the_others_on_few_pages) 
     }
     EXPECT_EQ(pages[0], 16U);
     EXPECT_EQ(pages[1], 16U);
-    EXPECT_EQ(pages[2], 32U * 200 - 32);
+    EXPECT_EQ(pages[2], 48U * 200 - 32);
 }
 
 } // namespace simd_test
