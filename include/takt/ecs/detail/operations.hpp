@@ -17,6 +17,16 @@ struct place {
     const cell& page;
 };
 
+/// Makes Clang work out a pointer here, and forget how. It would otherwise move a load into the caller's loop, or drop
+/// what `not_null` says as obvious and later fail to see it.
+template <class T>
+TAKT_DETAIL_INLINE T* pinned(T* value) noexcept {
+#if defined(__clang__) && defined(__x86_64__)
+    __asm__("" : "+r"(value));
+#endif
+    return value;
+}
+
 /// Spares the caller a second test.
 template <class T>
 TAKT_DETAIL_INLINE T* not_null(T* value) noexcept {
@@ -24,6 +34,15 @@ TAKT_DETAIL_INLINE T* not_null(T* value) noexcept {
     if (value == nullptr) __builtin_unreachable();
 #endif
     return value;
+}
+
+/// The same for an address inside a block. GCC forgets that a number is not zero, but remembers a range.
+template <class T>
+TAKT_DETAIL_INLINE T* not_null(std::uintptr_t address) noexcept {
+#if defined(__GNUC__)
+    if (address < page_slots) __builtin_unreachable(); // a block is aligned to at least that
+#endif
+    return not_null(pinned(reinterpret_cast<T*>(address))); // NOLINT(performance-no-int-to-ptr)
 }
 
 template <class T>
@@ -59,12 +78,13 @@ TAKT_DETAIL_INLINE const T* read(const store& world, entity e) {
     const std::size_t end = world.capacity & usable;
     const std::size_t index = e.index();
     if constexpr (is_plain<T> && !is_tag<T>) {
-        const auto [origins, first, count] = table.direct;
+        const auto [listed, first, count] = table.direct;
+        const std::uintptr_t* const origins = pinned(listed);
         if (const std::size_t offset = index - first; offset < (count & usable)) [[likely]] {
             const std::uintptr_t origin = origins[offset / page_slots];
             if (generations[index] != e.generation() || origin == 0) [[unlikely]]
                 return nullptr;
-            return not_null(reinterpret_cast<const T*>(origin + offset * sizeof(T)));
+            return not_null<const T>(origin + offset * sizeof(T));
         }
     }
     // NOLINTEND(performance-no-int-to-ptr)
