@@ -50,7 +50,7 @@ std::size_t command_batch::sort_chunks(chunk* first) {
     return count;
 }
 
-// True if there are new ones. A column never ceases to be slow.
+// True if there are new ones. None is taken off the list, since one too many only costs time.
 bool command_batch::find_slow_columns() {
     bool found = false;
     for (const column* values : world_.types.columns()) {

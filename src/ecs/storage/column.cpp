@@ -236,6 +236,9 @@ void column::close_if_empty(std::uint32_t page) noexcept {
 }
 
 void column::clear() noexcept {
+    // Marks are cleared after each run of their reader, and nothing else has to learn of that.
+    if (kind == column_kind::marks)
+        return for_each_page([&](std::uint32_t page) { group_of(page).set_cell(page, {}, 0); });
     for_each_page([&](std::uint32_t page) { erase(page, all_bits); });
 }
 

@@ -12,7 +12,16 @@ namespace takt::detail {
 namespace {
 
 void set_marks(column& marks, std::uint32_t page, std::uint64_t slot_bits) {
-    if ((slot_bits & ~marks.mask(page)) != 0) marks.insert(page, slot_bits, {nullptr});
+    if (const std::uint64_t old = marks.mask(page); (slot_bits & ~old) != 0)
+        marks.open_group(page / group_pages).set_cell(page, {old | slot_bits, nullptr}, 0);
+}
+
+// Some neighbouring slots of a page. Nothing follows the writes to a shadow, so plain values need no dirty bit.
+void update_shadow(const column& values, std::uint32_t index, unsigned count) {
+    column& shadow = values.tracking->shadow;
+    if (values.bits_suffice)
+        return copy_bytes(shadow.at(index), values.at(index), std::size_t{count} * values.type.size);
+    for (; count != 0; --count, ++index) shadow.replace(index, {values.at(index)});
 }
 
 bool hears(const column& marks, comparison how) noexcept {
@@ -33,7 +42,7 @@ void mark_altered(const column& values, column& marks, std::uint32_t index, comp
             values.tracking->has_baselines = true;
             baseline->insert(page, bit_at(index), {values.tracking->shadow.at(index)});
         }
-        marks.insert(page, bit_at(index), {nullptr});
+        set_marks(marks, page, bit_at(index));
     }
 }
 
@@ -70,13 +79,8 @@ void compare_page(const column& values, std::uint32_t page, comparison how) {
     // Marks come first: if copying then fails, the change is found again and not lost.
     const auto [fresh, altered] = mark_changes(values, page, how);
     shadow.erase(page, ~now.mask);
-    if (values.bits_suffice)
-        for_each_bit_run(altered, [&](unsigned first, unsigned count) {
-            std::memcpy(shadow.edit(page * page_slots + first), values.at(now, first),
-                        std::size_t{count} * values.type.size);
-        });
-    else
-        for_each_bit(altered, [&](unsigned slot) { shadow.replace(page * page_slots + slot, {values.at(now, slot)}); });
+    for_each_bit_run(altered,
+                     [&](unsigned first, unsigned count) { update_shadow(values, page * page_slots + first, count); });
     for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
     values.group_of(page).drop_pending(follower::tracking, bit_at(page));
 }
@@ -119,7 +123,7 @@ void compare_looked_up(column& values, comparison how, open_writes mode) {
         for (const follower other : {follower::snapshot, follower::hash})
             values.group_of(page).add_pending(other, bit_at(page));
         prefetch(&shadow.cell_of(page));
-        for (column* marks : readers.readers) prefetch(&marks->cell_of(page));
+        for (column* marks : readers.readers) prefetch(&marks->group_of(page)), prefetch(&marks->cell_of(page));
     }
     for (const std::uint32_t index : indices)
         if (holds(shadow, index)) prefetch(shadow.at(index));
@@ -129,7 +133,7 @@ void compare_looked_up(column& values, comparison how, open_writes mode) {
             continue;
         for (column* marks : readers.readers)
             if (marks->key.part == system_part::changed && hears(*marks, how)) mark_altered(values, *marks, index, how);
-        shadow.replace(index, {values.at(index)});
+        update_shadow(values, index, 1);
     }
     if (mode == open_writes::end) values.next_lookup = readers.lookups.data();
 }
