@@ -34,7 +34,8 @@ TAKT_DETAIL_NOINLINE std::uint64_t keep_chosen(const selection& what, std::uint6
 }
 
 void mark_occupied_dirty(group& target, std::uint64_t pages) noexcept {
-    if (const std::uint64_t present = pages & target.occupied()) target.mark_dirty(present);
+    // A needless store would take the group's summaries from the cache of the thread that is about to read them.
+    if (const std::uint64_t clean = pages & target.occupied() & ~target.dirty()) target.mark_dirty(clean);
 }
 
 } // namespace
