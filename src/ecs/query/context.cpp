@@ -55,13 +55,13 @@ private:
 
 constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0, nullptr};
 
-guard_scope::guard_scope(const access_guard& what) noexcept
-    : guard_(what), outer_signature_(this_thread.loop_signature) {
+void guard_scope::enter() noexcept {
+    outer_signature_ = this_thread.loop_signature;
     guard_.outer = std::exchange(this_thread.innermost, &guard_);
-    if (what.what == access_guard::kind::lifetime) this_thread.loop_signature = all_bits;
-    if (what.what != access_guard::kind::loop) return;
+    if (guard_.what == access_guard::kind::lifetime) this_thread.loop_signature = all_bits;
+    if (guard_.what != access_guard::kind::loop) return;
     this_thread.loop_signature |= in_a_loop;
-    for (const page_table* table : what.written) this_thread.loop_signature |= table->signature;
+    for (const page_table* table : guard_.written) this_thread.loop_signature |= table->signature;
 }
 
 guard_scope::~guard_scope() {

@@ -236,10 +236,17 @@ void column::close_if_empty(std::uint32_t page) noexcept {
 }
 
 void column::clear() noexcept {
-    // Marks are cleared after each run of their reader, and nothing else has to learn of that.
-    if (kind == column_kind::marks)
-        return for_each_page([&](std::uint32_t page) { group_of(page).set_cell(page, {}, 0); });
-    for_each_page([&](std::uint32_t page) { erase(page, all_bits); });
+    if (kind != column_kind::marks) return for_each_page([&](std::uint32_t page) { erase(page, all_bits); });
+    // Marks are cleared after each run of their reader, and which groups have any cannot be predicted.
+    for (std::uint32_t base = 0; base < group_count(); base += 64) {
+        std::uint64_t marked = 0;
+        for (std::uint32_t g = base; g != std::min(base + 64, group_count()); ++g)
+            marked |= std::uint64_t{groups[g]->occupied() != 0} << (g - base);
+        for_each_bit(marked, [&](unsigned at) {
+            group& pages = *groups[base + at];
+            for_each_bit(pages.occupied(), [&](unsigned page) { pages.set_cell(page, {}, 0); });
+        });
+    }
 }
 
 cell column::build_page(std::uint64_t slot_bits, const void* values) {

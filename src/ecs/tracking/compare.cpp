@@ -3,6 +3,7 @@
 #include <takt/base/detail/number_at.hpp>
 #include <takt/base/detail/values/packed_layout.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 
@@ -82,6 +83,22 @@ std::optional<std::uint64_t> differing_bytes(const column& values, const cell& n
 bool same_tracked_value(const column& values, const void* a, const void* b) noexcept {
     if (values.hooks.same_value != nullptr) return values.hooks.same_value(a, b);
     return (values.type.life.trivial && same_bytes(a, b, values.type.size)) || equal_values(values.type, a, b);
+}
+
+bool bytes_decide(const column& values, const void* sample) noexcept {
+    if (!values.bits_suffice || values.hooks.same_value != nullptr || values.type.size % 4 != 0) return false;
+    const packed_layout layout({&values.type, sample});
+    return layout && layout.is_dense() && std::ranges::all_of(layout.floats(), [](const packed_layout::float_run& run) {
+               return run.offset % 4 == 0;
+           });
+}
+
+// Half of a double that is a NaN looks like such a float too.
+bool same_by_bytes(const column& values, const void* a, const void* b) noexcept {
+    const std::size_t size = values.type.size;
+    return same_bytes(a, b, size) ||
+           (any_not_finite<std::uint32_t, 0x7F80'0000U>(static_cast<const std::byte*>(a), size, 1, size / 4) &&
+            equal_values(values.type, a, b));
 }
 
 std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept {

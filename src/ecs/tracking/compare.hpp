@@ -7,6 +7,11 @@ namespace takt::detail {
 
 [[nodiscard]] bool same_tracked_value(const column& values, const void* a, const void* b) noexcept;
 
+/// Whether two values of a column, such as `sample`, can only be equal if their bytes are or they hold NaNs.
+[[nodiscard]] bool bytes_decide(const column& values, const void* sample) noexcept;
+/// `same_tracked_value` for such a column, mostly without the walker.
+[[nodiscard]] bool same_by_bytes(const column& values, const void* a, const void* b) noexcept;
+
 /// Of the slots that both pages have.
 [[nodiscard]] std::uint64_t differing(const column& values, const cell& now, const cell& before) noexcept;
 

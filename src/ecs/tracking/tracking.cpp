@@ -19,6 +19,7 @@ void set_marks(column& marks, std::uint32_t page, std::uint64_t slot_bits) {
 // Some neighbouring slots of a page. Nothing follows the writes to a shadow, so plain values need no dirty bit.
 void update_shadow(const column& values, std::uint32_t index, unsigned count) {
     column& shadow = values.tracking->shadow;
+    if (values.tag) return;
     if (values.bits_suffice)
         return copy_bytes(shadow.at(index), values.at(index), std::size_t{count} * values.type.size);
     for (; count != 0; --count, ++index) shadow.replace(index, {values.at(index)});
@@ -79,9 +80,11 @@ void compare_page(const column& values, std::uint32_t page, comparison how) {
     // Marks come first: if copying then fails, the change is found again and not lost.
     const auto [fresh, altered] = mark_changes(values, page, how);
     shadow.erase(page, ~now.mask);
-    for_each_bit_run(altered,
+    const std::uint64_t at_once = values.bits_suffice ? fresh : 0; // these get any value, and then their own
+    if (at_once != 0) shadow.insert(page, at_once, {values.at(now, lowest_bit(at_once))});
+    for_each_bit_run(altered | at_once,
                      [&](unsigned first, unsigned count) { update_shadow(values, page * page_slots + first, count); });
-    for_each_bit(fresh, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
+    for_each_bit(fresh & ~at_once, [&](unsigned slot) { shadow.insert(page, bit_at(slot), {values.at(now, slot)}); });
     values.group_of(page).drop_pending(follower::tracking, bit_at(page));
 }
 
@@ -127,9 +130,11 @@ void compare_looked_up(column& values, comparison how, open_writes mode) {
     }
     for (const std::uint32_t index : indices)
         if (holds(shadow, index)) prefetch(shadow.at(index));
+    const bool by_bytes =
+        indices.size() > 8 && holds(values, indices[0]) && bytes_decide(values, values.at(indices[0]));
+    const auto same = by_bytes ? same_by_bytes : same_tracked_value;
     for (const std::uint32_t index : indices) {
-        if (!holds(values, index) || !holds(shadow, index) ||
-            same_tracked_value(values, values.at(index), shadow.at(index)))
+        if (!holds(values, index) || !holds(shadow, index) || same(values, values.at(index), shadow.at(index)))
             continue;
         for (column* marks : readers.readers)
             if (marks->key.part == system_part::changed && hears(*marks, how)) mark_altered(values, *marks, index, how);

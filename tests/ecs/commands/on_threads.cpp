@@ -189,5 +189,38 @@ TEST(changes_on_threads, are_those_of_described_fields_with_all_nans_equal) {
     EXPECT_EQ(pool.calls, 1);
 }
 
+struct mixed {
+    double wide;
+    float narrow;
+    int whole;
+};
+TAKT_DESCRIBE(mixed, wide, narrow, whole);
+TAKT_TRAITS(mixed, takt::trait::tracked);
+
+TEST(changes_by_bytes, count_all_nans_as_one_value_in_loops_and_in_lookups) {
+    for (const bool looked_up : {false, true}) {
+        takt::app app({.threads = 1});
+        std::vector<entity> seen;
+        app.on_tick("see",
+                    [&](takt::query<takt::changed<mixed>> all) { all.each([&](entity e) { seen.push_back(e); }); });
+        const double nan = std::numeric_limits<double>::quiet_NaN();
+        std::vector<entity> crowd(128);
+        app.world().spawn_many(std::span(crowd).first(64), mixed{nan, 1, -1});
+        app.world().spawn_many(std::span(crowd).last(64), mixed{1, static_cast<float>(nan), -1});
+        app.step();
+        const auto change = [&](entity e, mixed& each) {
+            e.index() < 64 ? void(each.wide = -each.wide) : void(each.narrow = -each.narrow);
+            if (e == crowd[5] || e == crowd[100]) each.whole = -2;
+        };
+        if (looked_up)
+            for (const entity e : crowd) change(e, *app.world().get<mixed>(e));
+        else
+            app.world().query<mixed>().each(change);
+        seen.clear();
+        app.step();
+        EXPECT_EQ(seen, (std::vector{crowd[5], crowd[100]}));
+    }
+}
+
 } // namespace
 } // namespace on_threads

@@ -77,14 +77,17 @@ extern constinit thread_local thread_state this_thread;
 /// Puts an access guard around the calling thread.
 class guard_scope {
 public:
-    explicit guard_scope(const access_guard& what) noexcept;
+    /// Inline, so that the guard is built in place. Copying one that has just been built stalls on its stores.
+    explicit guard_scope(const access_guard& what) noexcept : guard_(what) { enter(); }
     guard_scope(const guard_scope&) = delete;
     guard_scope& operator=(const guard_scope&) = delete;
     ~guard_scope();
 
 private:
+    void enter() noexcept;
+
     access_guard guard_;
-    std::uint64_t outer_signature_;
+    std::uint64_t outer_signature_ = 0;
 };
 
 /// Starts a recording path. When it ends, its lanes go to their journals.
