@@ -106,6 +106,7 @@ void eight_ticks(trial& trial) {
     takt::snapshot_ring ring(9);
     ring.record(app);
     const takt::snapshot start = ring.newest();
+    run_eight_ticks<Taken>(app, ring); // so that the ring has its memory, as it does in a running game
     const int rounds = trial.size() > 100'000 ? 2 : trial.size() > 10'000 ? 5 : 50;
     for (int round = 0; round != rounds; ++round) {
         if (Taken == snapshots::none) app.restore(start);
