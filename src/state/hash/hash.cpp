@@ -78,7 +78,7 @@ bool needs_caller(const type_info& part) noexcept {
 
 // In bytes that could be copied meanwhile, roughly.
 std::size_t cost_of_a_page(const column& values) noexcept {
-    if (values.kind == column_kind::living) return 2 * page_slots * sizeof(std::uint32_t);
+    if (values.kind == column_kind::living) return 2 * sizeof(std::uint32_t) * page_slots;
     return values.tag ? 128 : std::size_t{values.type.size} * page_slots * (values.bits_suffice ? 2 : 8);
 }
 
