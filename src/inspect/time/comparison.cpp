@@ -2,6 +2,7 @@
 
 #include "app/app_state.hpp"
 #include "ecs/snapshot_view.hpp"
+#include "ecs/tracking/compare.hpp"
 #include "inspect/labels.hpp"
 #include "inspect/slot_masks.hpp"
 #include "inspect/world/components.hpp"
@@ -10,7 +11,6 @@
 #include <takt/base/detail/values/diff.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace takt::detail::inspector {
 namespace {
@@ -48,16 +48,12 @@ std::vector<field_change> changes_between(const type_info& type, const void* bef
 
 std::uint64_t slots_that_differ(const column& values, snapshot_view::page before, snapshot_view::page after) noexcept {
     std::uint64_t found = before.mask ^ after.mask;
-    const std::uint64_t both = before.mask & after.mask;
-    const std::size_t size = values.type.size;
-    if (values.tag ||
-        (values.bits_suffice && both == all_bits && std::memcmp(before.values, after.values, size * page_slots) == 0))
-        return found;
-    for_each_bit(both, [&](unsigned slot) {
-        const void* const a = before.at(values, slot);
-        const void* const b = after.at(values, slot);
-        if (values.bits_suffice && std::memcmp(a, b, size) == 0) return;
-        if (!equal_values(values.type, a, b)) found |= bit_at(slot);
+    // A snapshot keeps boxed values in another form than a column, and change detection ignores a part of some links.
+    if (!values.boxed && values.hooks.same_value == nullptr)
+        return found | differing(values, {after.mask, const_cast<std::byte*>(after.values)},
+                                 {before.mask, const_cast<std::byte*>(before.values)});
+    for_each_bit(before.mask & after.mask, [&](unsigned slot) {
+        if (!equal_values(values.type, before.at(values, slot), after.at(values, slot))) found |= bit_at(slot);
     });
     return found;
 }

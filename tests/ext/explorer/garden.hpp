@@ -65,7 +65,7 @@ struct scene {
         app.on_tick("blow", [](takt::query<position, takt::without<rooted>> all, takt::input<wind> gust) {
             all.each([&](position& p) { p.x += gust->speed; });
         });
-        app.on_tick("age", [](takt::resource<weather> sky, takt::local<int> runs) { ++sky->days, ++*runs; });
+        app.on_tick("age", [](takt::resource<weather> sky, takt::local<unsigned> runs) { ++sky->days, ++*runs; });
     }
 
     takt::app<takt::stats> app{takt::options{.threads = 1}, takt::stats{}};
