@@ -18,16 +18,14 @@ struct position {
 struct velocity {
     float x = 1, y = 1;
 };
-struct resting {};
 TAKT_DESCRIBE(position, x, y);
 TAKT_DESCRIBE(velocity, x, y);
-TAKT_DESCRIBE(resting);
 
 struct scene {
     scene(std::size_t entities, std::size_t moving) {
         app.world().spawn_many(moving, position{}, velocity{});
-        app.world().spawn_many(entities - moving, position{}, velocity{}, resting{});
-        app.on_tick("move", [](takt::query<position, const velocity, takt::without<resting>> all) {
+        app.world().spawn_many(entities - moving, position{});
+        app.on_tick("move", [](takt::query<position, const velocity> all) {
             all.each([](position& p, const velocity& v) { p = {p.x + v.x, p.y + v.y}; });
         });
     }

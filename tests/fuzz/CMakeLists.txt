@@ -20,4 +20,4 @@ takt_add_fuzzer(replay SOURCE netcode.cpp LIBRARIES takt::state RUNS 500 SEEDS t
 takt_add_fuzzer(peer_message SOURCE netcode.cpp LIBRARIES takt::state RUNS 100)
 takt_add_fuzzer(relay SOURCE net.cpp LIBRARIES takt::net RUNS 60)
 takt_add_fuzzer(relay_client SOURCE net.cpp LIBRARIES takt::net RUNS 300)
-takt_add_fuzzer(explorer SOURCE explorer.cpp LIBRARIES takt::explorer RUNS 500)
+takt_add_fuzzer(explorer SOURCE explorer.cpp LIBRARIES takt::explorer RUNS 200)

@@ -22,7 +22,7 @@ std::optional<fs::path> private_folder() {
          {base{"XDG_RUNTIME_DIR", ""}, base{"XDG_CACHE_HOME", ""}, base{"LOCALAPPDATA", ""}, base{"HOME", ".cache"}}) {
         const char* const value = std::getenv(variable); // NOLINT(concurrency-mt-unsafe): it only reads
         if (value == nullptr || !fs::path(value).is_absolute()) continue;
-        const fs::path folder = fs::path(value) / below / "takt-explorer";
+        fs::path folder = fs::path(value) / below / "takt-explorer";
         std::error_code fault;
         fs::create_directories(folder, fault);
         if (!fault && !fs::is_symlink(folder, fault)) {

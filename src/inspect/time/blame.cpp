@@ -76,7 +76,8 @@ result<blame> find_writers(subject& app, const place& where, std::optional<std::
     if (!tick) {
         const auto found = latest_change(app.past, where, *present);
         if (!found) return found.error();
-        if (!(tick = *found)) return blame{};
+        tick = *found;
+        if (!tick) return blame{};
     }
     const result<snapshot> end = app.state_at(*tick);
     if (!end) return end.error();

@@ -11,12 +11,12 @@
 namespace takt::detail::inspector {
 
 /// Adds a default element: at the end of a list, to an empty optional, or under the key that a text spells.
-std::string add_element(mutable_value list, std::optional<std::string_view> key);
+std::string add_element(mutable_value value, std::optional<std::string_view> key);
 /// `index` counts in the order in which the elements are shown.
-std::string erase_element(mutable_value list, std::size_t index);
+std::string erase_element(mutable_value value, std::size_t index);
 /// Removes the first element of a set or map with the key that a text spells.
-std::string erase_key(mutable_value list, std::string_view key);
-std::string select_alternative(mutable_value choice, std::string_view name);
+std::string erase_key(mutable_value value, std::string_view key);
+std::string select_alternative(mutable_value value, std::string_view name);
 
 /// A change to one part of a value. It names the part and does not point to it, as it is made later.
 struct value_edit {

@@ -23,8 +23,11 @@ std::vector<match_table::heading> headings_of(const takt::world& world, const dy
         if (values == nullptr || (term.kind != term_kind::read && !optional)) continue;
         std::vector<leaf> leaves = leaves_of(values->type);
         if (leaves.empty() && optional) leaves.push_back({{}, values->type.display_name(), "record"});
-        for (const leaf& each : leaves)
-            if (headings.size() != most_leaves) headings.push_back({{{values, {}, nullptr}, each.steps}, each});
+        for (const leaf& each : leaves) {
+            if (headings.size() == most_leaves) break;
+            const place where{{values, {}, nullptr}, each.steps};
+            headings.push_back({where, each});
+        }
     }
     return headings;
 }
