@@ -6,6 +6,7 @@
 #include "ecs/world_view.hpp"
 
 #include <takt/base/detail/values/walk.hpp>
+#include <takt/base/result.hpp>
 
 namespace takt::detail::inspector {
 

@@ -5,6 +5,8 @@
 
 #include "ecs/world_view.hpp"
 
+#include <takt/base/result.hpp>
+
 #include <string>
 #include <vector>
 
