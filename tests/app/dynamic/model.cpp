@@ -1,7 +1,9 @@
 #include "game.hpp"
 
+#include <support/scratch_folder.hpp>
 #include <takt/ecs/by_name.hpp>
 #include <takt/state/hash.hpp>
+#include <takt/state/replay.hpp>
 #include <takt/state/save.hpp>
 
 #include <gtest/gtest.h>
@@ -244,6 +246,30 @@ TEST(dynamic_model, any_mix_of_cpp_and_run_time_systems_gives_one_result) {
         SCOPED_TRACE(seed);
         play(seed, 1 + static_cast<unsigned>(seed % 3));
     }
+}
+
+TEST(dynamic_model, a_replay_of_run_time_systems_plays_with_the_cpp_ones) {
+    const support::scratch_folder folder;
+    takt::app recorded{takt::options{.threads = 2}};
+    define_twins(recorded.world());
+    introduce(recorded.world());
+    recorded.world().spawn_many(100, position{}, velocity{1, 0}, health{8});
+    takt::app played{takt::options{.threads = 1}};
+    introduce(played.world());
+    for (const rule& one : rules) {
+        takt::add_system(recorded, one.name, access_by_name(recorded, one), one.dynamic);
+        one.typed(played, one.name);
+    }
+    auto recorder = takt::replay_recorder::start(recorded, folder.path("game.replay"));
+    for (const float push : {0.5F, 2.0F, -1.0F}) {
+        takt::set_input(recorded, {takt::find_type(recorded.world(), "stick"), &push}, 1);
+        recorded.step(4);
+    }
+    ASSERT_TRUE(recorder->finish());
+    auto player = takt::replay_player::open(folder.path("game.replay"));
+    ASSERT_TRUE(player->start(played));
+    EXPECT_TRUE(player->run());
+    EXPECT_EQ(takt::hash(played), takt::hash(recorded));
 }
 
 } // namespace dynamic_model_tests

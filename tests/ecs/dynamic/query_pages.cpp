@@ -38,7 +38,7 @@ template <class... Terms>
 void expect_same(takt::world& world, const char* text) {
     std::vector<row> typed;
     world.query<Terms...>().each([&](takt::entity e, auto&&... values) {
-        const auto address = [](auto& one) -> const void* {
+        [[maybe_unused]] const auto address = [](auto& one) -> const void* {
             if constexpr (std::is_pointer_v<std::remove_cvref_t<decltype(one)>>)
                 return one;
             else
@@ -60,7 +60,7 @@ TEST(query_pages, they_hold_what_the_typed_query_visits) {
     takt::rng random(5);
     std::vector<takt::entity> all;
     for (int round = 0; round != 5; ++round) {
-        const auto spawn = [&](auto... components) {
+        const auto spawn = [&](const auto&... components) {
             const std::size_t first = all.size();
             all.resize(first + random.below(500));
             world.spawn_many(std::span(all).subspan(first), components...);
