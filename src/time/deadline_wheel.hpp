@@ -48,7 +48,7 @@ public:
     }
 
     /// The deadline must be no earlier than the time that `take_earliest` last reached.
-    void insert(const deadline_entry& entry) {
+    TAKT_DETAIL_INLINE void insert(const deadline_entry& entry) {
         place(entry);
         ++size_;
     }

@@ -40,13 +40,16 @@ public:
         reserve_entry();
         const std::uint32_t index = claim();
         body& timer = body_of(index);
-        timer.interval = std::max(interval, nanoseconds{0});
-        timer.order = created_++;
-        tags_[index].repeats = repeats;
-        tags_[index].trivial = trivial;
+        const nanoseconds delay = std::max(interval, nanoseconds{0});
+        const std::uint64_t order = created_++;
+        timer.interval = delay;
+        timer.order = order;
         ++size;
-        schedule(index, timer.interval, timer.order);
-        return {{index, tags_[index].generation}, &timer.callback};
+        schedule(index, delay, order);
+        tag& made = tags_[index];
+        made.repeats = repeats;
+        made.trivial = trivial;
+        return {{index, made.generation}, &timer.callback};
     }
 
     [[nodiscard]] phase phase_of(timer_id timer) const noexcept {
@@ -129,8 +132,8 @@ public:
 private:
     static constexpr std::uint32_t none = UINT32_MAX;
     static constexpr std::uint32_t page_length = 64;
-    /// How many timers before its turn one is fetched from memory.
-    static constexpr std::size_t look_ahead = 16;
+    /// How many timers before its turn one is fetched from memory. Asking for a whole run at once overlaps the waits.
+    static constexpr std::size_t look_ahead = deadline_wheel::run_length;
 
     static std::uint64_t as_key(nanoseconds time) noexcept { return static_cast<std::uint64_t>(time.count()); }
 
@@ -196,13 +199,13 @@ private:
         if (advancing && held_.size() == held_.capacity()) held_.reserve(2 * held_.size() + 8);
     }
 
-    void schedule(std::uint32_t index, nanoseconds delay, std::uint64_t order) {
+    TAKT_DETAIL_INLINE void schedule(std::uint32_t index, nanoseconds delay, std::uint64_t order) {
         // Within an advance, no delay waits for the next one. A callback that starts itself again would never end.
         const bool held = advancing && delay.count() == 0;
         const nanoseconds deadline = held ? goal_ : saturating_add(now, delay);
         const deadline_entry entry{as_key(deadline), order, index, tags_[index].version};
-        if (held)
-            held_.push_back(entry);
+        if (held) [[unlikely]]
+            held_.push_back(deadline_entry(entry)); // a copy, so that the other way keeps it in registers
         else
             wheel_.insert(entry);
         times_[index] = deadline;
@@ -213,10 +216,11 @@ private:
     void unschedule(std::uint32_t index) noexcept {
         tag& timer = tags_[index];
         if (timer.state != phase::counting) return;
+        const std::uint16_t version = ++timer.version;
         timer.state = phase::paused;
         --counting_;
         // Purging twice in each round of the version means that no entry is old enough to match it a second time.
-        if (++timer.version % 0x8000 == 0 || wheel_.size() > 4 * counting_ + 64) [[unlikely]]
+        if (version % 0x8000 == 0 || wheel_.size() > 4 * counting_ + 64) [[unlikely]]
             purge();
     }
 
