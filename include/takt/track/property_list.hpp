@@ -174,8 +174,7 @@ public:
     /// Moves `cursor` to `position`, either way, and returns the property in force there, or null.
     /// O(1) for a short move and O(log n) for a jump.
     const Property* follow(track_cursor<Position>& cursor, Position position) const {
-        cursor = index_.moved(cursor, position);
-        return in_force(cursor.index);
+        return in_force(index_.move(cursor, position));
     }
 
     /// The same, and calls `passed(position, property)` for each entry that the cursor reaches, in the order met.
@@ -187,8 +186,9 @@ public:
         std::size_t rank = cursor.index;
         if (!index_.fits(rank, cursor.position)) // new, or the list has changed
             rank = index_.rank_reached(cursor.position, rank == UINT32_MAX ? opposite(heading) : cursor.heading);
-        cursor = index_.moved({cursor.position, cursor.heading, static_cast<std::uint32_t>(rank)}, position);
-        const std::size_t target = cursor.index;
+        track_cursor<Position> next{cursor.position, cursor.heading, static_cast<std::uint32_t>(rank)};
+        const std::size_t target = index_.move(next, position);
+        cursor = next;
         for (const std::size_t count = size(); rank != target;) {
             const std::size_t crossed = rank < target ? rank++ : --rank;
             passed(Position(index_.positions[crossed]), values_[crossed]);

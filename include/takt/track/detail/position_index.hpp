@@ -89,11 +89,17 @@ struct position_index {
                (rank == positions.size() || !before(positions[rank], position));
     }
 
-    /// `cursor` at `position`. The commonest move is inline: onwards, in the same stretch or into the next.
-    [[nodiscard]] TAKT_DETAIL_INLINE track_cursor<Position> moved(track_cursor<Position> cursor,
-                                                                  Position position) const {
-        const std::uint32_t rank = cursor.index;
-        if (rank != 0 && std::size_t{rank} + 1 < positions.size()) [[likely]] {
+    /// Puts `cursor` at `position`, and gives its rank. The commonest move is inline: onwards, in the same stretch or
+    /// into the next.
+    TAKT_DETAIL_INLINE std::size_t move(track_cursor<Position>& cursor, Position position) const {
+        const std::size_t rank = cursor.index;
+        const auto arrive = [&](direction way, std::size_t reached) TAKT_DETAIL_INLINE_LAMBDA {
+            cursor.position = position;
+            cursor.heading = way;
+            cursor.index = static_cast<std::uint32_t>(reached);
+            return reached;
+        };
+        if (rank != 0 && std::uint64_t{cursor.index} + 1 < positions.size()) [[likely]] {
             // NaN fails every comparison, and the walk refuses it.
             const Position* ahead = positions.data() + rank;
             // Branches, since adding a comparison's result would make each call wait for the one before.
@@ -101,21 +107,21 @@ struct position_index {
                 if (cursor.position < position) [[likely]] {
                     if (position < ahead[0]) [[likely]] {
                         if (ahead[-1] < position) [[likely]]
-                            return {position, direction::forward, rank};
+                            return arrive(direction::forward, rank);
                     } else if (position < ahead[1]) {
-                        return {position, direction::forward, rank + 1};
+                        return arrive(direction::forward, rank + 1);
                     }
                 }
             } else if (position < cursor.position) {
                 if (ahead[0] < position) {
-                    if (position < ahead[-1]) return {position, direction::backward, rank};
+                    if (position < ahead[-1]) return arrive(direction::backward, rank);
                 } else if (ahead[1] < position) {
-                    return {position, direction::backward, rank + 1};
+                    return arrive(direction::backward, rank + 1);
                 }
             }
         }
         const direction way = heading(cursor.position, position, cursor.heading);
-        return {position, way, static_cast<std::uint32_t>(rank_near(rank, position, way))};
+        return arrive(way, rank_near(rank, position, way));
     }
 
     /// `rank_reached`, in O(1) when the answer is close to `rank`, which may be anything.
