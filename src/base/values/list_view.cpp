@@ -164,13 +164,25 @@ bool assign_elements(mutable_value collection, std::size_t count, bool count_is_
     return true;
 }
 
-bool assign_pages(mutable_value paged, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
-                  element_use fill) {
-    paged.type->collection->resize(paged.address, 0);
-    paged.type->collection->resize(paged.address, count);
+bool assign_runs(mutable_value list, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
+                 element_use fill) {
+    const collection_info& info = *list.type->collection;
+    if (info.size(list.address) != 0) info.resize(list.address, 0);
+    if (count == 0) return true;
+    info.resize(list.address, count);
     std::size_t done = 0;
-    while (done < count && fill_block(edit_page(paged, done / paged_store::page_size))) done += paged_store::page_size;
-    return change_range(paged, std::min(done, count), count, fill);
+    if (info.paged) {
+        while (done < count && fill_block(edit_page(list, done / paged_store::page_size)))
+            done += paged_store::page_size;
+    } else {
+        for (element_cursor rest({list.type, list.address}, false); done != count;) {
+            const const_block run = rest.block();
+            if (!fill_block({run.element, const_cast<void*>(run.first), run.count})) break;
+            rest.skip(run.count);
+            done += run.count;
+        }
+    }
+    return done >= count || change_range(list, done, count, fill);
 }
 
 const type_info& key_type_of(const_list keyed) noexcept {

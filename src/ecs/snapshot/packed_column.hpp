@@ -1,6 +1,7 @@
 #pragma once
 
 #include <takt/base/type_info.hpp>
+#include <takt/ecs/detail/group.hpp>
 
 #include <cstdint>
 #include <span>
@@ -9,6 +10,8 @@
 // A restore's second source of pages, beside a snapshot: bytes that lie elsewhere.
 // A load passes the bulk of a save this way, so that it is copied once.
 namespace takt::detail {
+
+class column;
 
 /// The values that one component has on one page, in slot order and without gaps.
 struct packed_page {
@@ -21,7 +24,10 @@ struct packed_page {
 struct packed_column {
     const type_info* type;
     std::span<const packed_page> pages; ///< Ascending, and of entities that live in the snapshot.
-    bool objects = false; ///< The bytes are living values, which the restore moves from. Otherwise it copies them.
+    /// Null if the values are bytes to copy. Otherwise they are in `built`, which has all the pages that this column of
+    /// another world has handed out. A restore that commits takes those with their memory, and leaves empty cells.
+    column* built_in = nullptr;
+    std::span<cell> built = {};
 };
 
 } // namespace takt::detail

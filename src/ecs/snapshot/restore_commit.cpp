@@ -50,6 +50,11 @@ void restorer::commit() noexcept {
                 forget_replaced_entities(change.page, static_cast<const id_page*>(change.bytes));
     commit_pages();
     for (const restore_lists::page_change& change : work_.pages) change.target->drop_page(change.next);
+    for (const packed_column& each : packed_) {
+        if (each.built_in == nullptr) continue;
+        world_.types.find_column(*each.type)->swap_blocks(*each.built_in);
+        std::ranges::fill(each.built, cell{});
+    }
     commit_resources();
     share_images();
     for (column* values : world_.tracked) commit_shadow(*values);

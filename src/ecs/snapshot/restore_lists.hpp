@@ -18,6 +18,7 @@ struct restore_lists {
         cell next;           ///< Built aside, unless the page's own block is reused.
         const void* bytes;   ///< What the block will hold, if it is filled when committing.
         bool packed = false; ///< They have no gaps for the empty slots, and are not among the `copies`.
+        bool lent = false;   ///< `next` belongs to a `packed_column` until the restore commits.
     };
     /// Pages of one group that have a block both now and in the snapshot, and are copied as bytes.
     struct plain_pages {

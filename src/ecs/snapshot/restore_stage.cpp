@@ -62,13 +62,14 @@ void restorer::stage(column& values, const packed_column& from) {
         if (next == pages.end() || next->page != page) work_.pages.push_back({&values, page, {}, nullptr});
     });
     make_room(work_.pages, pages.size());
-    for (const auto& [page, mask, bytes] : pages) {
+    for (std::size_t i = 0; i != pages.size(); ++i) {
+        const auto& [page, mask, bytes] = pages[i];
         values.open_group(page / group_pages);
-        const char* const first = bytes.data();
-        if (from.objects)
-            work_.pages.push_back({&values, page, values.move_to_page(mask, first), nullptr});
+        if (from.built_in != nullptr)
+            work_.pages.push_back(
+                {.target = &values, .page = page, .next = from.built[i], .bytes = nullptr, .lent = true});
         else
-            work_.pages.push_back({&values, page, plain_page(values, page, mask), first, true});
+            work_.pages.push_back({&values, page, plain_page(values, page, mask), bytes.data(), true});
     }
 }
 
@@ -153,7 +154,7 @@ void restorer::stage_tracking(column& values) {
 void restorer::abandon() noexcept {
     for (const column* values : world_.tracked) unstage_shadow(*values);
     for (const restore_lists::page_change& change : work_.pages)
-        if (change.next.data != nullptr && change.next.data != change.target->cell_of(change.page).data)
+        if (!change.lent && change.next.data != nullptr && change.next.data != change.target->cell_of(change.page).data)
             change.target->drop_page(change.next);
     for (resource_slot* value : work_.resources) value->unstage();
 }

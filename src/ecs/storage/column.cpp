@@ -19,6 +19,8 @@ std::string name_of_column(const registry& world, const type_info& type, column_
 void construct_from(const type_info& type, void* at, const value_source& from) {
     if (from.move)
         move_construct(type, at, const_cast<void*>(from.value));
+    else if (from.value == nullptr)
+        type.life.construct(at);
     else
         copy_construct(type, at, from.value);
 }

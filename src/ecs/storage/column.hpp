@@ -22,7 +22,7 @@ struct tracker;
 
 /// Where new values come from.
 struct value_source {
-    const void* value;
+    const void* value;               ///< Null for the default value, unless the type is trivial.
     bool move = false;               ///< For one slot only.
     const void* full_page = nullptr; ///< 64 copies of a trivial value, if the caller has them.
 };
@@ -134,6 +134,8 @@ public:
     [[nodiscard]] cell move_to_page(std::uint64_t slot_bits, const void* values);
     /// A page with one value more. User code finds the column whole, and if a constructor throws, nothing has changed.
     [[nodiscard]] cell with_value(cell page, unsigned slot, const value_source& from);
+    /// Exchanges the memory of all values with a column of this type, in a world with the same `memory_ref`.
+    void swap_blocks(column& other) noexcept;
     void drop_page(const cell& page) noexcept;
     group& open_group(std::uint32_t index);
     /// Puts a page in place, whose group must be open, and runs no user code. Returns what is left to drop of the old

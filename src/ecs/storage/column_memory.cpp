@@ -48,6 +48,12 @@ void column::shrink() {
     long_lists_.swap(long_lists);
 }
 
+void column::swap_blocks(column& other) noexcept {
+    values_.swap(other.values_);
+    short_lists_.swap(other.short_lists_);
+    long_lists_.swap(other.long_lists_);
+}
+
 std::size_t column::bytes() const noexcept {
     return values_.bytes() + short_lists_.bytes() + long_lists_.bytes() + open_groups_ * sizeof(group) +
            (group_count() + blocks_.size()) * sizeof(void*);

@@ -76,7 +76,6 @@ void block_pool::add_slab(std::size_t blocks) {
 }
 
 void block_pool::swap(block_pool& other) noexcept {
-    std::swap(memory_, other.memory_);
     std::swap(alignment_, other.alignment_);
     std::swap(size_, other.size_);
     std::swap(blocks_, other.blocks_);

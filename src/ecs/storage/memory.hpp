@@ -105,6 +105,7 @@ public:
 
     /// Only while the pool is exhausted. Zero lets the pool choose.
     void add_slab(std::size_t blocks);
+    /// Each keeps its memory resource, so the two must free through the same `memory_ref`.
     void swap(block_pool& other) noexcept;
 
     [[nodiscard]] bool exhausted() const noexcept { return held_ == 0 && fresh_ == fresh_end_; }

@@ -7,6 +7,8 @@
 
 #include "ecs/storage/column.hpp"
 
+#include <takt/base/detail/prefetch.hpp>
+
 namespace takt::detail {
 
 template <class Encoding>
@@ -33,13 +35,32 @@ public:
             pack(page, count, out.extend(count * packer_.layout.packed_size()));
         } else {
             value_encoder<Encoding, Sink> encoder(out);
-            for (std::uint64_t rest = page.mask; rest != 0; rest &= rest - 1)
+            std::uint64_t ahead = values_.type.life.trivial ? 0 : page.mask;
+            const auto look_ahead = [&] {
+                if (ahead == 0) return;
+                prefetch_pointees(values_.at(page, lowest_bit(ahead)), values_.type.size);
+                ahead &= ahead - 1;
+            };
+            for (unsigned i = 0; i != values_ahead; ++i) look_ahead();
+            for (std::uint64_t rest = page.mask; rest != 0; rest &= rest - 1) {
+                look_ahead();
                 if (!encoder.write({&values_.type, values_.at(page, lowest_bit(rest))})) return false;
+            }
         }
         return true;
     }
 
 private:
+    static constexpr unsigned values_ahead = 3;
+
+    /// The strings and containers of a value lie all over the heap, and waiting for each in turn is most of the time
+    /// that encoding takes. Any word may be a pointer to one, and asking for a wrong address does no harm.
+    TAKT_DETAIL_INLINE static void prefetch_pointees(const void* value, std::size_t size) noexcept {
+        constexpr std::size_t most_bytes = 256;
+        for (std::size_t at = 0; at + sizeof(void*) <= std::min(size, most_bytes); at += sizeof(void*))
+            prefetch(number_at<const void*>(static_cast<const std::byte*>(value) + at));
+    }
+
     void pack(const cell& page, std::size_t count, std::byte* const start) const noexcept {
         const packed_layout& layout = packer_.layout;
         const std::size_t size = layout.packed_size();

@@ -43,19 +43,11 @@ public:
     explicit saved_cursor(const saved_view& list) noexcept
         : types_(list.types), element_(list.layout().element), in_(list.bytes),
           left_(types_->take_count(list.layout(), in_)) {}
-    /// Over `count` values that follow each other.
-    saved_cursor(const saved_view& values, std::size_t count) noexcept
-        : types_(values.types), element_(values.type), in_(values.bytes), left_(count) {}
 
     [[nodiscard]] std::size_t left() const noexcept { return left_; }
     /// The bytes of the elements that are left.
     [[nodiscard]] std::string_view bytes() const noexcept { return in_.rest(); }
     saved_view next() noexcept { return {types_, element_, --left_ == 0 ? in_.rest() : types_->take(element_, in_)}; }
-    /// The elements' type has a fixed size.
-    void skip_fixed(std::size_t count) noexcept {
-        in_ = byte_reader(in_.rest().substr(count * static_cast<std::size_t>((*types_)[element_].size)));
-        left_ -= count;
-    }
 
     friend std::size_t skip_equal(saved_cursor& a, saved_cursor& b) noexcept;
 

@@ -107,7 +107,8 @@ public:
 private:
     void read_entry(saved_type& type, byte_reader& in, std::uint32_t version);
     void measure(saved_type& type, byte_reader& in, unsigned depth) noexcept;
-    void skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept;
+    inline void skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept;
+    void skip_parts(const saved_type& type, byte_reader& in, unsigned depth) const noexcept;
 
     std::vector<saved_type> types_;
 };

@@ -119,14 +119,15 @@ std::uint32_t type_table::take_count(const saved_type& type, byte_reader& in) co
     return in.expect(present <= 1, "an optional is neither empty nor set") ? present : 0;
 }
 
-void type_table::skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept {
-    if (type.kind == type_kind::string) {
+TAKT_DETAIL_INLINE void type_table::skip(const saved_type& type, byte_reader& in, unsigned depth) const noexcept {
+    if (type.kind == type_kind::string)
         in.text();
-    } else if (!in.expect(depth + (type.fixed ? type.height : 1) <= deepest_value, too_deep)) {
-        return;
-    } else if (type.fixed) {
-        in.take(type.size);
-    } else if (type.kind == type_kind::structure) {
+    else if (in.expect(depth + (type.fixed ? type.height : 1) <= deepest_value, too_deep))
+        type.fixed ? void(in.take(type.size)) : skip_parts(type, in, depth);
+}
+
+void type_table::skip_parts(const saved_type& type, byte_reader& in, unsigned depth) const noexcept {
+    if (type.kind == type_kind::structure) {
         for (const saved_field& field : type.fields)
             if (in) skip(types_[field.type], in, depth + 1);
     } else if (type.kind == type_kind::variant) {

@@ -90,7 +90,9 @@ std::string codec_obstacle(const type_info& type) {
 
 bool encode_value(const type_info& type, const void* value, std::string& out) {
     string_sink sink{out};
-    return value_encoder<save_encoding, string_sink>(sink).write({&type, value});
+    const bool fits = value_encoder<save_encoding, string_sink>(sink).write({&type, value});
+    sink.flush();
+    return fits;
 }
 
 bool decode_value(const type_info& type, void* value, std::string_view& bytes) {

@@ -37,21 +37,45 @@ bool packs(const packed_layout& layout, unsigned depth = 0) noexcept {
 /// What stands for the elements of a `paged_vector` among the bytes that are hashed.
 [[nodiscard]] std::uint64_t hash_of_pages(const const_list& paged);
 
-/// Where an encoder writes.
-struct string_sink {
-    std::string& out;
+/// Where an encoder writes. Short pieces are gathered, since a string takes a call for each. They are in the string
+/// after `flush`.
+class string_sink {
+public:
+    explicit string_sink(std::string& out) noexcept : out_(out) {}
 
     /// The sink may be asked for about this many bytes more.
-    void expect(std::size_t size) const {
+    void expect(std::size_t size) {
         // With room for what follows, or a large list would be moved for the sake of the next few bytes.
-        if (size > out.capacity() - out.size()) out.reserve(out.capacity() + size + size / 16);
+        if (size > out_.capacity() - out_.size()) out_.reserve(out_.capacity() + size + size / 16);
     }
-    void append(const void* bytes, std::size_t size) const { out.append(static_cast<const char*>(bytes), size); }
+    /// At least one byte.
+    TAKT_DETAIL_INLINE void append(const void* bytes, std::size_t size) {
+        if (size < long_run) return copy_run(extend(size), bytes, size);
+        flush();
+        out_.append(static_cast<const char*>(bytes), size);
+    }
     /// Room for `size` bytes, which the caller fills before the next call.
-    [[nodiscard]] std::byte* extend(std::size_t size) const {
-        out.resize(out.size() + size);
-        return reinterpret_cast<std::byte*>(out.data() + out.size() - size);
+    [[nodiscard]] TAKT_DETAIL_INLINE std::byte* extend(std::size_t size) {
+        if (size > sizeof gathered_ - used_) [[unlikely]] {
+            flush();
+            if (size > sizeof gathered_) {
+                out_.resize(out_.size() + size);
+                return reinterpret_cast<std::byte*>(out_.data() + out_.size() - size);
+            }
+        }
+        used_ += size;
+        return gathered_ + used_ - size;
     }
+    void flush() {
+        if (used_ != 0) out_.append(reinterpret_cast<const char*>(gathered_), std::exchange(used_, 0));
+    }
+
+private:
+    static constexpr std::size_t long_run = 256;
+
+    std::string& out_;
+    std::size_t used_ = 0;
+    std::byte gathered_[2048];
 };
 
 /// Numbers are little-endian, fields come in the order described, and all NaNs are one. Each function gives false if
@@ -61,11 +85,17 @@ class value_encoder {
 public:
     explicit value_encoder(Sink& out) noexcept : out_(out) {}
 
-    bool write(const_value value) { return walk(value, *this); }
+    /// Most parts are numbers and texts, which are written without a call.
+    TAKT_DETAIL_INLINE bool write(const_value value) {
+        const value_form form = form_of(value.type->kind);
+        if (form == value_form::scalar) return (*this)(const_scalar{*value.type, value.address});
+        if (form == value_form::text) return (*this)(const_text{*value.type, value.address});
+        return write_parts(*value.type, value.address);
+    }
 
     bool operator()(const_opaque /*value*/) const noexcept { return false; }
 
-    bool operator()(const_scalar scalar) {
+    TAKT_DETAIL_INLINE bool operator()(const_scalar scalar) {
         const bool is_float = scalar.kind() == type_kind::floating;
         if (scalar.size() == 4) return put(canonical(number_at<std::uint32_t>(scalar.address), is_float));
         if (scalar.size() == 8) return put(canonical(number_at<std::uint64_t>(scalar.address), is_float));
@@ -119,13 +149,15 @@ public:
     }
 
 private:
+    bool write_parts(const type_info& type, const void* value) { return walk_together(type, *this, value); }
+
     template <class Bits>
     static Bits canonical(Bits bits, bool is_float) noexcept {
         return is_float ? canonical_float(bits) : bits;
     }
 
     template <class Number>
-    bool put(Number number) {
+    TAKT_DETAIL_INLINE bool put(Number number) {
         out_.append(&number, sizeof number);
         return true;
     }

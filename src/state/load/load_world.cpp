@@ -116,7 +116,8 @@ private:
         const column* in_target = target_.find_column(values.type);
         const auto& migrations = rules_.world_migrations;
         return !part.pages.empty() && !values.watched() && values.type.id.role == 0 &&
-               !marked_.contains(&values.type) && (in_target == nullptr || !in_target->tracking) &&
+               !marked_.contains(&values.type) &&
+               (in_target == nullptr || (!in_target->tracking && in_target->boxed == values.boxed)) &&
                (migrations.empty() || migrations.back().version <= file_.schema_version);
     }
 
@@ -128,14 +129,19 @@ private:
                });
     }
 
-    bool load_loose(const saved_part& part, conversion& how) {
-        loose_values& made = loose_.emplace_back(how.to, part.pages, view_.memory());
-        for (const saved_page& page : part.pages)
-            file_.for_each_value(part, page, [&](std::uint32_t index, std::string_view bytes) {
-                if (!values_.failed() && !values_.read(how, bytes, made.add_default())) note_place(index);
+    bool load_loose(const saved_part& part, column& values, conversion& how) {
+        loose_values& made = loose_.emplace_back(values, part.pages);
+        for (const saved_page& page : part.pages) {
+            const cell& built = made.add_page();
+            byte_reader in(page.values);
+            for_each_bit(page.mask, [&](unsigned slot) {
+                if (!values_.failed() && !values_.read(how, in, values.at(built, slot)))
+                    note_place(page.page * page_slots + slot);
             });
-        packed_.push_back(made.column());
-        return !values_.failed();
+            if (values_.failed()) return false;
+        }
+        packed_.push_back(made.packed());
+        return true;
     }
 
     void note_place(std::uint32_t index) { place_ = "entity " + entity_text(view_.entity_at(index)) + ": "; }
@@ -163,7 +169,7 @@ private:
         make_default(next);
         const bool by_page = values.bits_suffice && values_.plan_for(how, next.value) != nullptr;
         if (!values_.charge(1, memory_of_pages(values, part))) return false;
-        if (!values.type.life.trivial && may_go_straight(part, values)) return load_loose(part, how);
+        if (!values.type.life.trivial && may_go_straight(part, values)) return load_loose(part, values, how);
         if (by_page && goes_in_packed(part, values, how)) {
             packed_.push_back({&values.type, part.pages});
             return true;

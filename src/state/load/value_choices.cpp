@@ -68,26 +68,23 @@ void value_loader::match_alternatives(conversion& how, const_choice today) {
     }
 }
 
-bool value_loader::convert_choice(conversion& how, const saved_view& from, mutable_choice to, unsigned depth) {
-    const type_kind kind = from.layout().kind;
+bool value_loader::convert_choice(conversion& how, byte_reader& in, mutable_choice to, unsigned depth) {
+    const saved_type& from = types_[how.from];
+    const type_kind kind = from.kind;
     std::size_t number = 0;
-    std::string_view bytes = from.bytes;
-    if (kind == type_kind::variant) {
-        number = saved_choice{from}.index();
-        bytes = saved_choice{from}.held().bytes;
-    } else if (how.fields.size() == 2) { // an optional: its element, or none
-        number = bytes.size() == 1 ? 1 : 0;
-        bytes.remove_prefix(1);
-    }
+    if (kind == type_kind::variant)
+        number = in.fixed<std::uint32_t>();
+    else if (how.fields.size() == 2) // an optional: its element, or none
+        number = in.fixed<std::uint8_t>() == 0 ? 1 : 0;
     const auto [index, inner] = how.fields[number];
     if (index == to.size() && kind != type_kind::variant) return mismatch(how);
     if (index == to.size())
-        return misfit("holds the alternative '" + std::string(saved_choice{from}.name()) + "', which is none of " +
+        return misfit("holds the alternative '" + std::string(from.fields[number].name) + "', which is none of " +
                       to.names() + ": use save_schema::rename, or convert it with save_schema::migrate");
     if (!to.can_select(index)) return refuse(codec_obstacle(how.to));
     if (!charge(1, to.alternative_type(index).size)) return false;
     const mutable_value held = to.select(index);
-    if (inner == nullptr || read(*inner, bytes, held.address, depth + 1)) return true;
+    if (inner == nullptr || read(*inner, in, held.address, depth + 1)) return true;
     path_.insert(0, '.' + to.name(index));
     return false;
 }

@@ -72,9 +72,17 @@ public:
     conversion& conversion_for(std::uint32_t from, const type_info& to);
 
     /// Overwrites those parts of a default value that the save has.
-    bool read(conversion& how, std::string_view bytes, void* value, unsigned depth = 0);
+    bool read(conversion& how, std::string_view bytes, void* value, unsigned depth = 0) {
+        byte_reader in(bytes);
+        return read(how, in, value, depth);
+    }
+    /// The same from the front of `in`, which is then past the value, unless this has failed.
+    bool read(conversion& how, byte_reader& in, void* value, unsigned depth = 0);
     /// Null unless values load by copying. `sample` is any value of today's type.
-    const copy_plan* plan_for(conversion& how, void* sample);
+    const copy_plan* plan_for(conversion& how, void* sample) {
+        if (!how.planned) make_plan(how, sample);
+        return how.plan ? &*how.plan : nullptr;
+    }
     /// Whether each `bool` and entity of `count` saved values is one. It needs a plan.
     [[nodiscard]] bool are_valid(const conversion& how, const char* from, std::size_t count) const noexcept;
     /// Loads `count` values that lie in a row on both sides. False, with no effect, if one is invalid: `read` says why.
@@ -103,14 +111,18 @@ private:
     void find_renumbered(conversion& how) const;
     bool check_enumerator(const conversion& how, std::string_view bytes);
     void match_alternatives(conversion& how, const_choice today);
+    void make_plan(conversion& how, void* sample);
+    bool copy_value(const conversion& how, const char* from, void* to) const noexcept;
     bool add_copies(conversion& how, std::size_t from, const std::byte* base, void* value, copy_plan& plan);
 
-    bool convert(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool migrate(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool convert(conversion& how, byte_reader& in, void* value, unsigned depth);
     bool convert_leaf(const conversion& how, std::string_view bytes, mutable_scalar to);
-    bool convert_fields(conversion& how, saved_record from, mutable_record to, unsigned depth);
-    bool convert_elements(conversion& how, saved_cursor from, mutable_list to, unsigned depth);
-    bool convert_choice(conversion& how, const saved_view& from, mutable_choice to, unsigned depth);
-    bool convert_stored(conversion& how, std::string_view bytes, void* value, unsigned depth);
+    bool convert_text(const conversion& how, byte_reader& in, mutable_text to);
+    bool convert_fields(conversion& how, byte_reader& in, mutable_record to, unsigned depth);
+    bool convert_elements(conversion& how, byte_reader& in, std::size_t count, mutable_list to, unsigned depth);
+    bool convert_choice(conversion& how, byte_reader& in, mutable_choice to, unsigned depth);
+    bool convert_stored(conversion& how, byte_reader& in, void* value, unsigned depth);
     bool mismatch(const conversion& how);
     /// A fault that a migration of the enclosing value may deal with. Always false.
     bool misfit(std::string cause);

@@ -109,17 +109,14 @@ bool value_loader::add_copies(conversion& how, std::size_t from, const std::byte
                       [](mutable_text) { return false; }, [](mutable_opaque) { return false; }});
 }
 
-const copy_plan* value_loader::plan_for(conversion& how, void* sample) {
-    if (!std::exchange(how.planned, true) && types_[how.from].fixed) {
-        copy_plan plan;
-        if (add_copies(how, 0, static_cast<std::byte*>(sample), sample, plan) &&
-            charge(plan.copies.size() + plan.checks.size(), sizeof(copy_plan::copy))) {
-            plan.dense =
-                plan.copies.size() == 1 && plan.copies[0].size == how.to.size && types_[how.from].size == how.to.size;
-            how.plan = std::move(plan);
-        }
-    }
-    return how.plan ? &*how.plan : nullptr;
+void value_loader::make_plan(conversion& how, void* sample) {
+    how.planned = true;
+    copy_plan plan;
+    if (!types_[how.from].fixed || !add_copies(how, 0, static_cast<std::byte*>(sample), sample, plan) ||
+        !charge(plan.copies.size() + plan.checks.size(), sizeof(copy_plan::copy)))
+        return;
+    plan.dense = plan.copies.size() == 1 && plan.copies[0].size == how.to.size && types_[how.from].size == how.to.size;
+    how.plan = std::move(plan);
 }
 
 bool value_loader::are_valid(const conversion& how, const char* from, std::size_t count) const noexcept {

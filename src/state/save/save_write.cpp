@@ -197,6 +197,7 @@ private:
             if (bits_only || !fault_.empty()) return;
             if (!encoder) encoder.emplace(values, page);
             if (!encoder->write(page, sink)) refuse(next, page);
+            sink.flush();
         });
         put_at(out_, count_offset, count);
     }

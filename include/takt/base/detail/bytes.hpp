@@ -3,6 +3,7 @@
 // Little-endian and LEB128 numbers: appending them, and the one bounded reader for bytes that may hold anything.
 // Saves, replays and peer messages are made of these.
 
+#include <takt/base/detail/config.hpp>
 #include <takt/base/detail/number_at.hpp>
 
 #include <bit>
@@ -74,9 +75,9 @@ public:
         return holds;
     }
 
-    std::string_view take(std::uint64_t size) noexcept {
+    TAKT_DETAIL_INLINE std::string_view take(std::uint64_t size) noexcept {
         if (!expect(size <= rest_.size(), "a length reaches past the end")) return rest_;
-        const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(size));
+        const std::string_view taken(rest_.data(), static_cast<std::size_t>(size));
         rest_.remove_prefix(taken.size());
         return taken;
     }
@@ -115,7 +116,7 @@ public:
         return expect(value <= rest_.size() / least_size, "a count is larger than the bytes that follow") ? value : 0;
     }
 
-    std::string_view text() noexcept { return take(fixed<std::uint32_t>()); }
+    TAKT_DETAIL_INLINE std::string_view text() noexcept { return take(fixed<std::uint32_t>()); }
 
 private:
     std::string_view rest_;

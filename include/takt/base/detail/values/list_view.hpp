@@ -51,8 +51,8 @@ using element_use = function_ref<bool(mutable_value)>;
 void change_element(mutable_value collection, std::size_t index, function_ref<void(mutable_value)> use);
 bool change_elements(mutable_value collection, element_use use);
 bool assign_elements(mutable_value collection, std::size_t count, bool count_is_good, element_use fill);
-bool assign_pages(mutable_value paged, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
-                  element_use fill);
+bool assign_runs(mutable_value list, std::size_t count, function_ref<bool(const mutable_block&)> fill_block,
+                 element_use fill);
 
 /// A map's element is a record of `first` and `second`. The elements of an unordered container come sorted. A key is
 /// never changed in its place: `for_each` builds a set or map anew, and `with_element` and `put` are not for them.
@@ -158,7 +158,8 @@ struct basic_list {
     /// `fill_block(block)`, which gives true if it has filled that block. There may be several, in order.
     template <class FillBlock, class Fill>
     bool assign_in_bulk(std::size_t count, FillBlock&& fill_block, Fill&& fill) const {
-        if (is_paged(type)) return assign_pages({&type, address}, count, fill_block, fill);
+        if (type.kind == type_kind::list && type.collection->bit == nullptr)
+            return assign_runs({&type, address}, count, fill_block, fill);
         if (!in_a_row()) return assign_elements({&type, address}, count, true, fill);
         if (!is_array()) {
             truncate(0);

@@ -11,10 +11,20 @@ namespace takt::detail {
 
 /// A run of 1 to 16 bytes is two words, which may overlap. `use` gets a zero of their type.
 template <class Use>
-auto with_word_for(std::size_t size, Use use) noexcept {
+TAKT_DETAIL_INLINE auto with_word_for(std::size_t size, Use use) noexcept {
     if (size >= 8) return use(std::uint64_t{});
     if (size >= 4) return use(std::uint32_t{});
     return size >= 2 ? use(std::uint16_t{}) : use(std::uint8_t{});
+}
+
+/// Copies at least one byte. Most runs are a number or two, for which a call to memcpy costs more than the copy.
+TAKT_DETAIL_INLINE void copy_run(void* to, const void* from, std::size_t size) noexcept {
+    const auto both_ends = [&](auto word) TAKT_DETAIL_INLINE_LAMBDA {
+        const std::size_t last = size - sizeof word;
+        std::memcpy(to, from, sizeof word);
+        std::memcpy(static_cast<std::byte*>(to) + last, static_cast<const std::byte*>(from) + last, sizeof word);
+    };
+    size > 16 ? void(std::memcpy(to, from, size)) : with_word_for(size, both_ends);
 }
 
 /// A value's described scalars, in the order described and without gaps, are its *packed* bytes. Working out a layout
@@ -70,14 +80,6 @@ public:
 private:
     static constexpr std::uint32_t most_runs = 64;
 
-    // Most runs are a number or two, for which a call to memcpy costs more than the copy.
-    static void copy_run(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-        const auto both_ends = [&](auto word) {
-            std::memcpy(to, from, sizeof word);
-            std::memcpy(to + size - sizeof word, from + size - sizeof word, sizeof word);
-        };
-        size > 16 ? void(std::memcpy(to, from, size)) : with_word_for(size, both_ends);
-    }
     void pack_runs(const void* values, std::size_t count, std::byte* to) const noexcept;
     bool add(const_value part, const std::byte* base, unsigned depth) noexcept;
     bool add_scalar(const const_scalar& scalar, const std::byte* base) noexcept;
