@@ -7,7 +7,8 @@ endif()
 takt_add_test(loads LIBRARIES takt::state
     SOURCES load/owning_values.cpp load/program_changes.cpp load/system_values.cpp load/value_guesses.cpp save/loads_again.cpp)
 takt_add_test(audit SOURCES audit/audit.cpp LIBRARIES takt::state)
-takt_add_test(external_state LIBRARIES takt::state SOURCES external/external_state.cpp external/model.cpp)
+takt_add_test(external_state LIBRARIES takt::state SOURCES external/external_state.cpp external/model.cpp
+    save/of_snapshots.cpp)
 takt_add_test(save_allocation SOURCES save/save_allocation.cpp LIBRARIES takt::state)
 
 takt_add_test(netcode LIBRARIES takt::state

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/base/function_ref.hpp>
 #include <takt/base/result.hpp>
 #include <takt/gfx/sprite_sheet.hpp>
@@ -22,6 +23,10 @@ result<sprite_sheet> read_sprite_sheet(std::string_view path, const sprite_sheet
 /// in errors, and the paths of images start from its folder.
 result<sprite_sheet> parse_sprite_sheet(std::string_view bytes, std::string_view path = {},
                                         const sprite_sheet_options& options = {});
+template <detail::byte_range Bytes>
+result<sprite_sheet> parse_sprite_sheet(const Bytes& bytes, std::string_view path = {}, const sprite_sheet_options& options = {}) {
+    return parse_sprite_sheet(detail::as_chars(bytes), path, options);
+}
 
 /// The same from an archive or another store: `read` gives the bytes for `path`, and for each pack that it names.
 result<sprite_sheet> read_sprite_sheet(std::string_view path, function_ref<result<std::string>(std::string_view)> read,

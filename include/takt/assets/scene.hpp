@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/assets/scene_schema.hpp>
 #include <takt/base/function_ref.hpp>
 #include <takt/base/result.hpp>
@@ -59,6 +60,10 @@ result<scene> read_scene(std::string_view path, const scene_schema& schema,
 
 /// The same from memory. It opens no file, so a prefab in another file is an error. `path` names the bytes in errors.
 result<scene> parse_scene(std::string_view bytes, const scene_schema& schema, std::string_view path = {});
+template <detail::byte_range Bytes>
+result<scene> parse_scene(const Bytes& bytes, const scene_schema& schema, std::string_view path = {}) {
+    return parse_scene(detail::as_chars(bytes), schema, path);
+}
 
 /// Every entity and resource, without the fields that have their default value. It reads back to the same values under
 /// the same schema, except that a stale handle becomes null. What would not is an error that names it.

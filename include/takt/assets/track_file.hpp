@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/assets/detail/track_file.hpp>
 #include <takt/base/result.hpp>
 #include <takt/track/track.hpp>
@@ -22,6 +23,10 @@ result<> parse_track(track<Position>& line, std::string_view bytes, std::string_
                             detail::track_access::table(parsed));
     if (outcome) detail::track_access::table(line).take_entries(detail::track_access::table(parsed));
     return outcome;
+}
+template <class... Properties, class Position, detail::byte_range Bytes>
+result<> parse_track(track<Position>& line, const Bytes& bytes, std::string_view file = {}) {
+    return parse_track<Properties...>(line, detail::as_chars(bytes), file);
 }
 
 /// `parse_track` from a file: `takt::load_track<limit, gradient>(line, "line.xml")`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/app/app_ref.hpp>
 #include <takt/base/result.hpp>
 
@@ -35,5 +36,9 @@ struct difference {
 
 /// The same for the bytes of two saves, such as those of two peers. It needs none of the saved types.
 result<std::vector<difference>> diff_saves(std::string_view left, std::string_view right, std::size_t limit = 100);
+template <detail::byte_range Left, detail::byte_range Right>
+result<std::vector<difference>> diff_saves(const Left& left, const Right& right, std::size_t limit = 100) {
+    return diff_saves(detail::as_chars(left), detail::as_chars(right), limit);
+}
 
 } // namespace takt

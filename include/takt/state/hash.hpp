@@ -5,6 +5,7 @@
 namespace takt {
 
 class app_ref;
+class snapshot;
 class world;
 
 /// A hash of all state: entities and the id allocator, components, resources, and for an app its tick, locals, unread
@@ -15,5 +16,7 @@ class world;
 /// precondition that names the type. Like `snapshot`, it needs the world to itself.
 [[nodiscard]] std::uint64_t hash(const world& of);
 [[nodiscard]] std::uint64_t hash(const app_ref& of);
+/// The hash that the world or app had when the snapshot was taken. It costs a copy of all the state, on any thread.
+[[nodiscard]] std::uint64_t hash(const snapshot& of);
 
 } // namespace takt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/app/app_ref.hpp>
 #include <takt/base/result.hpp>
 #include <takt/state/save_schema.hpp>
@@ -100,6 +101,10 @@ public:
     /// Reads and checks the whole file. A recording that was cut off is no error: see `cut_off`.
     static result<replay_player> open(std::string_view path);
     static result<replay_player> from_bytes(std::string bytes);
+    template <detail::byte_range Bytes>
+    static result<replay_player> from_bytes(const Bytes& bytes) {
+        return from_bytes(std::string{detail::as_chars(bytes)});
+    }
 
     replay_player(replay_player&& other) noexcept;
     replay_player& operator=(replay_player&& other) noexcept;

@@ -259,4 +259,10 @@ std::uint64_t hash(const world& of) {
 
 std::uint64_t hash(const app_ref& of) { return hash(of.world()); }
 
+std::uint64_t hash(const snapshot& of) {
+    world aside;
+    aside.restore(of);
+    return hash(aside);
+}
+
 } // namespace takt

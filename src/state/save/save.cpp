@@ -17,6 +17,10 @@ error in_file(error failure, std::string_view path) {
     return failure;
 }
 
+result<> write_to(std::string_view path, const result<std::string>& bytes) {
+    return bytes ? replace_file(path, *bytes) : in_file(bytes.error(), path);
+}
+
 } // namespace
 
 result<std::string> save_state(const world& of, const schema_rules& rules, purpose use) {
@@ -56,10 +60,18 @@ result<std::string> save_bytes(const world& of, const save_schema& schema) {
     return detail::saves::save_state(of, schema.rules(), detail::saves::purpose::save);
 }
 
+result<std::string> save_bytes(const snapshot& of, const save_schema& schema) {
+    world aside;
+    aside.restore(of);
+    return save_bytes(aside, schema);
+}
+
 result<> save(const world& of, std::string_view path, const save_schema& schema) {
-    const result<std::string> bytes = save_bytes(of, schema);
-    if (!bytes) return detail::saves::in_file(bytes.error(), path);
-    return detail::replace_file(path, *bytes);
+    return detail::saves::write_to(path, save_bytes(of, schema));
+}
+
+result<> save(const snapshot& of, std::string_view path, const save_schema& schema) {
+    return detail::saves::write_to(path, save_bytes(of, schema));
 }
 
 result<> load_bytes(world& into, std::string_view bytes, const save_schema& schema) {
