@@ -86,8 +86,8 @@ function(takt_add_optional_library name)
     endif()
 
     # Once the library is built, its users have no need of a private dependency that is only headers.
-    list(TRANSFORM private REPLACE "^nlohmann_json::.*" "$<BUILD_INTERFACE:\\0>")
-    list(REMOVE_ITEM arg_PRIVATE json)
+    list(TRANSFORM private REPLACE "^(nlohmann_json::.*|takt_dependency::(xxhash|stb_image))$" "$<BUILD_INTERFACE:\\0>")
+    list(REMOVE_ITEM arg_PRIVATE json xxhash stb_image)
 
     if(arg_SOURCES)
         takt_add_library(${name} ${arg_SOURCES})

@@ -39,13 +39,17 @@ refused() {
     logged "$1"
 }
 
+commit_all() {
+    quietly git -C "$1" init -b main
+    quietly git -C "$1" add -A
+    quietly git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit -m "All files"
+}
+
 # A repository of the files as they are now, committed or not.
 mkdir origin
-tar -C "$root" --exclude=./build --exclude=./.git -cf - . | tar -C origin --no-same-owner -xf -
+tar -C "$root" --exclude=./build --exclude=./.git --exclude=./node_modules -cf - . | tar -C origin --no-same-owner -xf -
 cp -R origin/tests/packaging user
-quietly git -C origin init -b main
-quietly git -C origin add -A
-quietly git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit -m "The working tree"
+commit_all origin
 
 fetch=("-DURL=file://$work/origin" "-DFETCH_TO=$work/takt" "-DTAKT_SOURCE=$work/origin")
 use fetched-static fetch "${fetch[@]}"
@@ -81,6 +85,18 @@ quietly cmake --build library
 quietly cmake --install library --prefix "$work/bare"
 use only-a-compiler subdirectory "-DPAGE=$work/user/core_only.md" "${no_packages[@]}"
 use core-installed find_package "-DPAGE=$work/user/core_only.md" "-DCMAKE_PREFIX_PATH=$work/bare"
+
+# Git is sent to a repository of this machine's copy, so that nothing is downloaded.
+mkdir xxhash
+cp /usr/include/xxhash.h xxhash
+commit_all xxhash
+quietly git -C xxhash tag v0.8.3
+GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/xxhash.insteadOf" \
+    GIT_CONFIG_VALUE_0=https://github.com/Cyan4973/xxHash.git GIT_ALLOW_PROTOCOL=file \
+    use xxhash-fetched subdirectory "${no_packages[@]}" -DTAKT_FETCH_XXHASH=ON -DMORE_COMPONENTS=state
+sed -i -E 's/(define XXH_VERSION_MINOR +)8/\17/' xxhash/xxhash.h
+if c++ -fsyntax-only -Ixxhash takt/src/state/codec/xxh3.hpp >log 2>&1; then fail "xxHash 0.7 was accepted"; fi
+logged "needs xxHash 0.8"
 
 echo "packaging: versions"
 "$root/tests/packaging/versions.sh"

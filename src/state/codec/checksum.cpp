@@ -1,7 +1,6 @@
 #include "checksum.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "xxh3.hpp"
 
 namespace takt::detail {
 

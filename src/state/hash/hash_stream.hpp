@@ -3,10 +3,9 @@
 // The sink through which the encoder feeds XXH3. Long runs of bytes are hashed where they lie, and short ones are
 // gathered first. The result is XXH3 of all the bytes, however they were cut.
 
-#include <takt/base/detail/config.hpp>
+#include "state/codec/xxh3.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <takt/base/detail/config.hpp>
 
 #include <cstddef>
 #include <cstdint>
