@@ -11,10 +11,16 @@ target_include_directories(takt_takt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_compile_features(takt_takt PUBLIC cxx_std_20)
 target_link_libraries(takt_takt PUBLIC Threads::Threads)
 # Systems compile in the user's files, so a fused multiply-add there would change results between machines.
-if(MSVC)
-    target_compile_options(takt_takt PUBLIC /fp:precise /Zc:preprocessor)
-else()
+# CMake's MSVC is true for clang-cl too, whose /fp:precise allows them.
+if(NOT MSVC)
     target_compile_options(takt_takt PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+else()
+    target_compile_options(takt_takt PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:/clang:-ffp-contract=off>"
+        "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/fp:precise;/Zc:preprocessor>")
+endif()
+# The x87 unit keeps more bits than a float has.
+if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64" AND NOT MSVC AND NOT EMSCRIPTEN)
+    target_compile_options(takt_takt PUBLIC -msse2 -mfpmath=sse)
 endif()
 
 # Emscripten aborts at every throw unless told otherwise, and Takt catches one to find a service.
