@@ -1,1 +1,5 @@
 takt_add_optional_library(uv SOURCES descriptor_watch.cpp event_loop.cpp loop_state.cpp signal_watch.cpp PRIVATE uv)
+if(TARGET takt_uv AND WIN32)
+    target_compile_definitions(takt_uv PRIVATE NOMINMAX)
+    target_link_libraries(takt_uv PRIVATE ws2_32)
+endif()

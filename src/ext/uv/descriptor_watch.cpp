@@ -1,11 +1,14 @@
 #include "loop_state.hpp"
 
 #include <sys/stat.h>
-#ifndef _WIN32
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <poll.h>
 #include <sys/socket.h>
 #endif
 
+#include <climits>
 #include <optional>
 #include <utility>
 
@@ -17,17 +20,30 @@ static_assert(static_cast<int>(interest::read) == UV_READABLE && static_cast<int
 
 using file_identity = std::optional<std::pair<dev_t, ino_t>>;
 
+#ifdef _WIN32
+// Only sockets can be polled, and nothing tells one from a later one with the same number.
+file_identity identity_of(int socket) noexcept {
+    int kind = 0;
+    int size = sizeof kind;
+    if (getsockopt(static_cast<SOCKET>(socket), SOL_SOCKET, SO_TYPE, reinterpret_cast<char*>(&kind), &size) != 0)
+        return std::nullopt;
+    return file_identity{std::in_place};
+}
+
+std::uintptr_t socket_of(int descriptor) noexcept { return static_cast<std::uintptr_t>(_get_osfhandle(descriptor)); }
+
+// There libuv has no POLLERR, and stops only when polling itself has failed.
+bool survives_its_error(int /*descriptor*/) noexcept { return false; }
+void discard_errors(int /*descriptor*/) noexcept {}
+#else
 file_identity identity_of(int descriptor) noexcept {
     struct stat facts{};
     if (fstat(descriptor, &facts) != 0) return std::nullopt;
     return std::pair{facts.st_dev, facts.st_ino};
 }
 
-#ifdef _WIN32
-// There libuv has no POLLERR, and stops only when polling itself has failed.
-bool survives_its_error(int /*descriptor*/) noexcept { return false; }
-void discard_errors(int /*descriptor*/) noexcept {}
-#else
+std::uintptr_t socket_of(int descriptor) noexcept { return static_cast<std::uintptr_t>(descriptor); }
+
 /// libuv has one code for every error. That of a socket which has not hung up is about one message, such as "port
 /// unreachable", and the socket goes on working.
 bool survives_its_error(int descriptor) noexcept {
@@ -59,13 +75,15 @@ void discard_errors(int descriptor) noexcept {
 
 class descriptor_source final : public source {
 public:
-    int start(loop_state& state, int descriptor, interest wanted) {
+    /// `descriptor` is the system's own number for it. Slots get `known_as`.
+    int start(loop_state& state, int descriptor, int known_as, interest wanted) {
         auto handle = std::make_unique<uv_poll_t>();
-        if (const int code = uv_poll_init(&state.loop, handle.get(), descriptor); code != 0) return code;
+        if (const int code = uv_poll_init_socket(&state.loop, handle.get(), static_cast<uv_os_sock_t>(descriptor)); code != 0) return code;
         handle->data = this;
         handle_ = handle.release();
         state_ = &state;
         descriptor_ = descriptor;
+        known_as_ = known_as;
         identity_ = identity_of(descriptor);
         state.sources.insert(this);
         state.descriptors.insert(descriptor);
@@ -95,15 +113,15 @@ public:
     }
 
     void deliver() override {
-        if (take(interest::read)) readable(descriptor_);
-        if (take(interest::write)) writable(descriptor_);
+        if (take(interest::read)) readable(known_as_);
+        if (take(interest::write)) writable(known_as_);
         if (active() && std::exchange(interrupted_, false)) {
             if (identity_of(descriptor_) == identity_ && survives_its_error(descriptor_)) discard_errors(descriptor_);
             poll_anew();
         }
         if (!broken_ || !active()) return;
         detach();
-        failed(descriptor_);
+        failed(known_as_);
         stop();
     }
 
@@ -148,6 +166,7 @@ private:
     uv_poll_t* handle_ = nullptr;
     file_identity identity_;
     int descriptor_ = -1;
+    int known_as_ = -1;
     unsigned wanted_ = 0;
     unsigned found_ = 0;
     bool changed_ = false;
@@ -167,12 +186,21 @@ detail::descriptor_source& held(const std::shared_ptr<detail::descriptor_source>
 } // namespace
 
 result<descriptor_watch> event_loop::watch(int descriptor, interest wanted) {
-    const std::string place = "descriptor " + std::to_string(descriptor);
-    if (descriptor < 0) return detail::failure(place, UV_EBADF);
+    return watch_as(descriptor < 0 ? UINTPTR_MAX : detail::socket_of(descriptor), descriptor, wanted);
+}
+
+result<descriptor_watch> event_loop::watch_socket(std::uintptr_t socket, interest wanted) {
+    return watch_as(socket, static_cast<int>(socket), wanted);
+}
+
+result<descriptor_watch> event_loop::watch_as(std::uintptr_t native, int known_as, interest wanted) {
+    const std::string place = "descriptor " + std::to_string(known_as);
+    if (native > INT_MAX) return detail::failure(place, UV_EBADF);
+    const auto descriptor = static_cast<int>(native);
     if (state()->descriptors.contains(descriptor))
         return error{"", place, "this loop already watches it: stop that watch, or change its interest"};
     descriptor_watch made(std::make_shared<detail::descriptor_source>());
-    const int code = made.source_->start(*state(), descriptor, wanted);
+    const int code = made.source_->start(*state(), descriptor, known_as, wanted);
     if (code == UV_EPERM) return error{"", place, "it cannot be polled: a regular file or a folder is always ready"};
     if (code != 0) return detail::failure(place, code);
     return made;
