@@ -1,6 +1,8 @@
 #include <takt/ext/imgui_sdl2/overlay.hpp>
 
 #include "event_feed.hpp"
+#include "ext/sdl2/pixel_scale.hpp"
+#include "font_textures.hpp"
 
 #include <takt/base/detail/scope_guard.hpp>
 
@@ -9,7 +11,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 
 namespace takt::imgui {
 namespace {
@@ -37,14 +38,6 @@ ImGuiContext* create_context() {
     return ImGui::CreateContext();
 }
 
-/// It is a pointer or an integer, depending on the version and on imconfig.h.
-ImTextureID id_of(SDL_Texture* texture) noexcept {
-    return (ImTextureID) reinterpret_cast<std::uintptr_t>(texture);
-} // NOLINT
-SDL_Texture* texture_of(ImTextureID id) noexcept {
-    return reinterpret_cast<SDL_Texture*>((std::uintptr_t)id);
-} // NOLINT
-
 } // namespace
 
 class overlay::state {
@@ -64,7 +57,7 @@ public:
     state(const state&) = delete;
     state& operator=(const state&) = delete;
     ~state() {
-        if (presenting_.connected()) renderer_.destroy_texture(font_);
+        if (presenting_.connected()) fonts_.release();
     }
 
     void listen(sdl2::window& window) {
@@ -96,10 +89,12 @@ private:
             if (std::exchange(was_open_, false)) events_.release_all();
             return inspect(app_, &front_.open, front_.options);
         }
-        if (!font_ && !load_font()) return;
+        if (!succeeded(fonts_.before_frame())) return;
+        // ImGui counts the window's points, as SDL's events do, so it keeps its size on a dense display.
+        const vec2 scale = sdl2::detail::pixel_scale(SDL_GetWindowFromID(window_id_), renderer_.size());
         ImGuiIO& io = ImGui::GetIO();
-        io.Fonts->SetTexID(id_of(renderer_.native(font_)));
-        io.DisplaySize = {static_cast<float>(renderer_.size().w), static_cast<float>(renderer_.size().h)};
+        io.DisplaySize = {static_cast<float>(renderer_.size().w) / scale.x, static_cast<float>(renderer_.size().h) / scale.y};
+        io.DisplayFramebufferScale = {scale.x, scale.y};
         const auto now = std::chrono::steady_clock::now();
         io.DeltaTime =
             std::clamp(std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count(), 1e-4f, 0.1f);
@@ -108,7 +103,8 @@ private:
         events_.feed();
         lay_out();
         ImGui::Render();
-        if (!draw(native, *ImGui::GetDrawData()))
+        if (!succeeded(fonts_.before_drawing())) return;
+        if (SDL_RenderSetScale(native, scale.x, scale.y) != 0 || !draw(native, *ImGui::GetDrawData()) || SDL_RenderSetScale(native, 1, 1) != 0)
             renderer_.failed(error{{}, {}, std::string("SDL could not draw the inspector: ") + SDL_GetError()});
     }
 
@@ -119,20 +115,13 @@ private:
         front_.drawing();
     }
 
-    bool load_font() {
-        unsigned char* bytes = nullptr;
-        pixel_size size;
-        ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&bytes, &size.w, &size.h);
-        std::vector<color> pixels(static_cast<std::size_t>(size.w) * static_cast<std::size_t>(size.h));
-        std::memcpy(static_cast<void*>(pixels.data()), bytes, pixels.size() * sizeof(color));
-        const result<texture> made = renderer_.create_texture(size, pixels);
-        if (made) return font_ = *made, true;
-        renderer_.failed(error{{}, {}, "the inspector's font " + made.error().cause});
-        return false;
+    bool succeeded(const result<>& step) {
+        if (!step) renderer_.failed(step.error());
+        return step.has_value();
     }
 
     bool draw(SDL_Renderer* native, const ImDrawData& data) {
-        bool succeeded = true;
+        bool drawn = true;
         for (int i = 0; i != data.CmdListsCount; ++i) {
             const ImDrawList& list = *data.CmdLists[i];
             vertices_.clear();
@@ -143,9 +132,9 @@ private:
                      {part(IM_COL32_R_SHIFT), part(IM_COL32_G_SHIFT), part(IM_COL32_B_SHIFT), part(IM_COL32_A_SHIFT)},
                      {each.uv.x, each.uv.y}});
             }
-            for (const ImDrawCmd& command : list.CmdBuffer) succeeded = draw(native, list, command) && succeeded;
+            for (const ImDrawCmd& command : list.CmdBuffer) drawn = draw(native, list, command) && drawn;
         }
-        return SDL_RenderSetClipRect(native, nullptr) == 0 && succeeded;
+        return SDL_RenderSetClipRect(native, nullptr) == 0 && drawn;
     }
 
     bool draw(SDL_Renderer* native, const ImDrawList& list, const ImDrawCmd& command) {
@@ -161,7 +150,7 @@ private:
         const ImDrawIdx* first = list.IdxBuffer.Data + command.IdxOffset;
         indices_.assign(first, first + command.ElemCount);
         return SDL_RenderSetClipRect(native, &clip) == 0 &&
-               SDL_RenderGeometry(native, texture_of(command.GetTexID()), vertices_.data() + command.VtxOffset,
+               SDL_RenderGeometry(native, detail::inspector::texture_of(command.GetTexID()), vertices_.data() + command.VtxOffset,
                                   static_cast<int>(vertices_.size() - command.VtxOffset), indices_.data(),
                                   static_cast<int>(indices_.size())) == 0;
     }
@@ -171,7 +160,7 @@ private:
     app_ref app_;
     std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{create_context(), destroy_context};
     detail::inspector::event_feed events_;
-    texture font_;
+    detail::inspector::font_textures fonts_{renderer_};
     std::vector<SDL_Vertex> vertices_;
     std::vector<int> indices_;
     std::chrono::steady_clock::time_point last_frame_ = std::chrono::steady_clock::now();

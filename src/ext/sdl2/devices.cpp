@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace takt::sdl2::detail {
-namespace {
-
-vec2 point(Sint32 x, Sint32 y) noexcept { return {static_cast<float>(x), static_cast<float>(y)}; }
-
-} // namespace
 
 bool devices::can_be_kept(const SDL_Event& event) noexcept {
     return event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT || event.type == SDL_MOUSEMOTION ||

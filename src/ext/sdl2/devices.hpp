@@ -13,6 +13,7 @@ class devices {
 public:
     window_signals on;
     input_state input;
+    vec2 pixel_scale{1, 1};
 
     /// Whether a slot of `raw_event` may keep this event back.
     [[nodiscard]] static bool can_be_kept(const SDL_Event& event) noexcept;
@@ -22,6 +23,9 @@ public:
     void next_tick() noexcept;
 
 private:
+    [[nodiscard]] vec2 point(Sint32 x, Sint32 y) const noexcept {
+        return {static_cast<float>(x) * pixel_scale.x, static_cast<float>(y) * pixel_scale.y};
+    }
     void handle_mouse_button(const SDL_MouseButtonEvent& event);
     void handle_gamepad(const SDL_Event& event);
     void set_gamepad_button(int place, int button, bool down);

@@ -1,4 +1,5 @@
 #include "devices.hpp"
+#include "pixel_scale.hpp"
 
 #include <SDL.h>
 
@@ -71,6 +72,7 @@ struct window::state : std::enable_shared_from_this<state> {
     state(std::shared_ptr<native_window> opened, sdl2::renderer made)
         : native(std::move(opened)), drawing(std::move(made)) {
         all().push_back(this);
+        measure();
     }
     state(const state&) = delete;
     state& operator=(const state&) = delete;
@@ -87,6 +89,11 @@ struct window::state : std::enable_shared_from_this<state> {
         for (state* each : all())
             if (SDL_GetWindowID(each->native->handle) == id) return each;
         return nullptr;
+    }
+
+    void measure() {
+        drawing.refresh(false);
+        devices.pixel_scale = detail::pixel_scale(native->handle, drawing.size());
     }
 
     void handle(const SDL_Event& event) {
@@ -109,8 +116,12 @@ struct window::state : std::enable_shared_from_this<state> {
             close_reported = true;
             devices.on.close_requested();
         } else if (event.event == SDL_WINDOWEVENT_SIZE_CHANGED) {
-            drawing.refresh(false);
+            measure();
             devices.on.resized(drawing.size());
+        } else if (event.event == SDL_WINDOWEVENT_DISPLAY_CHANGED) {
+            const pixel_size before = drawing.size();
+            measure();
+            if (drawing.size() != before) devices.on.resized(drawing.size());
         } else if (event.event == SDL_WINDOWEVENT_FOCUS_GAINED || event.event == SDL_WINDOWEVENT_FOCUS_LOST) {
             devices.on.focus_changed(event.event == SDL_WINDOWEVENT_FOCUS_GAINED);
         }
@@ -129,6 +140,7 @@ result<window> window::open(const window_options& options) {
     if (options.size.w < 1 || options.size.h < 1)
         return error{{}, {}, "cannot open a window: its size must be above zero"};
     SDL_SetMainReady();
+    if (options.high_dpi) SDL_SetHintWithPriority("SDL_WINDOWS_DPI_SCALING", "1", SDL_HINT_DEFAULT);
     auto native = std::make_shared<native_window>();
     if (!native->video.started()) return last_error("cannot open a window");
     if (fell_back_on_no_display()) return error{{}, {}, "cannot open a window: there is no display"};
@@ -141,7 +153,7 @@ result<window> window::open(const window_options& options) {
 
     native->handle =
         SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.w,
-                         options.size.h, options.resizable ? Uint32{SDL_WINDOW_RESIZABLE} : 0U);
+                         options.size.h, (options.resizable ? Uint32{SDL_WINDOW_RESIZABLE} : 0U) | (options.high_dpi ? Uint32{SDL_WINDOW_ALLOW_HIGHDPI} : 0U));
     if (native->handle == nullptr) return last_error("cannot open a window");
     const Uint32 kind = options.software ? Uint32{SDL_RENDERER_SOFTWARE} : 0U;
     SDL_Renderer* drawing =
@@ -183,6 +195,7 @@ input_state window::take_input() {
 const input_state& window::input() const { return own().devices.input; }
 renderer& window::renderer() const { return own().drawing; }
 window_signals& window::on() const { return own().devices.on; }
+vec2 window::pixel_scale() const { return own().devices.pixel_scale; }
 SDL_Window* window::native() const { return own().native->handle; }
 
 } // namespace takt::sdl2

@@ -133,6 +133,24 @@ TEST_F(sdl2_window, releases_keys_when_another_window_takes_the_focus_and_serves
     EXPECT_EQ(heard, "+D -D ");
 }
 
+// X11 has no dense mode in SDL2. A target of twice the window's size gives the renderer the same measures.
+TEST_F(sdl2_window, counts_the_mouse_in_pixels_on_a_dense_display) {
+    EXPECT_EQ(window->pixel_scale(), (takt::vec2{1, 1}));
+    SDL_Renderer* native = window->renderer().native();
+    SDL_SetRenderTarget(native, SDL_CreateTexture(native, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET, 640, 400));
+    SDL_Event event{};
+    event.window.type = SDL_WINDOWEVENT;
+    event.window.event = SDL_WINDOWEVENT_DISPLAY_CHANGED;
+    event.window.windowID = SDL_GetWindowID(window->native());
+    SDL_PushEvent(&event);
+    window->poll();
+    EXPECT_EQ(window->pixel_scale(), (takt::vec2{2, 2}));
+    EXPECT_EQ(window->renderer().size(), (takt::pixel_size{640, 400}));
+    on_window("mousemove --window", "100 50 click 1");
+    EXPECT_TRUE(poll_until([&] { return window->input().mouse_buttons.pressed(SDL_BUTTON_LEFT); }));
+    EXPECT_EQ(window->input().mouse, (takt::vec2{200, 100}));
+}
+
 TEST_F(sdl2_window, asks_once_to_close_and_may_be_destroyed_by_a_slot) {
     int requests = 0;
     window->on().close_requested.connect([&] { ++requests; });

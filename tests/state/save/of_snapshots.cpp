@@ -68,11 +68,11 @@ TEST(snapshots, hash_and_save_as_their_app_did_on_another_thread_while_it_runs) 
 TEST(bytes, of_saves_and_replays_go_in_and_out_as_spans) {
     const support::scratch_folder folder;
     kitchen game;
-    auto recorder = takt::replay_recorder::start(game, folder.file("replay"));
+    auto recorder = takt::replay_recorder::start(game, folder.path("replay"));
     game.step(2);
     recorder->finish().value();
-    takt::save(game.snapshot(), folder.file("save")).value();
-    const std::string file = takt::detail::read_file(folder.file("save"), 1 << 20).value();
+    takt::save(game.snapshot(), folder.path("save")).value();
+    const std::string file = takt::detail::read_file(folder.path("save"), 1 << 20).value();
     std::vector<std::byte> bytes(3);
     takt::save_bytes(game, bytes).value();
     EXPECT_TRUE(takt::diff_saves(bytes, std::as_bytes(std::span{file})).value().empty());
@@ -82,7 +82,7 @@ TEST(bytes, of_saves_and_replays_go_in_and_out_as_spans) {
     takt::load_bytes(other, std::span{bytes}).value();
     EXPECT_EQ(takt::hash(other), takt::hash(game));
     EXPECT_FALSE(takt::load_bytes(other, {}));
-    const std::string replay = takt::detail::read_file(folder.file("replay"), 1 << 20).value();
+    const std::string replay = takt::detail::read_file(folder.path("replay"), 1 << 20).value();
     EXPECT_EQ(takt::replay_player::from_bytes(std::as_bytes(std::span{replay})).value().length(), 2U);
 }
 

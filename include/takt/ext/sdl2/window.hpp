@@ -19,6 +19,8 @@ struct window_options {
     bool vsync = true;
     bool software = false; ///< Draw on the CPU even where there is a graphics driver.
     renderer_options drawing{};
+    /// Draw at the full resolution of a dense display. `size` then counts points, which `pixel_scale` turns into pixels.
+    bool high_dpi = false;
 };
 
 /// Called from `window::poll`. A gamepad is its index in `input_state::gamepads`.
@@ -73,6 +75,10 @@ public:
     [[nodiscard]] input_state take_input();
     /// What `take_input` would give, without taking it.
     [[nodiscard]] const input_state& input() const;
+
+    /// How many pixels a point of the window is, across and down: 2 on many laptops with `high_dpi`. The renderer, the
+    /// mouse and all signals count pixels, except `raw_event`.
+    [[nodiscard]] vec2 pixel_scale() const;
 
     /// Owned by this.
     [[nodiscard]] SDL_Window* native() const;
