@@ -34,6 +34,15 @@ struct takt_detail_tag {};
     }                                                                                                                  \
     static_assert(true)
 
+/// TAKT_DESCRIBE with every data member, or TAKT_DESCRIBE_ENUM with every enumerator, in the order declared and with
+/// those of the bases first. Hashes and saves are the same as if they were listed. It needs C++26 reflection, which is
+/// `-std=c++26 -freflection` in GCC 16.
+#define TAKT_DESCRIBE_ALL(type)                                                                                        \
+    constexpr auto takt_describe [[maybe_unused]] (TAKT_DETAIL_SUBJECT(TAKT_DETAIL_BARE(type))) {                      \
+        return TAKT_DETAIL_DESCRIBE_ALL(#type, TAKT_DETAIL_BARE(type));                                                \
+    }                                                                                                                  \
+    static_assert(true)
+
 /// In a description, stands for the described fields of a public base.
 #define TAKT_BASE(...) (::takt::detail::fields_of_base<takt_self, __VA_ARGS__>())
 
@@ -76,6 +85,12 @@ struct takt_detail_tag {};
 /// \cond
 // The tag selects the description of exactly one type. The pointer lets `forgotten_base` find those of its bases.
 #define TAKT_DETAIL_SUBJECT(...) __VA_ARGS__ const*, ::std::type_identity_t<::takt_detail_tag<__VA_ARGS__>>
+#ifdef __cpp_impl_reflection
+#define TAKT_DETAIL_DESCRIBE_ALL(name, ...) ::takt::detail::describe_all<__VA_ARGS__>(name)
+#else
+#define TAKT_DETAIL_DESCRIBE_ALL(name, ...)                                                                            \
+    [] { static_assert(::takt::detail::always_false<__VA_ARGS__>, "TAKT_DESCRIBE_ALL needs C++26 reflection; without it, list the fields with TAKT_DESCRIBE"); }()
+#endif
 // An entry is a member's name, or an expression in parentheses that gives a `description`.
 #define TAKT_DETAIL_FIELD(entry) , TAKT_DETAIL_IF_ENCLOSED(entry, , TAKT_DETAIL_MEMBER)(entry)
 #define TAKT_DETAIL_MEMBER(member)                                                                                     \
@@ -250,3 +265,7 @@ constexpr void for_each_field(T& object, F&& visit) {
 }
 
 } // namespace takt
+
+#ifdef __cpp_impl_reflection
+#include <takt/base/detail/reflected.hpp>
+#endif
