@@ -39,6 +39,17 @@ function(takt_unoptimised_program target)
     endif()
 endfunction()
 
+# On Windows, gives each program of a folder UTF-8 in place of the system's code page, which cannot spell every file name.
+function(takt_use_utf8_in folder)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(type ${target} TYPE)
+        if(WIN32 AND type STREQUAL "EXECUTABLE")
+            target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/apps/common/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+        endif()
+    endforeach()
+endfunction()
+
 # A program gets only a header that it includes precompiled, so a missing include still fails.
 function(takt_share_precompiled_header target code)
     foreach(header IN ITEMS takt/takt takt/app/app)

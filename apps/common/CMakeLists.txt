@@ -1,5 +1,5 @@
 # What the programs share.
-takt_find_dependencies(libraries missing cli11 json)
+takt_find_dependencies(libraries missing cli11 fast_float json)
 if(missing)
     set_property(GLOBAL PROPERTY TAKT_MISSING_programs ${missing})
     takt_report_left_out("Each program" ${missing})

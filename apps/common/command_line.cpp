@@ -3,9 +3,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fast_float/fast_float.h>
 
 #include <charconv>
-#include <filesystem>
+#include <cmath>
 
 namespace programs {
 namespace {
@@ -104,21 +105,11 @@ takt::result<std::uint64_t> read_number(const std::string& name, const std::stri
     return takt::error{{}, name, "needs a whole number from " + range + ", not \"" + text + '"'};
 }
 
-takt::result<std::vector<std::string>> utf8_arguments(int count, native_char** arguments) {
-    std::vector<std::string> words;
-    try {
-        for (int i = 1; i < count; ++i) {
-#ifdef _WIN32
-            const std::u8string text = std::filesystem::path(arguments[i]).u8string();
-#else
-            const std::string_view text = arguments[i];
-#endif
-            words.emplace_back(text.begin(), text.end());
-        }
-    } catch (const std::system_error&) {
-        return takt::error{{}, {}, "an argument is invalid UTF-16"};
-    }
-    return words;
+std::optional<double> read_real(std::string_view text) {
+    double number = 0;
+    const auto [end, fault] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+    if (fault == std::errc{} && end == text.data() + text.size() && std::isfinite(number)) return number;
+    return std::nullopt;
 }
 
 } // namespace programs

@@ -6,27 +6,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-// On Windows the narrow arguments are in the system's code page, which cannot spell every file name.
-#ifdef _WIN32
-#define PROGRAM_MAIN wmain
-#else
-#define PROGRAM_MAIN main
-#endif
-
 namespace programs {
-
-#ifdef _WIN32
-using native_char = wchar_t;
-#else
-using native_char = char;
-#endif
-
-/// Those of `PROGRAM_MAIN` after the program's name.
-takt::result<std::vector<std::string>> utf8_arguments(int count, native_char** arguments);
 
 /// The flags of a program. Names include their dashes, and the program words every error.
 struct command_line {
@@ -49,5 +34,8 @@ struct command_line {
 /// The value of the flag `name`, or an error that gives the range.
 takt::result<std::uint64_t> read_number(const std::string& name, const std::string& text, std::uint64_t least,
                                         std::uint64_t most);
+
+/// Nothing unless all of `text` is one finite number. Not every standard library has `from_chars` for it.
+std::optional<double> read_real(std::string_view text);
 
 } // namespace programs

@@ -1,5 +1,6 @@
 #include "tree.hpp"
 
+#include <common/command_line.hpp>
 #include <common/quoting.hpp>
 
 #include <yaml-cpp/eventhandler.h>
@@ -7,8 +8,6 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <map>
 #include <sstream>
 #include <vector>
@@ -63,12 +62,10 @@ public:
             return out_.name_next(text);
         }
         begin_value(mark);
-        const char* last = text.data() + text.size();
-        double number = 0;
-        const auto [end, problem] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), last, number);
+        const std::optional<double> number = programs::read_real(std::string_view{text}.substr(text.starts_with('+') ? 1 : 0));
         const bool may_be_number = tag == "?" || tag.ends_with(":int") || tag.ends_with(":float");
-        if (may_be_number && problem == std::errc{} && end == last && std::isfinite(number))
-            remember(anchor, out_.add(node_kind::number, nullptr, number));
+        if (may_be_number && number)
+            remember(anchor, out_.add(node_kind::number, nullptr, *number));
         else
             remember(anchor, out_.add_string(text));
     }

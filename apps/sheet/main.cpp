@@ -4,7 +4,6 @@
 #include <common/quoting.hpp>
 #include <takt/assets/read_sprite_sheet.hpp>
 
-#include <charconv>
 #include <iostream>
 #include <optional>
 #include <vector>
@@ -28,10 +27,8 @@ int bad_usage(const std::string& cause) {
 }
 
 std::optional<double> rate_in(std::string_view text) {
-    double rate = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), rate);
-    if (fault == std::errc{} && end == text.data() + text.size() && rate >= 0.001 && rate <= 1e6) return rate;
-    return std::nullopt;
+    const std::optional<double> rate = programs::read_real(text);
+    return rate >= 0.001 && rate <= 1e6 ? rate : std::nullopt;
 }
 
 int list(const std::string& file, const takt::sprite_sheet_options& options, bool json) {
@@ -78,7 +75,4 @@ int run(const std::vector<std::string>& arguments) {
 
 } // namespace
 
-int PROGRAM_MAIN(int count, programs::native_char** arguments) {
-    const takt::result<std::vector<std::string>> words = programs::utf8_arguments(count, arguments);
-    return words ? run(*words) : bad_usage(words.error().message());
-}
+int main(int count, char** arguments) { return run({arguments + (count > 0 ? 1 : 0), arguments + count}); }

@@ -172,10 +172,9 @@ int run(const std::vector<std::string>& arguments) {
 } // namespace
 } // namespace state_tool
 
-int PROGRAM_MAIN(int count, programs::native_char** arguments) {
+int main(int count, char** arguments) {
     try {
-        const takt::result<std::vector<std::string>> words = programs::utf8_arguments(count, arguments);
-        return words ? state_tool::run(*words) : state_tool::fail(words.error().message());
+        return state_tool::run({arguments + (count > 0 ? 1 : 0), arguments + count});
     } catch (const std::bad_alloc&) {
         return state_tool::fail("out of memory");
     }
