@@ -1,3 +1,8 @@
+# On Windows a plugin shares the host's Takt only through a DLL.
+if(WIN32 AND NOT BUILD_SHARED_LIBS)
+    return()
+endif()
+
 add_library(example_plugin_gravity MODULE gravity.cpp)
 takt_unoptimised_program(example_plugin_gravity)
 set_target_properties(example_plugin_gravity PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

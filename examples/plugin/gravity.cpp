@@ -3,6 +3,12 @@
 
 #include <takt/app/app_ref.hpp>
 
-extern "C" [[gnu::visibility("default")]] void install(takt::app_ref& app) {
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED [[gnu::visibility("default")]]
+#endif
+
+extern "C" EXPORTED void install(takt::app_ref& app) {
     app.on_tick("fall", [](takt::query<height> bodies) { bodies.par_each([](height& h) { --h.metres; }); });
 }
