@@ -32,6 +32,7 @@ block()
         list(APPEND unbuilt_headers REGEX "/include/takt/(ext/)?${name}$" EXCLUDE)
     endforeach()
     install(DIRECTORY include/takt DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${unbuilt_headers})
+    install(FILES debuggers/takt_gdb.py debuggers/takt.natvis DESTINATION ${CMAKE_INSTALL_DATADIR}/takt)
     install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/takt)
 
     configure_file(cmake/takt-config.cmake.in takt-config.cmake @ONLY)

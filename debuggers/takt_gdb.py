@@ -1,0 +1,139 @@
+"""GDB printers for Takt: `source takt_gdb.py`.
+
+They only read memory, and only types from Takt's headers. So they work on a core dump, and with a Takt that was built
+without debug information.
+"""
+
+import re
+from collections.abc import Iterator
+
+import gdb
+
+DEAD_BIT = 0x8000_0000
+BOXED = 1
+# How each kind of variable leads to the storage of its world.
+WAYS_TO_STORE = {
+    r"takt::(world|entities)": ("store_",),
+    r"takt::(app_ref|app<.*>)": ("world_", "store_"),
+    r"takt::query<.*>": ("world_",),
+}
+
+
+def plain(value: gdb.Value) -> gdb.Value:
+    is_reference = value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+    return value.referenced_value() if is_reference else value
+
+
+def type_name(value: gdb.Value) -> str:
+    return plain(value).type.strip_typedefs().tag or ""
+
+
+def store_of(value: gdb.Value) -> gdb.Value | None:
+    for pattern, members in WAYS_TO_STORE.items():
+        if re.fullmatch(pattern, type_name(value)):
+            for member in members:
+                value = plain(value)[member]
+            return value
+    return None
+
+
+def nearest_store() -> gdb.Value | None:
+    """That of the first world, app or query among the variables of the selected frame and its callers."""
+    frame: gdb.Frame | None = gdb.selected_frame()
+    while frame is not None:
+        block: gdb.Block | None = frame.block() if frame.function() is not None else None
+        while block is not None and not block.is_static:
+            for symbol in block:
+                if symbol.is_variable or symbol.is_argument:
+                    value = frame.read_var(symbol)
+                    if not value.is_optimized_out and (store := store_of(value)) is not None:
+                        return store
+            block = block.superblock
+        frame = frame.older()
+    return None
+
+
+def columns(store: gdb.Value) -> Iterator[tuple[str, gdb.Value, gdb.Value]]:
+    """Each C++ component type's name, description and page table. The key's symbol has the name."""
+    for place in range(int(store["index_mask"]) + 1):
+        entry = store["index"][place]
+        symbol = str(gdb.execute(f"info symbol {int(entry['key'])}", to_string=True)) if int(entry["key"]) else ""
+        if found := re.match(r"takt::detail::type_info_of<(.*?) ?> in section", symbol):
+            info = entry["key"].cast(gdb.lookup_type("takt::type_info").pointer())
+            yield found[1], info, entry["found"].cast(gdb.lookup_type("takt::detail::page_table").pointer())
+
+
+def components(store: gdb.Value, index: int) -> Iterator[tuple[str, gdb.Value | str]]:
+    slot = index % 64
+    for name, info, table in sorted(columns(store), key=lambda column: column[0]):
+        cell = table["groups"][index // 4096]["cells_"][index // 64 % 64]
+        mask, data = int(cell["mask"]), cell["data"]
+        if not mask >> slot & 1:
+            continue
+        if not int(data):
+            yield name, "tag"
+        elif int(info["traits"]) & BOXED:
+            boxes = data.cast(gdb.lookup_type(name).pointer().pointer())
+            yield name, boxes[1 + (mask & ((1 << slot) - 1)).bit_count()].dereference()
+        else:
+            yield name, data.cast(gdb.lookup_type(name).pointer())[slot]
+
+
+class EntityPrinter:
+    """`12v1`, and with a world its components."""
+
+    def __init__(self, bits: int, store: gdb.Value | None) -> None:
+        self.index, self.generation, self.store = bits >> 32, bits & 0xFFFF_FFFF, store
+
+    def alive(self, store: gdb.Value) -> bool:
+        return self.index < int(store["capacity"]) and int(store["generations"][self.index]) == self.generation
+
+    def to_string(self) -> str:
+        if self.index == self.generation == 0:
+            return "null"
+        return f"{self.index}v{self.generation}" + ("" if self.store is None or self.alive(self.store) else " (stale)")
+
+    def children(self) -> Iterator[tuple[str, gdb.Value | str]]:
+        if self.store is not None and self.alive(self.store):
+            yield from components(self.store, self.index)
+
+
+class WorldPrinter:
+    def __init__(self, store: gdb.Value) -> None:
+        self.store = store
+
+    def to_string(self) -> str:
+        return f"takt::world of {int(self.store['size'])} entities" if int(self.store) else "takt::world (moved from)"
+
+    def children(self) -> Iterator[tuple[str, str]]:
+        for index in range(int(self.store["page_end"]) * 64 if int(self.store) else 0):
+            if not (generation := int(self.store["generations"][index])) & DEAD_BIT:
+                yield f"{index}v{generation}", ", ".join(name for name, _ in components(self.store, index))
+
+
+def printer_for(value: gdb.Value) -> EntityPrinter | WorldPrinter | None:
+    if type_name(value) == "takt::entity":
+        return EntityPrinter(int(plain(value)["bits_"]), None)
+    return WorldPrinter(plain(value)["store_"]) if type_name(value) == "takt::world" else None
+
+
+class EntityCommand(gdb.Command):  # type: ignore[misc]  # GDB has no type hints.
+    """Shows an entity with its components: takt-entity ENTITY [WORLD]
+
+    WORLD is a world, app or query. Without it, the nearest one among the variables on the stack is used."""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        values = [gdb.parse_and_eval(text) for text in gdb.string_to_argv(argument)]
+        if len(values) not in (1, 2) or type_name(values[0]) != "takt::entity":
+            raise gdb.GdbError("Usage: takt-entity ENTITY [WORLD]")
+        store = store_of(values[1]) if len(values) == 2 else nearest_store()
+        if store is None:
+            raise gdb.GdbError("There is no world here. Name a takt::world, app or query after the entity.")
+        printer = EntityPrinter(int(plain(values[0])["bits_"]), store)
+        gdb.write(f"{printer.to_string()}\n")
+        for name, value in printer.children():
+            gdb.write(f"  {name} = {value}\n")
+
+
+gdb.pretty_printers.append(printer_for)
+EntityCommand("takt-entity", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
