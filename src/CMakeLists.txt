@@ -23,8 +23,10 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64" AND
     target_compile_options(takt_takt PUBLIC -msse2 -mfpmath=sse)
 endif()
 
+if(WIN32 AND BUILD_SHARED_LIBS)
+    target_compile_definitions(takt_takt PUBLIC TAKT_DETAIL_DLL)
+endif()
 if(MSVC)
-    target_sources(takt_takt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/debuggers/takt.natvis>)
     target_link_options(takt_takt INTERFACE $<BUILD_INTERFACE:/NATVIS:${PROJECT_SOURCE_DIR}/debuggers/takt.natvis>)
 endif()
 # Emscripten aborts at every throw unless told otherwise, and Takt catches one to find a service.

@@ -26,6 +26,7 @@ INNER_INTERFACE = {
     "app/app_view.hpp", "app/app_state.hpp", "app/listener.hpp", "app/zone.hpp",
 }
 INSIDES = re.compile(r"\b(registry|registry_of|engine|internals)\b")
+THREAD_STATE = re.compile(r"(?<!std::)\bthis_thread\b")
 COMMENT_OR_STRING = re.compile(r'"(?:\\.|[^"\\])*"|//.*')
 
 
@@ -52,6 +53,9 @@ def line_faults(line: str, path: Path, part: str, root: Path) -> Iterator[str]:
     sources = root / "src"
     if not path.is_relative_to(sources) and re.match(r"\s*#.*\bTAKT_CHECKED\b", line):
         yield "a header must be the same with and without TAKT_CHECKED"
+    in_the_core = path.is_relative_to(sources) and part in CORE
+    if not in_the_core and path.name != "context.hpp" and THREAD_STATE.search(COMMENT_OR_STRING.sub("", line)):
+        yield "a DLL cannot export this_thread: use calling_thread()"
     if part in ABOVE_APP and (word := INSIDES.search(COMMENT_OR_STRING.sub("", line))):
         yield f"{part} may not use {word[1]}: use world_view, world_builder or app_view"
     match = INCLUDE.match(line)

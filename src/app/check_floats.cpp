@@ -14,8 +14,9 @@ struct float_fault_text {
 
 constexpr float_fault_text float_fault_texts[] = {
     {detail::fast_math, "fast math", "build without -ffast-math, -Ofast, /fp:fast and their parts"},
-    {detail::contraction, "contraction into fused multiply-adds", 
-     "build with -ffp-contract=off; for clang-cl that is /clang:-ffp-contract=off, and for MSVC leave out /fp:contract"},
+    {detail::contraction, "contraction into fused multiply-adds",
+     "build with -ffp-contract=off; for clang-cl that is /clang:-ffp-contract=off, and for MSVC leave out "
+     "/fp:contract"},
     {detail::flushed_denormals, "flushed denormals",
      "link nothing with -ffast-math, and turn flush-to-zero and denormals-are-zero off around each step"},
     {detail::directed_rounding, "directed rounding", "call std::fesetround(FE_TONEAREST) before each step"},

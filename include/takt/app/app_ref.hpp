@@ -29,13 +29,14 @@ void install_in_group(engine& app, std::string_view name, function_ref<void()> i
 
 template <class Runtime, phase When, class System>
 TAKT_DETAIL_INLINE system_options<Runtime, When> add_system(engine& app, std::string_view name, System& system) {
-    return {app, add_system(app, When, name, this_thread, code_of<Runtime, When>(system))};
+    return {app, add_system(app, When, name, calling_thread(), code_of<Runtime, When>(system))};
 }
 
 template <class Runtime, class Mode, class System>
 system_options<Runtime, phase::start> add_change_system(engine& app, Mode mode, bool leaving, std::string_view name,
                                                         System& system) {
-    system_record& added = add_system(app, phase::start, name, this_thread, code_of<Runtime, phase::start>(system));
+    system_record& added =
+        add_system(app, phase::start, name, calling_thread(), code_of<Runtime, phase::start>(system));
     run_on_change(app, added, type_of_mode<Mode>(), static_cast<std::int64_t>(mode), leaving);
     return {app, added};
 }
@@ -44,7 +45,7 @@ template <class Runtime, phase When>
 system_options<Runtime, When> add_group(engine& app, std::string_view name) {
     static_assert(When != phase::start, "a group holds tick systems or frame systems");
     auto nothing = [] {};
-    system_record& added = add_system(app, When, name, this_thread, code_of<Runtime, When>(nothing));
+    system_record& added = add_system(app, When, name, calling_thread(), code_of<Runtime, When>(nothing));
     make_group(added);
     return {app, added};
 }

@@ -10,7 +10,7 @@ class [[nodiscard]] profile_zone {
 public:
     /// `name` must stay in place as long as the app, as a literal does.
     explicit profile_zone(const char* name) noexcept
-        : watcher_(detail::this_thread.current != nullptr ? detail::this_thread.current->watcher : nullptr) {
+        : watcher_(detail::calling_thread().current != nullptr ? detail::calling_thread().current->watcher : nullptr) {
         if (watcher_ != nullptr) [[unlikely]]
             watcher_->begin(name);
     }

@@ -24,7 +24,8 @@ result<sprite_sheet> read_sprite_sheet(std::string_view path, const sprite_sheet
 result<sprite_sheet> parse_sprite_sheet(std::string_view bytes, std::string_view path = {},
                                         const sprite_sheet_options& options = {});
 template <detail::byte_range Bytes>
-result<sprite_sheet> parse_sprite_sheet(const Bytes& bytes, std::string_view path = {}, const sprite_sheet_options& options = {}) {
+result<sprite_sheet> parse_sprite_sheet(const Bytes& bytes, std::string_view path = {},
+                                        const sprite_sheet_options& options = {}) {
     return parse_sprite_sheet(detail::as_chars(bytes), path, options);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <takt/base/detail/byte_range.hpp>
 #include <takt/assets/scene_schema.hpp>
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/base/function_ref.hpp>
 #include <takt/base/result.hpp>
 #include <takt/ecs/world.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <takt/base/detail/byte_range.hpp>
 #include <takt/assets/detail/track_file.hpp>
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/base/result.hpp>
 #include <takt/track/track.hpp>
 

@@ -89,7 +89,10 @@ struct takt_detail_tag {};
 #define TAKT_DETAIL_DESCRIBE_ALL(name, ...) ::takt::detail::describe_all<__VA_ARGS__>(name)
 #else
 #define TAKT_DETAIL_DESCRIBE_ALL(name, ...)                                                                            \
-    [] { static_assert(::takt::detail::always_false<__VA_ARGS__>, "TAKT_DESCRIBE_ALL needs C++26 reflection; without it, list the fields with TAKT_DESCRIBE"); }()
+    [] {                                                                                                               \
+        static_assert(::takt::detail::always_false<__VA_ARGS__>,                                                       \
+                      "TAKT_DESCRIBE_ALL needs C++26 reflection; without it, list the fields with TAKT_DESCRIBE");     \
+    }()
 #endif
 // An entry is a member's name, or an expression in parentheses that gives a `description`.
 #define TAKT_DETAIL_FIELD(entry) , TAKT_DETAIL_IF_ENCLOSED(entry, , TAKT_DETAIL_MEMBER)(entry)

@@ -101,41 +101,67 @@ public:
     [[nodiscard]] takt::error& error() { return const_cast<takt::error&>(std::as_const(*this).error()); }
 
     template <class Other = T>
-    [[nodiscard]] T value_or(Other&& other) const& { return value_.value_or(std::forward<Other>(other)); }
+    [[nodiscard]] T value_or(Other&& other) const& {
+        return value_.value_or(std::forward<Other>(other));
+    }
     template <class Other = T>
-    [[nodiscard]] T value_or(Other&& other) && { return std::move(value_).value_or(std::forward<Other>(other)); }
+    [[nodiscard]] T value_or(Other&& other) && {
+        return std::move(value_).value_or(std::forward<Other>(other));
+    }
     [[nodiscard]] takt::error error_or(takt::error other) const { return value_ ? std::move(other) : error_; }
 
     /// `next(value)`, which gives a result; or this error.
     template <class Next>
-    auto and_then(Next&& next) & { return detail::and_then(*this, std::forward<Next>(next)); }
+    auto and_then(Next&& next) & {
+        return detail::and_then(*this, std::forward<Next>(next));
+    }
     template <class Next>
-    auto and_then(Next&& next) const& { return detail::and_then(*this, std::forward<Next>(next)); }
+    auto and_then(Next&& next) const& {
+        return detail::and_then(*this, std::forward<Next>(next));
+    }
     template <class Next>
-    auto and_then(Next&& next) && { return detail::and_then(std::move(*this), std::forward<Next>(next)); }
+    auto and_then(Next&& next) && {
+        return detail::and_then(std::move(*this), std::forward<Next>(next));
+    }
 
     /// A result that holds `change(value)`; or this error.
     template <class Change>
-    auto transform(Change&& change) & { return detail::transform(*this, std::forward<Change>(change)); }
+    auto transform(Change&& change) & {
+        return detail::transform(*this, std::forward<Change>(change));
+    }
     template <class Change>
-    auto transform(Change&& change) const& { return detail::transform(*this, std::forward<Change>(change)); }
+    auto transform(Change&& change) const& {
+        return detail::transform(*this, std::forward<Change>(change));
+    }
     template <class Change>
-    auto transform(Change&& change) && { return detail::transform(std::move(*this), std::forward<Change>(change)); }
+    auto transform(Change&& change) && {
+        return detail::transform(std::move(*this), std::forward<Change>(change));
+    }
 
     /// This value; or `recover(error)`, which gives a result.
     template <class Recover>
-    result or_else(Recover&& recover) const& { return detail::or_else(*this, std::forward<Recover>(recover)); }
+    result or_else(Recover&& recover) const& {
+        return detail::or_else(*this, std::forward<Recover>(recover));
+    }
     template <class Recover>
-    result or_else(Recover&& recover) && { return detail::or_else(std::move(*this), std::forward<Recover>(recover)); }
+    result or_else(Recover&& recover) && {
+        return detail::or_else(std::move(*this), std::forward<Recover>(recover));
+    }
 
     /// This value; or `change(error)`, which gives another `takt::error`.
     template <class Change>
-    result transform_error(Change&& change) const& { return or_else(std::forward<Change>(change)); }
+    result transform_error(Change&& change) const& {
+        return or_else(std::forward<Change>(change));
+    }
     template <class Change>
-    result transform_error(Change&& change) && { return std::move(*this).or_else(std::forward<Change>(change)); }
+    result transform_error(Change&& change) && {
+        return std::move(*this).or_else(std::forward<Change>(change));
+    }
 
     template <class... Arguments>
-    T& emplace(Arguments&&... arguments) { return value_.emplace(std::forward<Arguments>(arguments)...); }
+    T& emplace(Arguments&&... arguments) {
+        return value_.emplace(std::forward<Arguments>(arguments)...);
+    }
     void swap(result& other) noexcept(std::is_nothrow_swappable_v<std::optional<T>>) { std::swap(*this, other); }
 
     bool operator==(const result& other) const
@@ -183,13 +209,21 @@ public:
     [[nodiscard]] takt::error error_or(takt::error other) const { return failed_ ? error_ : std::move(other); }
 
     template <class Next>
-    auto and_then(Next&& next) const { return detail::and_then(*this, std::forward<Next>(next)); }
+    auto and_then(Next&& next) const {
+        return detail::and_then(*this, std::forward<Next>(next));
+    }
     template <class Change>
-    auto transform(Change&& change) const { return detail::transform(*this, std::forward<Change>(change)); }
+    auto transform(Change&& change) const {
+        return detail::transform(*this, std::forward<Change>(change));
+    }
     template <class Recover>
-    result or_else(Recover&& recover) const { return detail::or_else(*this, std::forward<Recover>(recover)); }
+    result or_else(Recover&& recover) const {
+        return detail::or_else(*this, std::forward<Recover>(recover));
+    }
     template <class Change>
-    result transform_error(Change&& change) const { return or_else(std::forward<Change>(change)); }
+    result transform_error(Change&& change) const {
+        return or_else(std::forward<Change>(change));
+    }
 
     void emplace() noexcept { failed_ = false; }
     void swap(result& other) noexcept { std::swap(*this, other); }

@@ -210,7 +210,7 @@ private:
 
     static entity keep(entity e) noexcept { return e; }
     [[nodiscard]] const entity* keep(pending e) const {
-        if (detail::this_thread.hot->owner != journal_) detail::require_recording(journal_);
+        if (detail::calling_thread().hot->owner != journal_) detail::require_recording(journal_);
         detail::require(e.made_ == nullptr || (e.journal_ == journal_ && e.epoch_ == journal_->epoch()),
                         "a pending entity can be used only with the commands that spawned it, before they are applied");
         return e.made_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <takt/base/detail/byte_range.hpp>
 #include <takt/app/app_ref.hpp>
+#include <takt/base/detail/byte_range.hpp>
 #include <takt/base/result.hpp>
 #include <takt/state/save_schema.hpp>
 

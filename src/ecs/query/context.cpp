@@ -55,6 +55,10 @@ private:
 
 constinit thread_local thread_state this_thread{&no_chunk, nullptr, nullptr, 0, nullptr};
 
+#ifdef TAKT_DETAIL_DLL
+thread_state& calling_thread() noexcept { return this_thread; }
+#endif
+
 void guard_scope::enter() noexcept {
     outer_signature_ = this_thread.loop_signature;
     guard_.outer = std::exchange(this_thread.innermost, &guard_);

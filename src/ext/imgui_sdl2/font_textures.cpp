@@ -28,7 +28,8 @@ result<> font_textures::before_frame() {
 result<> font_textures::before_drawing() {
     for (ImTextureData* wanted : ImGui::GetPlatformIO().Textures) {
         if (wanted->Status == ImTextureStatus_WantCreate || wanted->Status == ImTextureStatus_WantUpdates) {
-            if (result<> done = upload(wanted, {wanted->Width, wanted->Height}, wanted->GetPixels()); !done) return done;
+            if (result<> done = upload(wanted, {wanted->Width, wanted->Height}, wanted->GetPixels()); !done)
+                return done;
             wanted->SetStatus(ImTextureStatus_OK);
         } else if (wanted->Status == ImTextureStatus_WantDestroy) {
             renderer_.destroy_texture(textures_[wanted]);

@@ -93,7 +93,8 @@ private:
         // ImGui counts the window's points, as SDL's events do, so it keeps its size on a dense display.
         const vec2 scale = sdl2::detail::pixel_scale(SDL_GetWindowFromID(window_id_), renderer_.size());
         ImGuiIO& io = ImGui::GetIO();
-        io.DisplaySize = {static_cast<float>(renderer_.size().w) / scale.x, static_cast<float>(renderer_.size().h) / scale.y};
+        io.DisplaySize = {static_cast<float>(renderer_.size().w) / scale.x,
+                          static_cast<float>(renderer_.size().h) / scale.y};
         io.DisplayFramebufferScale = {scale.x, scale.y};
         const auto now = std::chrono::steady_clock::now();
         io.DeltaTime =
@@ -104,7 +105,8 @@ private:
         lay_out();
         ImGui::Render();
         if (!succeeded(fonts_.before_drawing())) return;
-        if (SDL_RenderSetScale(native, scale.x, scale.y) != 0 || !draw(native, *ImGui::GetDrawData()) || SDL_RenderSetScale(native, 1, 1) != 0)
+        if (SDL_RenderSetScale(native, scale.x, scale.y) != 0 || !draw(native, *ImGui::GetDrawData()) ||
+            SDL_RenderSetScale(native, 1, 1) != 0)
             renderer_.failed(error{{}, {}, std::string("SDL could not draw the inspector: ") + SDL_GetError()});
     }
 
@@ -150,7 +152,8 @@ private:
         const ImDrawIdx* first = list.IdxBuffer.Data + command.IdxOffset;
         indices_.assign(first, first + command.ElemCount);
         return SDL_RenderSetClipRect(native, &clip) == 0 &&
-               SDL_RenderGeometry(native, detail::inspector::texture_of(command.GetTexID()), vertices_.data() + command.VtxOffset,
+               SDL_RenderGeometry(native, detail::inspector::texture_of(command.GetTexID()),
+                                  vertices_.data() + command.VtxOffset,
                                   static_cast<int>(vertices_.size() - command.VtxOffset), indices_.data(),
                                   static_cast<int>(indices_.size())) == 0;
     }

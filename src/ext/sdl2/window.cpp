@@ -151,9 +151,10 @@ result<window> window::open(const window_options& options) {
     if (options.software && std::string_view{SDL_GetCurrentVideoDriver()} == "x11")
         SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0", SDL_HINT_DEFAULT);
 
-    native->handle =
-        SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.w,
-                         options.size.h, (options.resizable ? Uint32{SDL_WINDOW_RESIZABLE} : 0U) | (options.high_dpi ? Uint32{SDL_WINDOW_ALLOW_HIGHDPI} : 0U));
+    native->handle = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      options.size.w, options.size.h,
+                                      (options.resizable ? Uint32{SDL_WINDOW_RESIZABLE} : 0U) |
+                                          (options.high_dpi ? Uint32{SDL_WINDOW_ALLOW_HIGHDPI} : 0U));
     if (native->handle == nullptr) return last_error("cannot open a window");
     const Uint32 kind = options.software ? Uint32{SDL_RENDERER_SOFTWARE} : 0U;
     SDL_Renderer* drawing =

@@ -78,7 +78,9 @@ public:
     /// `descriptor` is the system's own number for it. Slots get `known_as`.
     int start(loop_state& state, int descriptor, int known_as, interest wanted) {
         auto handle = std::make_unique<uv_poll_t>();
-        if (const int code = uv_poll_init_socket(&state.loop, handle.get(), static_cast<uv_os_sock_t>(descriptor)); code != 0) return code;
+        if (const int code = uv_poll_init_socket(&state.loop, handle.get(), static_cast<uv_os_sock_t>(descriptor));
+            code != 0)
+            return code;
         handle->data = this;
         handle_ = handle.release();
         state_ = &state;

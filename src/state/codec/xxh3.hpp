@@ -6,5 +6,6 @@
 #include <xxhash.h>
 
 #if XXH_VERSION_NUMBER < 800
-#error "Takt needs xxHash 0.8 or later. The XXH3 of earlier versions gives other hashes, so saves and replays would not open."
+#error                                                                                                                 \
+    "Takt needs xxHash 0.8 or later. The XXH3 of earlier versions gives other hashes, so saves and replays would not open."
 #endif

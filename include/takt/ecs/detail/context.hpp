@@ -72,7 +72,15 @@ struct thread_state {
     const char* system; ///< The one that is running, or whose commands are being applied. For messages.
 };
 
+/// Only the core's own sources name it. All else goes through `calling_thread`.
 extern constinit thread_local thread_state this_thread;
+
+#ifdef TAKT_DETAIL_DLL
+/// A DLL cannot export a thread's variable.
+thread_state& calling_thread() noexcept;
+#else
+TAKT_DETAIL_INLINE thread_state& calling_thread() noexcept { return this_thread; }
+#endif
 
 /// Puts an access guard around the calling thread.
 class guard_scope {
@@ -120,24 +128,24 @@ TAKT_DETAIL_INLINE void enforce(const char* broken_rule, const type_info* type) 
 
 /// Before spawning, destroying, adding or removing.
 TAKT_DETAIL_INLINE void check_change(const store& world, const type_info* type = nullptr) {
-    if (this_thread.innermost != nullptr) [[unlikely]]
+    if (calling_thread().innermost != nullptr) [[unlikely]]
         enforce(rule_against_change(world), type);
 }
 
 /// Before writing through the world itself.
 TAKT_DETAIL_INLINE void check_world_write(const store& world, const type_info* type) {
-    if (this_thread.innermost != nullptr) [[unlikely]]
+    if (calling_thread().innermost != nullptr) [[unlikely]]
         enforce(rule_against_world_write(world), type);
 }
 
 /// Before writing through a query, resource or local.
 TAKT_DETAIL_INLINE void check_write(const store& world, const type_info& type) {
-    if (this_thread.loop_signature != 0) [[unlikely]]
+    if (calling_thread().loop_signature != 0) [[unlikely]]
         enforce(rule_against_write(world), &type);
 }
 
 TAKT_DETAIL_INLINE void check_read(const page_table& table, const type_info& type) {
-    if ((this_thread.loop_signature & table.signature) != 0) [[unlikely]]
+    if ((calling_thread().loop_signature & table.signature) != 0) [[unlikely]]
         enforce(rule_against_read(table), &type);
 }
 

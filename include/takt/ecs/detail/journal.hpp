@@ -40,7 +40,7 @@ public:
 
     /// Room for `size` bytes, directly after the previous record or at a multiple of 64.
     TAKT_DETAIL_INLINE std::byte* append(std::size_t size) const {
-        chunk* to = this_thread.hot;
+        chunk* to = calling_thread().hot;
         if (to->owner != this || static_cast<std::size_t>(to->end - to->cursor) < size) [[unlikely]]
             to = room_in(this, size);
         std::byte* at = to->cursor;
@@ -53,7 +53,7 @@ public:
     void push(T value) const {
         static_assert(alignof(T) <= alignof(chunk), "an event or effect can be aligned to 64 bytes at most");
         std::byte* at = append(sizeof(T));
-        scope_guard retract{[at, to = this_thread.hot] { to->cursor = at; }};
+        scope_guard retract{[at, to = calling_thread().hot] { to->cursor = at; }};
         ::new (at) T(std::move(value));
         retract.dismiss();
     }

@@ -73,7 +73,7 @@ TAKT_DETAIL_INLINE const T* read(const store& world, entity e) {
     const auto& table =
         *reinterpret_cast<const page_table*>((reinterpret_cast<std::uintptr_t>(guess.found) & known) |
                                              (reinterpret_cast<std::uintptr_t>(world.nothing) & ~known));
-    const std::uintptr_t usable = known & bits_if((this_thread.loop_signature & table.signature) == 0);
+    const std::uintptr_t usable = known & bits_if((calling_thread().loop_signature & table.signature) == 0);
     const std::uint32_t* const generations = world.generations;
     const std::size_t end = world.capacity & usable;
     const std::size_t index = e.index();
@@ -112,7 +112,7 @@ TAKT_DETAIL_INLINE void spawn_plain(const cell& page, std::size_t slot, std::uin
 
 TAKT_DETAIL_INLINE bool can_edit_inline(const store& world, const page_table& table, entity e) noexcept {
     const std::uintptr_t obstacles =
-        reinterpret_cast<std::uintptr_t>(this_thread.innermost) | std::uintptr_t{table.slow_edits};
+        reinterpret_cast<std::uintptr_t>(calling_thread().innermost) | std::uintptr_t{table.slow_edits};
     return TAKT_DETAIL_LIKELY(obstacles == 0) && world.alive(e);
 }
 
@@ -193,7 +193,7 @@ template <class... C>
 TAKT_DETAIL_INLINE entity spawn(store& world, C&... values) {
     if constexpr ((is_plain<C> && ...)) {
         const store::entry& guess = world.index[pack_bucket<C...> & world.index_mask];
-        if (guess.key == type_pack<C...> && this_thread.innermost == nullptr) [[likely]] {
+        if (guess.key == type_pack<C...> && calling_thread().innermost == nullptr) [[likely]] {
             const spawn_plan& how = *static_cast<const spawn_plan*>(guess.found);
             const std::uint32_t page = how.page;
             if (how.primed_at == world.layout && *how.open_page == page) [[likely]] {

@@ -19,7 +19,8 @@ struct window_options {
     bool vsync = true;
     bool software = false; ///< Draw on the CPU even where there is a graphics driver.
     renderer_options drawing{};
-    /// Draw at the full resolution of a dense display. `size` then counts points, which `pixel_scale` turns into pixels.
+    /// Draw at the full resolution of a dense display. `size` then counts points, which `pixel_scale` turns into
+    /// pixels.
     bool high_dpi = false;
 };
 

@@ -62,8 +62,8 @@ public:
     /// Makes the descriptor non-blocking and watches it. Fails for one that is closed, that this loop already watches,
     /// or that cannot be polled, such as a regular file.
     [[nodiscard]] result<descriptor_watch> watch(int descriptor, interest wanted = interest::read);
-    /// The same for a socket on any system. On Windows `watch` takes a descriptor of the C library, and this a `SOCKET`.
-    /// Slots get it as an `int`, which holds all of it.
+    /// The same for a socket on any system. On Windows `watch` takes a descriptor of the C library, and this a
+    /// `SOCKET`. Slots get it as an `int`, which holds all of it.
     [[nodiscard]] result<descriptor_watch> watch_socket(std::uintptr_t socket, interest wanted = interest::read);
     /// Fails for a signal that cannot be caught, and for those of a faulting instruction, which cannot wait for a loop.
     [[nodiscard]] result<signal_watch> watch_signal(int number);

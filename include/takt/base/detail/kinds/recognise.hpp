@@ -59,7 +59,7 @@ struct monostate {};
 
 // GCC spells Takt's own without its namespace.
 template <class T>
-concept monostate_like = std::is_empty_v<T> && std::is_trivial_v<T> && !requires { template_arguments<T>::count; } &&
+concept monostate_like = std::is_empty_v<T> && __is_trivial(T) && !requires { template_arguments<T>::count; } &&
                          (std::is_same_v<T, monostate> || is_spelled_with<T>("::monostate"));
 
 template <class First, class Second>
