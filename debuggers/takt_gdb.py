@@ -11,12 +11,6 @@ import gdb
 
 DEAD_BIT = 0x8000_0000
 BOXED = 1
-# How each kind of variable leads to the storage of its world.
-WAYS_TO_STORE = {
-    r"takt::(world|entities)": ("store_",),
-    r"takt::(app_ref|app<.*>)": ("world_", "store_"),
-    r"takt::query<.*>": ("world_",),
-}
 
 
 def plain(value: gdb.Value) -> gdb.Value:
@@ -29,12 +23,16 @@ def type_name(value: gdb.Value) -> str:
 
 
 def store_of(value: gdb.Value) -> gdb.Value | None:
-    for pattern, members in WAYS_TO_STORE.items():
-        if re.fullmatch(pattern, type_name(value)):
-            for member in members:
-                value = plain(value)[member]
-            return value
-    return None
+    """The storage of the world that a world, app or query stands for."""
+    name = type_name(value)
+    if re.fullmatch(r"takt::(app_ref|app<.*>)", name):
+        return store_of(plain(value)["world_"].dereference())
+    if name.startswith("takt::query<"):
+        return plain(value)["world_"]
+    if name not in ("takt::world", "takt::entities"):
+        return None
+    # It is the first member. Clang leaves the members of these two out of a user's debug information.
+    return plain(value).address.cast(gdb.lookup_type("takt::detail::store").pointer().pointer()).dereference()
 
 
 def nearest_store() -> gdb.Value | None:
@@ -114,7 +112,8 @@ class WorldPrinter:
 def printer_for(value: gdb.Value) -> EntityPrinter | WorldPrinter | None:
     if type_name(value) == "takt::entity":
         return EntityPrinter(int(plain(value)["bits_"]), None)
-    return WorldPrinter(plain(value)["store_"]) if type_name(value) == "takt::world" else None
+    store = store_of(value) if type_name(value) == "takt::world" else None
+    return None if store is None else WorldPrinter(store)
 
 
 class EntityCommand(gdb.Command):  # type: ignore[misc]  # GDB has no type hints.

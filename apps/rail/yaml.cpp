@@ -62,7 +62,8 @@ public:
             return out_.name_next(text);
         }
         begin_value(mark);
-        const std::optional<double> number = programs::read_real(std::string_view{text}.substr(text.starts_with('+') ? 1 : 0));
+        const std::optional<double> number =
+            programs::read_real(std::string_view{text}.substr(text.starts_with('+') ? 1 : 0));
         const bool may_be_number = tag == "?" || tag.ends_with(":int") || tag.ends_with(":float");
         if (may_be_number && number)
             remember(anchor, out_.add(node_kind::number, nullptr, *number));

@@ -1,72 +1,74 @@
 #!/usr/bin/env bash
-# Builds the scene with each toolchain named, or with all. Each must reach the recorded hash, write the same save and
-# replay as the others, and continue from theirs.
+# Builds Takt with each toolchain named, or with all. With each, the scene must reach the recorded hash, write the same
+# save and replay as the others, and continue from theirs. With --scene nothing else is built.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$root/build/cross
-all=(gcc-O0 gcc-O3 gcc-native clang-libc++ arm64 windows wasm-alone wasm-threads)
+# Each is a script in checks/, for a tool that cannot build the scene here.
+other_checks=(clang-cl imgui-newest conan manifests)
 # shellcheck source=tools/toolchains.sh
 source "$root/tools/toolchains.sh"
+# shellcheck source=tests/cross/toolchains.sh
+source "$root/tests/cross/toolchains.sh"
 
-# Sets `compiler`, `flags`, `optimise` and `options` for CMake, and the command `program`.
-choose() {
-    compiler=g++ flags="" optimise=-O2 options=() program=("$work/$1/cross_scene")
-    case $1 in
-    gcc-O0) optimise=-O0 ;;
-    gcc-O3) optimise=-O3 flags=-O3 ;;
-    gcc-native) optimise=-O3 flags=-march=native ;;
-    clang-libc++) compiler=clang++-19 flags=-stdlib=libc++ ;;
-    arm64)
-        compiler=aarch64-linux-gnu-g++
-        options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64)
-        program=(qemu-aarch64 -L /usr/aarch64-linux-gnu "${program[0]}")
-        ;;
-    windows)
-        compiler=x86_64-w64-mingw32-g++-posix
-        options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_EXE_LINKER_FLAGS=-static)
-        # An unoptimised unity file has more sections than plain COFF can hold, and GNU ar takes long over them.
-        flags=-Wa,-mbig-obj
-        options+=("-DCMAKE_AR=$(command -v llvm-ar-19)" "-DCMAKE_RANLIB=$(command -v llvm-ranlib-19)")
-        program=(env "WINEPREFIX=$work/wine" WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" DISPLAY=
-            wine "${program[0]}.exe")
-        ;;
-    wasm-alone | wasm-threads)
-        use_emscripten
-        compiler=$emscripten/em++
-        local link="-sNODERAWFS -sASSERTIONS=0 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=1MB"
-        # A worker starts only once the main thread is back in its event loop, so `main` gets a thread of its own.
-        if [[ $1 == wasm-threads ]]; then flags=-pthread link+=" -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth"; fi
-        options=("${emscripten_options[@]}" "-DCMAKE_EXE_LINKER_FLAGS=$link")
-        program=(node "${program[0]}.js")
-        ;;
-    *) echo "cross: there is no build named $1; there are: ${all[*]}" >&2; exit 2 ;;
-    esac
-}
+fail() { echo "cross: $*" >&2; exit 1; }
+
+# logged NAME PROBLEM COMMAND...
+logged() { "${@:3}" >"$work/$1.log" 2>&1 || { cat "$work/$1.log" >&2; fail "$1 $2"; }; }
 
 build() {
     if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     cmake -S "$root/tests/cross/project" -B "$work/$1" -G Ninja "-DCMAKE_CXX_COMPILER=$compiler" \
-        "-DCMAKE_CXX_FLAGS=$flags" "-DOPTIMISE=$optimise" "${options[@]}" && cmake --build "$work/$1"
+        "-DCMAKE_CXX_FLAGS=$flags" "-DOPTIMISE=$optimise" "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${runner[*]}")" \
+        "${options[@]}" && cmake --build "$work/$1" --target cross_scene -- -k 0
 }
 
-(($#)) || set -- "${all[@]}"
-# Another build comes with these two, so that there are files to exchange.
-[[ $* != wasm ]] || set -- gcc-O0 wasm-alone wasm-threads
-for name in "$@"; do choose "$name"; done
-rm -rf "$work/files"
-mkdir -p "$work/files"
-cd "$work/files"
+# The first three differ only in flags from the build of `./dev test`, which has every target.
+build_the_rest() {
+    [[ $1 == gcc-O[03] || $1 == gcc-native ]] && return
+    cmake --build "$work/$1" --target cross_all -- -k 0 && ctest --test-dir "$work/$1" --output-on-failure --timeout 300
+}
 
+scene_only=false builds=() checks=()
+if [[ ${1:-} == --scene ]]; then scene_only=true && shift; fi
+(($#)) || set -- "${all[@]}" "${other_checks[@]}"
 for name in "$@"; do
+    if [[ " ${other_checks[*]} " == *" $name "* ]]; then
+        checks+=("$name")
+    elif [[ $name == wasm ]]; then
+        # With a native build, so that there are files to exchange.
+        builds+=(gcc-O0 wasm-alone wasm-threads)
+    else
+        choose "$name"
+        builds+=("$name")
+    fi
+done
+mkdir -p "$work"
+files=$(mktemp -d "$work/files.XXXXXX")
+trap 'rm -rf "$files"' EXIT
+cd "$files"
+
+for name in "${builds[@]}"; do
     choose "$name"
     start=$SECONDS
-    build "$name" >"$work/$name.log" 2>&1 || { cat "$work/$name.log" >&2; echo "cross: $name does not build" >&2; exit 1; }
-    hash=$("${program[@]}" write "$name") || { echo "cross: $name does not give the recorded hash" >&2; exit 1; }
+    logged "$name" "does not build" build "$name"
+    hash=$("${runner[@]}" "$work/$name/cross_scene$suffix" write "$name") || fail "$name does not give the recorded hash"
+    for file in "${builds[0]}".*; do cmp "$file" "$name${file#"${builds[0]}"}"; done
+    $scene_only || logged "$name" "fails in another target" build_the_rest "$name"
     printf '%-14s %s  (%d s)\n' "$name" "${hash%$'\r'}" $((SECONDS - start))
-    for file in "$1".*; do cmp "$file" "$name${file#"$1"}"; done
 done
-for name in "$@"; do
+# The files are equal, so a build that continues from one continues from all.
+for place in "${!builds[@]}"; do
+    name=${builds[place]}
     choose "$name"
-    "${program[@]}" read "$@" >/dev/null || { echo "cross: $name cannot continue from every file" >&2; exit 1; }
+    "${runner[@]}" "$work/$name/cross_scene$suffix" read "${builds[place - 1]}" >/dev/null ||
+        fail "$name cannot continue from the files of ${builds[place - 1]}"
 done
-echo "cross: $# builds agree, and each continues from every save and replay"
+((${#builds[@]} == 0)) || echo "cross: ${#builds[@]} builds agree, and each continues from another's saves and replays"
+
+for name in "${checks[@]}"; do
+    start=$SECONDS
+    mkdir -p "$work/$name"
+    logged "$name" fails env -C "$work/$name" "root=$root" bash -euo pipefail "$root/tests/cross/checks/$name.sh"
+    printf '%-14s passed  (%d s)\n' "$name" $((SECONDS - start))
+done

@@ -29,10 +29,11 @@ TAKT_DESCRIBE(boiled, at);
 struct kitchen : takt::app<> {
     explicit kitchen(bool own_hash = false) : app(takt::options{.threads = 2}), engine(own_hash) {
         pond::install(*this, engine);
-        on_tick("count", [](takt::query<takt::changed<heat>> warmed, takt::event_reader<boiled> pots, takt::local<int> seen) {
-            *seen += static_cast<int>(warmed.count());
-            for (const boiled& pot : pots) *seen += pot.at;
-        });
+        on_tick("count",
+                [](takt::query<takt::changed<heat>> warmed, takt::event_reader<boiled> pots, takt::local<int> seen) {
+                    *seen += static_cast<int>(warmed.count());
+                    for (const boiled& pot : pots) *seen += pot.at;
+                });
         on_tick("warm", [](takt::query<heat> pots, takt::event_writer<boiled> out) {
             pots.each([&](heat& pot) { out.send({++pot.degrees}); });
         });
