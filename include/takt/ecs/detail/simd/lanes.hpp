@@ -121,12 +121,14 @@ public:
     /// One value, put together from the vectors. The compiler sees through it.
     struct assembled {
         TAKT_DETAIL_INLINE assembled(field_lanes& all, std::size_t i) noexcept : lanes(all), number(i) {
-            (__builtin_memcpy(reinterpret_cast<std::byte*>(&copy) + 4 * Word, &lanes.fields_[Word][i], 4), ...);
+            (__builtin_memcpy(reinterpret_cast<std::byte*>(&copy) + sizeof(float) * Word, &lanes.fields_[Word][i], 4),
+             ...);
         }
         TAKT_DETAIL_INLINE T& value() noexcept { return copy.values[0]; }
         TAKT_DETAIL_INLINE void put_back() noexcept {
             if constexpr (!std::is_const_v<T>)
-                (__builtin_memcpy(&lanes.fields_[Word][number], reinterpret_cast<std::byte*>(&copy) + 4 * Word, 4),
+                (__builtin_memcpy(&lanes.fields_[Word][number],
+                                  reinterpret_cast<std::byte*>(&copy) + sizeof(float) * Word, 4),
                  ...);
         }
 
