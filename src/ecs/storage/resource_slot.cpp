@@ -29,9 +29,10 @@ resource_slot::resource_slot(std::pmr::memory_resource& memory, const type_info&
       storage_(static_cast<std::byte*>(memory.allocate(storage_size(), of.alignment))) {}
 
 resource_slot::~resource_slot() {
+    if (storage_ == nullptr) return; // It was moved from.
     reset();
     clear_aside();
-    if (storage_ != nullptr) memory_->deallocate(storage_, storage_size(), type.alignment);
+    memory_->deallocate(storage_, storage_size(), type.alignment);
 }
 
 void resource_slot::reset() noexcept {

@@ -95,6 +95,8 @@ std::vector<const type_info*> type_catalog::announced() const {
 const type_info* type_catalog::successor_of(const type_info& type) const {
     if (type.id.made == nullptr || successors_.empty()) return nullptr;
     if (const auto next = successors_.find(&type); next != successors_.end()) return next->second;
+    const auto named = names_.find(made_of(type)->name);
+    if (named != names_.end() && named->second == &type) return nullptr;
     if (met_.contains({&type, true}) || clash_of(type, true).empty()) return nullptr;
     const type_info* latest = nullptr;
     for (const auto& [old, next] : successors_)
