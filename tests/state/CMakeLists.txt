@@ -22,7 +22,7 @@ takt_add_test(paged_vector SOURCES kinds/paged.cpp LIBRARIES takt::state)
 takt_add_test(kinds SOURCES kinds/model.cpp kinds/old_saves.cpp kinds/self_check.cpp kinds/values.cpp LIBRARIES takt::state)
 
 set(released_files ${PROJECT_SOURCE_DIR}/tests/released/release_1/files)
-takt_add_test(open_save SOURCES open/open_save.cpp LIBRARIES takt::state)
+takt_add_test(open_save SOURCES open/open_save.cpp open/strange_tables.cpp LIBRARIES takt::state)
 if(TARGET test_open_save)
     target_compile_definitions(test_open_save PRIVATE RELEASED_FILES="${released_files}/")
 endif()

@@ -178,8 +178,9 @@ private:
         if (next.values == nullptr) return encode_value(*next.type, next.value, out_) ? void() : refuse(next, {});
 
         const column& values = *next.values;
+        const type_info& saved = values.type.conversion != nullptr ? values.type.conversion->stored() : values.type;
         const bool bits_only =
-            next.kind == part_kind::marks || (values.type.kind == type_kind::structure && values.type.fields.empty());
+            next.kind == part_kind::marks || (saved.kind == type_kind::structure && saved.fields.empty());
         std::optional<page_encoder<save_encoding>> encoder;
         string_sink sink{out_};
         std::uint32_t count = 0;

@@ -137,7 +137,9 @@ TEST(runtime_model, any_mix_of_run_time_and_cpp_types_gives_one_result) {
         const bool never_cpp = seed % 3 == 0;
         player typed, mixed;
         declare_all(typed.world());
-        if (seed % 3 == 1) ASSERT_EQ(said(takt::declare_type(mixed.world(), takt::type_of<task>())), "ok");
+        if (seed % 3 == 1) {
+            ASSERT_EQ(said(takt::declare_type(mixed.world(), takt::type_of<task>())), "ok");
+        }
         ASSERT_EQ(redefine(mixed.world(), definitions()), "ok");
         typed.watch("spot");
         mixed.watch("spot");
@@ -237,10 +239,14 @@ TEST(runtime_model, redefinitions_change_nothing_but_the_fields) {
             for (player* app : {&steady, &changing}) {
                 takt::world& world = app->world();
                 if (common_operation(*app, choice, e, other, number)) continue;
-                if (choice < 12) ASSERT_TRUE(takt::spawn_entity(world, {{"stats", text}}));
+                if (choice < 12) {
+                    ASSERT_TRUE(takt::spawn_entity(world, {{"stats", text}}));
+                }
                 if (choice == 12) static_cast<void>(takt::add_component(world, e, {"badge"}));
                 if (choice == 13) static_cast<void>(takt::remove_component(world, e, "stats"));
-                if (choice == 14) ASSERT_TRUE(takt::set_resource(world, {"stats", text}));
+                if (choice == 14) {
+                    ASSERT_TRUE(takt::set_resource(world, {"stats", text}));
+                }
                 if (choice == 15 || choice == 16) static_cast<void>(takt::write_field(world, e, "stats", text));
             }
             if (choice > 16) {
