@@ -10,6 +10,8 @@ from pathlib import Path
 from project import ROOT
 
 ROW = re.compile(r"([a-z]+\.\w+) +(?:\d+ +)?([\d.]+) +([\d.]+) (\S+) +([\d.]+) +([\d.]+) (met|MISSED) +(.*)")
+# Another way of doing the row's work with Takt. It has no target.
+BESIDE = re.compile(r" +([\d.]+) +([\d.]+) (\S+) +([\d.]+) +\((.*)\)")
 TABLE = re.compile(r"\| row \| Takt \|.*?\n\n", re.DOTALL)
 CHART_LIMIT = 2.2
 
@@ -20,7 +22,7 @@ class Result:
     baseline: str
     unit: str
     ratio: float
-    target: float
+    target: float | None
     met: bool
     against: str
 
@@ -28,10 +30,16 @@ class Result:
 def read_runs(texts: list[str]) -> dict[str, list[Result]]:
     """Each row's results, lowest ratio first."""
     rows: dict[str, list[Result]] = defaultdict(list)
+    name = ""
     for line in "\n".join(texts).splitlines():
         if match := ROW.match(line):
             name, takt, baseline, unit, ratio, target, verdict, against = match.groups()
             rows[name].append(Result(takt, baseline, unit, float(ratio), float(target), verdict == "met", against))
+        elif name and (match := BESIDE.match(line)):
+            takt, baseline, unit, ratio, way = match.groups()
+            rows[f"{name}, {way}"].append(Result(takt, baseline, unit, float(ratio), None, True, way))
+        else:
+            name = ""
     if not rows or any(len(results) != len(texts) for results in rows.values()):
         raise SystemExit("each run must have a result for each row")
     return {name: sorted(results, key=lambda result: result.ratio) for name, results in rows.items()}
@@ -50,9 +58,11 @@ def table(rows: dict[str, list[Result]], clang: dict[str, list[Result]]) -> str:
     ]
     for name, results in rows.items():
         row, other = median(results), median(clang[name])
+        title, against = ("", f"with {row.against}") if row.target is None else (f"`{name}`", row.against)
+        target = "" if row.target is None else f"{row.target:.2f}"
         lines.append(
-            f"| `{name}` | {row.takt} {row.unit} | {row.baseline} | {row.against} | {row.ratio:.3f} "
-            f"| {results[0].ratio:.2f}–{results[-1].ratio:.2f} | {row.target:.2f} | {'' if row.met else '**missed**'} "
+            f"| {title} | {row.takt} {row.unit} | {row.baseline} | {against} | {row.ratio:.3f} "
+            f"| {results[0].ratio:.2f}–{results[-1].ratio:.2f} | {target} | {'' if row.met else '**missed**'} "
             f"| {other.ratio:.3f}{'' if other.met else ' **missed**'} |"
         )
     return "\n".join(lines) + "\n\n"
@@ -60,7 +70,8 @@ def table(rows: dict[str, list[Result]], clang: dict[str, list[Result]]) -> str:
 
 def chart(rows: dict[str, list[Result]]) -> str:
     left, scale, top, step = 300, 225, 50, 16
-    bottom = top + step * len(rows)
+    targets = {name: target for name, results in rows.items() if (target := median(results).target) is not None}
+    bottom = top + step * len(targets)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="830" height="{bottom + 26}" font-family="sans-serif" '
         'font-size="11"><rect width="100%" height="100%" fill="#fff"/>',
@@ -71,9 +82,9 @@ def chart(rows: dict[str, list[Result]]) -> str:
         x = left + tick * scale
         parts.append(f'<path d="M{x:g} {top}V{bottom}" stroke="{"#777" if tick == 1 else "#ddd"}"/>')
         parts.append(f'<text x="{x:g}" y="{bottom + 15}" text-anchor="middle">{tick:g}</text>')
-    for i, (name, results) in enumerate(rows.items()):
-        row, y = median(results), top + i * step
-        width, mark = min(row.ratio, CHART_LIMIT) * scale, row.target * scale
+    for i, (name, target) in enumerate(targets.items()):
+        row, y = median(rows[name]), top + i * step
+        width, mark = min(row.ratio, CHART_LIMIT) * scale, target * scale
         parts += [
             f'<text x="10" y="{y + 12}">{name}</text><text x="140" y="{y + 12}" fill="#555">{row.against}</text>',
             f'<rect x="{left}" y="{y + 3}" width="{width:.1f}" height="10" fill="{"#2b7bba" if row.met else "#e6801a"}"/>',

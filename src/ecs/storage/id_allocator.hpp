@@ -42,7 +42,7 @@ public:
     /// `claim` for the next slot of a page that is in use.
     TAKT_DETAIL_INLINE entity claim_one(store& world, std::uint32_t page) noexcept {
         page_state& state = world.pages[page];
-        const auto index = static_cast<std::uint32_t>(page * page_slots + lowest_slot(state.free));
+        const auto index = page * page_slots + static_cast<std::uint32_t>(lowest_slot(state.free));
         const place living(*world.living, index);
         living.pages.set_mask(living.page, page, living.page.mask | bit_at(index), true);
         state.free &= state.free - 1;
