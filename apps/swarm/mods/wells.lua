@@ -1,13 +1,13 @@
--- Each gem that you take leaves a well, which whirls the swarm around it.
+-- A gem that you take leaves a well, which whirls the swarm around it. Two can be open at a time.
 -- Run takt-swarm --script with this file, change a number, and save.
 
-local reach, pull, whirl = 240, 500, 2600
+local reach, pull, whirl = 240, 1800, 1300
 
 takt.define("well", { "seconds: f32 = 4" })
 
 takt.on_tick("open wells", { takt.event_reader "gem_taken", takt.query "with well", takt.commands() },
   function(taken, wells, commands)
-    if #taken > 0 and wells:count() < 3 then
+    if #taken > 0 and wells:count() < 2 then
       commands:spawn { well = true, position = { x = taken[1].at.x, y = taken[1].at.y } }
     end
   end)

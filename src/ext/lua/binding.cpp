@@ -36,6 +36,8 @@ std::string add_parameter(const world& in, const type_table& types, const parame
     } else if (is_query) {
         result<std::vector<query_term>> terms = parse_query(in, wanted.text);
         if (!terms) return "in the query " + in_quotes(wanted.text) + ": " + terms.error().message();
+        for (const query_term& term : *terms)
+            if (!is_usable(*term.type)) return undescribed_part(*term.type);
         access.queries.push_back(*std::move(terms));
     } else {
         constexpr std::string_view constant = "const ";

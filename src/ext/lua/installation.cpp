@@ -30,25 +30,27 @@ bool is_old_order(const declarations& old, const std::string& earlier, const std
 /// Gives `stand_in` empty systems with the names, stages, groups and order of the real ones.
 void imitate_systems(app_ref stand_in, const std::vector<system_info>& real, const declarations& old) {
     const auto nothing = [](const system_context&) {};
-    for (const system_info& each : real)
-        if (each.is_group && each.when == phase::tick) stand_in.add_group(each.name);
+    const auto keep_order = [&](const system_info& each, const auto& added) {
+        for (const system_info::wait& earlier : each.waits)
+            if (earlier.reason.starts_with("ordered after") && !is_old_order(old, earlier.system, each.name))
+                added.after(earlier.system);
+    };
+    std::vector<std::pair<const system_info*, system_options<void, phase::tick>>> ticking;
     std::size_t stage = 0;
     for (const system_info& each : real) {
-        const auto keep_order = [&](const auto& added) {
-            for (const system_info::wait& earlier : each.waits)
-                if (earlier.reason.starts_with("ordered after") && !is_old_order(old, earlier.system, each.name))
-                    added.after(earlier.system);
-        };
         if (each.when == phase::frame) {
             add_system<phase::frame>(stand_in, each.name, {}, nothing);
         } else if (each.when == phase::start) {
-            keep_order(add_system<phase::start>(stand_in, each.name, {}, nothing));
-        } else if (!each.is_group) {
+            keep_order(each, add_system<phase::start>(stand_in, each.name, {}, nothing));
+        } else {
             for (; stage < each.stage; ++stage) stand_in.end_stage();
-            const auto added = add_system(stand_in, each.name, {}, nothing);
-            keep_order(added);
-            for (const std::string& group : each.groups) added.in_group(group);
+            ticking.emplace_back(&each, each.is_group ? stand_in.add_group(each.name)
+                                                      : add_system(stand_in, each.name, {}, nothing));
         }
+    }
+    for (const auto& [each, added] : ticking) {
+        keep_order(*each, added);
+        for (const std::string& group : each->groups) added.in_group(group);
     }
 }
 

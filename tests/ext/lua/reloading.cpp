@@ -60,6 +60,8 @@ TEST(lua_reloading, a_mistake_leaves_the_old_script_running) {
     host game;
     game.app.on_tick("early", [] {});
     game.app.on_tick("late", [] {}).after("early");
+    game.app.add_group("physics").after("late");
+    game.app.on_tick("fall", [] {}).in_group("physics");
     game.app.on_frame("draw", [] {});
     game.play(first_version);
     game.app.end_stage();
@@ -93,6 +95,8 @@ TEST(lua_reloading, a_mistake_leaves_the_old_script_running) {
         {system_with("after = 'next stage'"), "later stage"},
         {system_with("after = { 'late' }, before = 'early'"),
          "line 2, system 'burn': the order of systems has a cycle"},
+        {system_with("after = 'fall', before = 'late'"), "has a cycle"},
+        {system_with("after = 'physics', before = 'fall'"), "has a cycle"},
         {changed + empty_systems({"late"}), "has a system of this name"},
         {changed + empty_systems({"twin", "twin"}), "line 3: two systems"},
         {changed + empty_systems({""}), "1 to 256 bytes"}};
