@@ -10,9 +10,6 @@ namespace takt::detail {
 namespace {
 
 std::string ticked(std::string_view text) { return '\'' + std::string(text) + '\''; }
-std::string versus(const std::string& first, const std::string& second) {
-    return first + " in the first and " + second + " in the second";
-}
 
 /// Whether a compiler's spelling is that of a template of the standard library, with no allocator but the default.
 bool spells_standard(std::string_view spelling, std::string_view wanted) noexcept {
@@ -154,6 +151,10 @@ bool may_share_name(const type_info& a, const type_info& b) noexcept {
 
 } // namespace
 
+std::string versus(const std::string& first, const std::string& second) {
+    return first + " in the first and " + second + " in the second";
+}
+
 std::string type_difference(const type_info& a, const type_info& b, likeness how) {
     std::string found = type_comparer(likeness::fields).compare(a, b, a.display_name());
     if (!found.empty() || how == likeness::fields) return found;
@@ -188,8 +189,8 @@ bool for_each_type_in(const type_info& type, function_ref<bool(const type_info&)
     const auto add = [&](const type_info& part) {
         if (seen.insert(&part).second) waiting.push_back(&part);
     };
-    for (std::size_t i = 0; i != waiting.size(); ++i) {
-        const type_info& next = *waiting[i];
+    for (std::size_t done = 0; done != waiting.size();) {
+        const type_info& next = *waiting[done++];
         if (!visit(next)) return false;
         for (const field_info& field : next.fields) add(field.type());
         for (const name_argument& argument : next.id.arguments)

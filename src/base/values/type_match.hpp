@@ -34,6 +34,9 @@ enum class likeness : std::uint8_t {
     memory, ///< Also the same bytes in memory, so the operations of either serve for both.
 };
 
+/// The end of a sentence about a difference.
+[[nodiscard]] std::string versus(const std::string& first, const std::string& second);
+
 /// Empty if the two are alike. Otherwise a sentence about the first difference, which names `a`'s side first.
 [[nodiscard]] std::string type_difference(const type_info& a, const type_info& b, likeness how);
 

@@ -26,9 +26,7 @@ std::string default_difference(const type_info& known, const made_type& wanted) 
         if (wanted.parts[i].value.empty() && known.id.made == nullptr) continue;
         const std::string a = to_text({first[i].type, first[i].address});
         const std::string b = to_text({second[i].type, second[i].address});
-        if (a != b)
-            return "the default of '" + wanted.name + '.' + first.name(i) + "' is " + a + " in the first and " + b +
-                   " in the second";
+        if (a != b) return "the default of '" + wanted.name + '.' + first.name(i) + "' is " + versus(a, b);
     }
     return {};
 }

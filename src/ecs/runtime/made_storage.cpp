@@ -14,6 +14,7 @@ void bind(basic_operation<NoThrow, Result, Args...>& target, const Context& cont
               &context};
 }
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the argument is a context, which lasts
 const type_info& itself(const type_info& type) noexcept { return type; }
 bool has_default(const type_info& type) noexcept { return made_of(type) != nullptr || type.life.construct != nullptr; }
 

@@ -84,7 +84,7 @@ struct in_place {
 
 /// The operations that follow from `start`, `assign` and `destroy` for a storage whose empty state owns nothing.
 template <class Storage>
-struct from_empty {
+struct from_empty { // NOLINT(bugprone-crtp-constructor-accessibility): it has only static members
     static void construct(const made_type& type, void* at) { Storage::start(type, at); }
     static void copy(const made_type& type, void* at, const void* from) {
         Storage::start(type, at);
