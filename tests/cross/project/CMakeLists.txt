@@ -66,6 +66,7 @@ foreach(target IN LISTS libraries ITEMS takt_swarm takt_swarm_window takt_rail t
     endif()
 endforeach()
 
+cross_test(run_time_types ../run_time_types.cpp)
 # WebAssembly has one float mode.
 if(NOT EMSCRIPTEN)
     cross_test(float_mode ../float_mode.cpp)
