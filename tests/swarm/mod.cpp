@@ -42,7 +42,7 @@ struct modded_game {
     /// The player's hands are off the keys while the past is played again.
     void play_until(std::uint64_t end) {
         while (tick() != end) {
-            const auto turn = static_cast<float>(tick() / 20);
+            const auto turn = static_cast<float>(tick()) / 20;
             const auto flown = swarm::controls::make(swarm::direction(turn), {1, 0}, false, false);
             ASSERT_TRUE(game.tick(game.script()->ticks_to_replay() != 0 ? swarm::controls{} : flown));
         }

@@ -147,7 +147,8 @@ TEST(lua_language, random_patterns_match_as_in_stock_lua) {
         int captures = 0;
         pattern += random_pattern(dice, dice.below(5), captures);
         pattern += one_of(dice, {"", "", "", "$"});
-        source += "try('" + subject + "', '" + pattern + "', " + std::to_string(dice.between(-3, 4)) + ")\n";
+        source.append("try('").append(subject).append("', '").append(pattern).append("', ");
+        source += std::to_string(dice.between(-3, 4)) + ")\n";
     }
     expect_like_stock_lua(source);
     for (const char* bad : {"%", "[a", "(a", "a)%d", "%b(", "%fa", "%1", "%0", "(%1)"})

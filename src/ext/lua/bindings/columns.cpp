@@ -93,8 +93,8 @@ std::size_t store_cells(const open_field& field, const array_cell* cells, std::s
             if (cells[row].tag != array_cell::integer_tag || !std::in_range<T>(cells[row].integer)) break;
             value = static_cast<T>(cells[row].integer);
         }
-        if (std::memcmp(&field.given[row], &value, sizeof value) == 0)
-            continue; // NOLINT(bugprone-suspicious-memory-comparison)
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a zero's sign counts, and a NaN is itself
+        if (std::memcmp(&field.given[row], &value, sizeof value) == 0) continue;
         if (!writable) break;
         std::memcpy(rows[row] + offset, &value, sizeof value);
     }

@@ -85,7 +85,8 @@ int draw_random(lua_State* lua, rng& from, int first) {
     const lua_Integer high = luaL_checkinteger(lua, first + count - 1);
     luaL_argcheck(lua, low <= high, first + count - 1, "interval is empty");
     const auto start = static_cast<std::uint64_t>(low);
-    lua_pushinteger(lua, static_cast<lua_Integer>(start + draw_up_to(from, static_cast<std::uint64_t>(high) - start)));
+    const std::uint64_t drawn = start + draw_up_to(from, static_cast<std::uint64_t>(high) - start);
+    lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
     return 1;
 }
 

@@ -34,7 +34,9 @@ public:
     rewritten run() {
         for (const token& each : tokens_)
             if (each.kind == token_kind::name && (each.text == "_ENV" || each.text.starts_with(reserved_prefix)))
-                return {{}, "a script cannot use the name '" + std::string(each.text) + "'", line_of(each)};
+                return {{},
+                        "a script cannot use the name '" + std::string(each.text) + "'",
+                        static_cast<int>(line_at(source_, offset_of(each)))};
 
         functions_.emplace_back();
         block();
@@ -43,14 +45,14 @@ public:
                           "local takt__left,takt__loaded=" +
                           full + ",false return function() takt__left,takt__loaded=" + full +
                           ",true end,function(...)" + end_function();
-        const char* copied = source_.data();
+        std::size_t copied = 0;
         for (const auto& [position, change] : edits_) {
             const std::string_view text = tokens_[position].text;
-            out.append(copied, text.data()).append(change.before);
+            out.append(source_.substr(copied, offset_of(tokens_[position]) - copied)).append(change.before);
             out.append(change.instead.empty() ? text : change.instead).append(change.after);
-            copied = text.data() + text.size();
+            copied = offset_of(tokens_[position]) + text.size();
         }
-        out.append(copied, source_.data() + source_.size()).append("\nend");
+        out.append(source_.substr(copied)).append("\nend");
         return {std::move(out), {}, 0};
     }
 
@@ -64,8 +66,8 @@ private:
         bool written_from_inside = false;
     };
 
-    [[nodiscard]] int line_of(const token& found) const {
-        return static_cast<int>(line_at(source_, static_cast<std::size_t>(found.text.data() - source_.data())));
+    [[nodiscard]] std::size_t offset_of(const token& found) const {
+        return static_cast<std::size_t>(found.text.data() - source_.data());
     }
     [[nodiscard]] const token& next() const { return tokens_[at_]; }
     [[nodiscard]] bool next_is(std::string_view text) const { return next().text == text; }

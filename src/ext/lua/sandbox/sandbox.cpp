@@ -163,7 +163,7 @@ void sandbox::expect_memory(lua_State* lua, std::uint64_t bytes) {
 
 void sandbox::print(lua_State* lua, std::string line) {
     charge(lua, 100 + line.size());
-    hold_memory(lua, sizeof line + line.size());
+    hold_memory(lua, sizeof(std::string) + line.size());
     printed_.push_back(std::move(line));
 }
 
