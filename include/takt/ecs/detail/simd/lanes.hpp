@@ -191,19 +191,22 @@ private:
 template <class T>
 class byte_lanes {
 public:
-    TAKT_DETAIL_INLINE void fill_from(const T* value) noexcept { __builtin_memcpy(&filler_, value, sizeof(T)); }
+    TAKT_DETAIL_INLINE void fill_from(const T* value) noexcept { copy(filler_.values, value); }
     TAKT_DETAIL_INLINE void load(const T* slots, std::uint32_t bits) noexcept {
         for (std::size_t i = 0; i != lane_count; ++i)
-            __builtin_memcpy(copies_.values + i, (bits >> i & 1) != 0 ? slots + i : filler_.values, sizeof(T));
+            copy(copies_.values + i, (bits >> i & 1) != 0 ? slots + i : filler_.values);
     }
     TAKT_DETAIL_INLINE lane_in_place<T> lane(std::size_t i) noexcept { return {copies_.values + i}; }
     TAKT_DETAIL_INLINE void store([[maybe_unused]] T* slots, [[maybe_unused]] std::uint32_t bits) noexcept {
         if constexpr (!std::is_const_v<T>)
             for (std::size_t i = 0; i != lane_count; ++i)
-                __builtin_memcpy((bits >> i & 1) != 0 ? slots + i : discarded_.values, copies_.values + i, sizeof(T));
+                copy((bits >> i & 1) != 0 ? slots + i : discarded_.values, copies_.values + i);
     }
 
 private:
+    /// Through `void*`, since GCC warns of a `memcpy` to a class that has a constructor or a const member.
+    TAKT_DETAIL_INLINE static void copy(void* to, const T* from) noexcept { __builtin_memcpy(to, from, sizeof(T)); }
+
     raw_values<T> filler_;
     raw_values<T> discarded_;
     raw_values<T, lane_count> copies_;
