@@ -79,6 +79,7 @@ public:
 private:
     [[nodiscard]] std::vector<system_outline> outline() const override;
     void check_idle() const override;
+    void check_no_commands_wait() const override;
     void restored(bool own) noexcept override;
 
     // Modes and levels: see levels/changes.cpp.

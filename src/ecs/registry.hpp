@@ -31,6 +31,8 @@ class world_owner {
 public:
     /// Refuses a snapshot or restore in the middle of a tick.
     virtual void check_idle() const = 0;
+    /// Refuses a compaction while other systems' commands may be waiting: their handles cannot be replaced.
+    virtual void check_no_commands_wait() const {}
     /// `own` is false for a snapshot of another world, such as a loaded save.
     virtual void restored(bool own) noexcept = 0;
     /// The systems whose state the world holds, in the order added.

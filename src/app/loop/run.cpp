@@ -130,6 +130,20 @@ void engine::apply_commands_of(system_record& system) {
     tell_system_ran(system, true);
 }
 
+// Also if this tick has recorded none, so that the mistake shows in the first test and not in a rare tick.
+void engine::check_no_commands_wait() const {
+    if (running_ != phase::tick) return;
+    const auto is_running = [](const system_record* each) { return each->name.c_str() == this_thread.system; };
+    for (const stage_plan& stage : systems.stages(phase::tick)) {
+        const auto running = std::ranges::find_if(stage.systems, is_running);
+        if (running == stage.systems.end()) continue;
+        for (const system_record* earlier : std::span(stage.systems.begin(), running))
+            if (earlier->ran && earlier->commands[0] != nullptr)
+                fail("a world cannot be compacted before the commands of system '" + earlier->name +
+                     "' are applied, since their handles would be stale: call end_stage() between the two systems");
+    }
+}
+
 void engine::tell_system_ran(const system_record& system, bool after_commands) const {
     if (one_by_one_ && ticking())
         listeners.for_each([&](app_listener& each) { each.system_ran(system.name, after_commands); });

@@ -53,6 +53,9 @@ public:
     void plan();
     /// As of the last `plan`.
     [[nodiscard]] std::deque<stage_plan>& stages(phase of) noexcept { return plans_[static_cast<std::size_t>(of)]; }
+    [[nodiscard]] const std::deque<stage_plan>& stages(phase of) const noexcept {
+        return plans_[static_cast<std::size_t>(of)];
+    }
 
 private:
     void add_to_batch(batch& group, const std::vector<system_record*>& members);

@@ -169,6 +169,7 @@ entity_remap world::compact() {
     detail::check_change(*store_);
     detail::registry& self = detail::registry_of(*this);
     detail::require(!self.observers.running(), "a world cannot be compacted inside an observer");
+    if (self.owner != nullptr) self.owner->check_no_commands_wait();
     const detail::guard_scope user_code({detail::access_guard::kind::lifetime, store_});
     return detail::compaction(self).run();
 }

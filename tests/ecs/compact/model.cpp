@@ -7,7 +7,7 @@
 #include <takt/state/hash.hpp>
 #include <takt/state/save.hpp>
 
-#include <gtest/gtest.h>
+#include <support/violation.hpp>
 
 #include <algorithm>
 #include <map>
@@ -228,6 +228,51 @@ TEST(compact, has_one_outcome_after_a_restore_or_a_load) {
     EXPECT_EQ(compacted(other.app()), after);
     other.app().restore(kept_after);
     EXPECT_EQ(takt::hash(other.app()), after);
+}
+
+// Three numbers after a hole. One system destroys the first in odd ticks, and another compacts in every tick.
+void add_culling(takt::app<>& app, bool ends_stage) {
+    const entity hole = app.world().spawn(number{0});
+    for (int value = 1; value != 4; ++value) app.world().spawn(number{value});
+    app.world().destroy(hole);
+    app.on_tick("cull",
+                [](takt::query<const number> all, takt::commands commands) {
+                    all.each([&](entity e, const number& n) {
+                        if (n.value == 1) commands.destroy(e);
+                    });
+                })
+        .every(2, 1);
+    if (ends_stage) app.end_stage();
+    app.on_tick("tidy", [](takt::world& world) { world.compact(); });
+    app.on_tick("later", [](takt::commands commands) { commands.spawn(glowing{}); });
+}
+
+TEST(compact, is_refused_after_a_system_of_its_stage_that_takes_commands) {
+    takt::app<> wrong;
+    add_culling(wrong, false);
+    wrong.step();
+    EXPECT_TRUE(support::violates("commands of system 'cull'", [&] { wrong.step(); }));
+    wrong.world().compact();
+
+    takt::app<> right;
+    add_culling(right, true);
+    right.step(2);
+    EXPECT_EQ(right.world().query<const number>().count(), 2U);
+    EXPECT_EQ(right.world().query<const glowing>().count(), 2U);
+}
+
+TEST(compact, a_restore_across_it_drops_the_transient_components_of_what_moved) {
+    takt::world world;
+    const entity stays = world.spawn(number{0}, glimpse{});
+    const entity hole = world.spawn(number{1}, glimpse{});
+    const entity moves = world.spawn(number{2}, glimpse{});
+    world.destroy(hole);
+    const takt::snapshot before = world.snapshot();
+    EXPECT_TRUE(world.has<glimpse>(world.compact()(moves)));
+    world.restore(before);
+    EXPECT_TRUE(world.has<glimpse>(stays));
+    EXPECT_TRUE(world.alive(moves));
+    EXPECT_FALSE(world.has<glimpse>(moves));
 }
 
 } // namespace compact_model_test
