@@ -27,6 +27,10 @@ std::vector<const type_info*> world_view::announced_types() const {
     return catalog != nullptr ? catalog->announced() : std::vector<const type_info*>();
 }
 
+const type_info* world_view::unused_link_type(std::string_view name) const {
+    return registry_of(store_).types.find_catalog() != nullptr ? find_link_type(store_, name) : nullptr;
+}
+
 bool world_view::has_app() const noexcept { return registry_of(store_).owner != nullptr; }
 
 std::vector<system_outline> world_view::systems() const {

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] const resource_slot* find_slot(const type_info& type, slot_kind kind) const noexcept;
     /// The types that were defined or declared, whether or not they have a column or a slot.
     [[nodiscard]] std::vector<const type_info*> announced_types() const;
+    /// A component of a relation that has had no link yet. Null in a world that has defined and declared nothing.
+    [[nodiscard]] const type_info* unused_link_type(std::string_view name) const;
     [[nodiscard]] bool has_app() const noexcept;
     /// Those of the world's app, in the order added. None for a bare world.
     [[nodiscard]] std::vector<system_outline> systems() const;

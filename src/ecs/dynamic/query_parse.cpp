@@ -1,5 +1,7 @@
 #include "query_data.hpp"
 
+#include "ecs/runtime/holder_types.hpp"
+
 #include <takt/base/detail/text.hpp>
 #include <takt/ecs/runtime_type.hpp>
 
@@ -72,7 +74,8 @@ private:
         if (depth != 0) return fault_at(text_.find('<', start), "this '<' is never closed");
         name.erase(name.find_last_not_of(blanks) + 1);
         if (name.empty()) return fault_at(start, "the name of a component is missing here");
-        const type_info* const type = find_type(world_, name);
+        const type_info* type = find_type(world_, name);
+        if (type == nullptr) type = find_link_type(world_.storage(), name);
         if (type == nullptr) return unknown_name(name, start);
         read_.terms.push_back({type, kind});
         read_.columns.push_back(column_of(term_start));

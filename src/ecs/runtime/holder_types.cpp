@@ -4,6 +4,8 @@
 #include "ecs/types/type_catalog.hpp"
 
 #include <takt/ecs/detail/inbox.hpp>
+#include <takt/ecs/dynamic_relation.hpp>
+#include <takt/ecs/runtime_type.hpp>
 
 namespace takt::detail {
 namespace {
@@ -89,6 +91,23 @@ result<relation_types> relation_types_of(world& in, const type_info& relation) {
     const result<const type_info*> list = holder_type(in, holder::sources, relation);
     if (!list) return list.error();
     return relation_types{*node, *list};
+}
+
+std::string_view relation_in(std::string_view name) noexcept {
+    for (const std::string_view front : {"takt.linked<", "takt.sources<"})
+        if (name.starts_with(front) && name.ends_with('>'))
+            return name.substr(front.size(), name.size() - front.size() - 1);
+    return name;
+}
+
+const type_info* find_link_type(const store& in, std::string_view name) {
+    if (relation_in(name) == name) return nullptr;
+    world& front = *registry_of(in).front;
+    const type_info* const relation = find_type(front, relation_in(name));
+    if (relation == nullptr || !is_relation(*relation)) return nullptr;
+    const result<relation_types> types = relation_types_of(front, *relation);
+    if (!types) return nullptr;
+    return types->node->stable_name() == name ? types->node : types->list;
 }
 
 } // namespace takt::detail

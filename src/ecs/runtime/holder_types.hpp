@@ -29,4 +29,11 @@ result<const type_info*> holder_type(world& in, holder form, const type_info& he
 /// The two components of a relation. An error for a type that cannot be one.
 result<relation_types> relation_types_of(world& in, const type_info& relation);
 
+/// The relation of "takt.linked<owns>" or "takt.sources<owns>", or else the name itself.
+[[nodiscard]] std::string_view relation_in(std::string_view name) noexcept;
+
+/// The component that a name such as "takt.linked<likes>" means, also before the first link. Null unless the world
+/// knows that relation. It changes no state.
+[[nodiscard]] const type_info* find_link_type(const store& in, std::string_view name);
+
 } // namespace takt::detail

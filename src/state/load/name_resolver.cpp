@@ -110,11 +110,12 @@ private:
         if (names_.drops(saved) || names_.drops(relation_in(saved))) return {};
         std::string name = names_.of_type(saved);
         const auto found = types_.find(name);
-        if (found == types_.end())
+        const type_info* const type = found != types_.end() ? found->second : target_.unused_link_type(name);
+        if (type == nullptr)
             return unknown(relation_in(name) != name ? unknown_relation : if_unknown,
                            both_names(relation_in(saved), relation_in(name)));
-        if (has_trait(found->second->traits, trait::transient)) return {};
-        return {found->second, std::move(name)};
+        if (has_trait(type->traits, trait::transient)) return {};
+        return {type, std::move(name)};
     }
 
     meaning of_marks(std::string_view saved) {

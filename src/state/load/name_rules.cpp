@@ -22,13 +22,6 @@ std::size_t find_whole(std::string_view name, std::string_view part, std::size_t
 
 } // namespace
 
-std::string_view relation_in(std::string_view name) noexcept {
-    for (const std::string_view front : {"takt.linked<", "takt.sources<"})
-        if (name.starts_with(front) && name.ends_with('>'))
-            return name.substr(front.size(), name.size() - front.size() - 1);
-    return name;
-}
-
 bool name_rules::drops(std::string_view saved) const noexcept {
     return std::ranges::any_of(rules_.dropped,
                                [&](const auto& rule) { return version_ < rule.version && rule.name == saved; });

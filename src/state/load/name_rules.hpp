@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ecs/runtime/holder_types.hpp"
+
 #include <takt/state/detail/schema_rules.hpp>
 
 #include <optional>
@@ -7,9 +9,6 @@
 // A schema's renames and drops, as far as they are for a save of one version. It works on names alone.
 // The load asks it before it looks for today's types and systems.
 namespace takt::detail::saves {
-
-/// The relation of "takt.linked<owns>" or "takt.sources<owns>", or else the name itself.
-[[nodiscard]] std::string_view relation_in(std::string_view name) noexcept;
 
 class name_rules {
 public:

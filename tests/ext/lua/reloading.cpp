@@ -2,6 +2,7 @@
 
 #include <takt/app/schedule.hpp>
 #include <takt/ecs/reflect.hpp>
+#include <takt/state/save.hpp>
 
 namespace lua_test::reloading {
 
@@ -139,6 +140,41 @@ TEST(lua_reloading, another_script_follows_a_type_but_cannot_change_it) {
                                 "for _, fire in fires:each() do print(fire) end end)"));
     game.play("takt.define('burning', { 'wide: f64 = 2', 'heat: i64' })");
     EXPECT_EQ(heard, "{wide: 2, heat: 301}");
+}
+
+TEST(lua_reloading, a_save_with_links_loads_where_none_has_been_made) {
+    const std::string script = R"(takt.define("likes") takt.define("owes", { "coins: i32 = 2", many_targets = true })
+    takt.on_tick("meet", { takt.commands(), takt.query "with health" }, function(commands, people)
+      for e in people:each() do
+        local other = takt.targets(e, "likes")[1]
+        if other then print(takt.link_data(e, "owes", other), #takt.sources(other, "frozen")) return end
+        other = commands:spawn {}
+        for _, relation in ipairs { "likes", "owes", "frozen" } do commands:link(e, relation, other) end
+      end
+    end))";
+    host first, second;
+    first.world().spawn(health{});
+    EXPECT_EQ(first.play(script), "");
+    second.play(script, 0);
+    const takt::result<> loaded = takt::load_bytes(second.world(), takt::save_bytes(first.world()).value());
+    ASSERT_TRUE(loaded) << loaded.error().message();
+    EXPECT_EQ(takt::hash(second.world()), takt::hash(first.world()));
+    second.app.step();
+    EXPECT_EQ(second.output(), "{coins: 2}\t1");
+}
+
+TEST(lua_reloading, a_query_names_a_relation_before_its_first_link) {
+    host game;
+    game.world().spawn(health{});
+    const std::string script = R"(takt.define("likes")
+    takt.on_tick("pair", { takt.query "!takt.linked<likes>, !takt.linked<takt.child_of>",
+                           takt.query "with takt.sources<likes>", takt.commands() }, function(lonely, liked, commands)
+      print(lonely:count(), liked:count())
+      for e in lonely:each() do commands:link(e, "likes", e) end
+    end))";
+    EXPECT_EQ(game.play(script, 2), "1\t0\n0\t1");
+    EXPECT_EQ(game.play(script), "0\t1");
+    EXPECT_TRUE(says(game.run("", "takt.query '!takt.linked<health>'"), "no type named"));
 }
 
 } // namespace lua_test::reloading
