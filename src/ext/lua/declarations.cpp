@@ -69,8 +69,11 @@ field_definition read_field_line(lua_State* lua, std::string_view text) {
     const std::size_t colon = text.find(':'), equals = std::min(text.find('='), text.size());
     if (colon > equals)
         throw_error(lua, "write a field as \"name: type\" or \"name: type = value\", not " + in_quotes(text));
-    return {trimmed(text.substr(0, colon)), trimmed(text.substr(colon + 1, equals - colon - 1)),
-            trimmed(text.substr(std::min(equals + 1, text.size())))};
+    std::string type = trimmed(text.substr(colon + 1, equals - colon - 1));
+    std::string value = trimmed(text.substr(std::min(equals + 1, text.size())));
+    if (type == "string" && value.size() >= 2 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0])
+        value = value.substr(1, value.size() - 2);
+    return {trimmed(text.substr(0, colon)), std::move(type), std::move(value)};
 }
 
 void read_old_names(lua_State* lua, type_definition& type) {

@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include <takt/base/detail/scope_guard.hpp>
+#include <takt/base/detail/text.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -16,16 +17,29 @@ void write_line(std::string_view line, std::FILE* to) {
     static_cast<void>(std::fputc('\n', to));
 }
 
+/// Without a first line such as "#!/usr/bin/lua", which Lua skips in a file. The other lines keep their numbers.
+result<std::string> text_of_script(std::string_view bytes, const std::string& file) {
+    if (bytes.starts_with(LUA_SIGNATURE)) return error{file, {}, "is compiled Lua; a script must be text"};
+    result<std::string> text = decode_text(bytes, file);
+    if (!text) return text;
+    if (text->starts_with('#')) text->erase(0, text->find_first_of("\r\n"));
+    if (text->starts_with('\x1B'))
+        return error{file, {}, "starts with an escape character, as a terminal's colour code does; remove it"};
+    return text;
+}
+
 } // namespace
 
 result<std::shared_ptr<program>> program::make(std::string_view source, std::string file,
                                                const takt::lua::options& settings, unsigned threads) {
+    const result<std::string> text = text_of_script(source, file);
+    if (!text) return text.error();
     auto made = std::make_shared<program>();
     made->file_ = std::move(file);
     made->settings_ = settings;
     do {
         interpreter& added = *made->interpreters_.emplace_back(std::make_unique<interpreter>(settings.limits));
-        const result<> loaded = added.load_script(source);
+        const result<> loaded = added.load_script(*text);
         const report said{added.take_printed(), {}};
         if (made->idle_.empty()) made->deliver(said);
         if (!loaded) return error{made->file_, loaded.error().place, loaded.error().cause};
@@ -63,8 +77,13 @@ void program::run(std::size_t position, const system_context& context) {
 
         const result<> outcome = borrowed->run_system(bound_, position, context);
         for (std::string& line : borrowed->take_printed()) mine.printed.push_back(std::move(line));
-        if (!outcome)
-            mine.errors.push_back({file_, place_in_system(outcome.error().place, system), outcome.error().cause});
+        if (!outcome) {
+            std::string cause = outcome.error().cause;
+            // A broken precondition names the system, as the place does.
+            if (const std::string named = "in system '" + system.name + "': "; cause.starts_with(named))
+                cause.erase(0, named.size());
+            mine.errors.push_back({file_, place_in_system(outcome.error().place, system), std::move(cause)});
+        }
     }
     // No tick need follow a start-up system, and it runs on the thread that steps.
     if (system.when == phase::start) deliver(std::exchange(mine, {}));

@@ -188,4 +188,42 @@ TEST_F(lua_fields, a_column_loop_survives_what_a_script_does_to_its_arrays) {
     EXPECT_TRUE(says(run("local step = a:columns() step(a)", "takt.query 'position'"), "column loop expected"));
 }
 
+struct gauges {
+    std::set<float> marks;
+    std::map<double, float> readings;
+};
+TAKT_DESCRIBE(gauges, marks, readings);
+
+TEST(lua_values, nan_is_no_key) {
+    host game;
+    game.know<gauges>();
+    for (const char* each : {"a.marks[0/0] = true", "a.readings[0/0] = 1"})
+        EXPECT_TRUE(says(game.run(each, "takt.resource 'gauges'"), "cannot be NaN"));
+    EXPECT_EQ(game.run("a.readings = { [1] = 0/0 } a.readings[3] = 2 print(a.readings[1], a.readings[3], #a.marks)",
+                       "takt.resource 'gauges'"),
+              "nan\t2.0\t0");
+}
+
+TEST(lua_values, a_default_string_may_be_in_quotes) {
+    EXPECT_EQ(host().run("print(a.x .. '|' .. a.y .. '|' .. a.z .. '|' .. a.w)", "takt.resource 'label'",
+                         R"(takt.define("label", { 'x: string = ""', "y: string = ' a'", "z: string = b",
+                                                   'w: string = "' }))"),
+              "| a|b|\"");
+}
+
+TEST(lua_values, a_component_that_is_an_enum_has_the_column_value) {
+    host game;
+    const takt::entity e = game.world().spawn(mood::calm);
+    EXPECT_EQ(game.run("for _, m in a:columns() do print(m.value[1]) m.value[1] = 'angry' end", "takt.query 'mood'"),
+              "calm");
+    EXPECT_EQ(*game.world().get<const mood>(e), mood::angry);
+}
+
+TEST(lua_values, a_broken_rule_names_its_system_once) {
+    host game;
+    game.world().link<takt::child_of>(game.world().spawn(), game.world().spawn());
+    EXPECT_TRUE(says(game.run("a:remove(1, 'takt.linked<takt.child_of>')", "takt.commands()"),
+                     "line 1, system 'test': 'takt.linked<takt.child_of>': it is kept by the world"));
+}
+
 } // namespace lua_test::fields

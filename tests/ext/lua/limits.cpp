@@ -139,4 +139,28 @@ TEST(lua_limits, a_script_reaches_no_files_clock_or_bytecode) {
     EXPECT_EQ(game.script.load(folder.path("absent.lua")).error().file, folder.path("absent.lua"));
 }
 
+TEST(lua_limits, default_values_count_as_memory) {
+    const std::string types = "local text = 's: string = ' .. ('x'):rep(10000) takt.define('blob', { text }) "
+                              "takt.define('heap', { 'all: vector<blob>' }) "
+                              "takt.define('owes', { text, many_targets = true })";
+    for (const std::string each : {"a:spawn { blob = true }", "a:link(e, 'owes', e)", "b.all[i] = {}"}) {
+        host game({.memory = 500'000});
+        EXPECT_TRUE(says(game.run("local e = a:spawn {} for i = 1, 100 do " + each + " end",
+                                  "takt.commands(), takt.system_local 'heap'", types),
+                         "bytes of memory"))
+            << each;
+    }
+}
+
+TEST(lua_limits, a_script_is_text_as_editors_save_it) {
+    host game;
+    std::string wide = "\xFF\xFE";
+    for (const char letter : std::string("print '\xE4'")) wide += {letter, '\0'};
+    EXPECT_EQ(game.play(wide), "\xC3\xA4");
+    EXPECT_EQ(game.play("#!/usr/bin/lua\nerror 'here'"), "refused: mod.lua: line 2: here");
+    EXPECT_TRUE(says(game.play("\nprint '\xE4'"), "mod.lua: line 2: invalid UTF-8"));
+    EXPECT_TRUE(says(game.play("\x1b[31mprint(1)"), "colour code"));
+    EXPECT_TRUE(says(game.play("#\n\x1bLuaT"), "refused"));
+}
+
 } // namespace lua_test::limits

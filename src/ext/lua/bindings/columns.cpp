@@ -208,6 +208,12 @@ open_field field_named(lua_State* lua, const batch_part& part, std::string_view 
         if (name != "entities") throw_error(lua, "a batch has 'count' and 'entities'");
         return {&part, &type_of<entity>(), "entities", 0};
     }
+    if (const type_info& whole = *part.term->type; whole.kind != type_kind::structure) {
+        if (name == "value" && form_of(whole.kind) == value_form::scalar) return {&part, &whole, "value", 0};
+        throw_error(lua, "'" + whole.display_name() +
+                             "' is no struct: a number, bool, enum or entity has the one column 'value', and the rest "
+                             "needs 'each'");
+    }
     const const_record first{*part.term->type, part.rows[0]};
     const std::optional<std::size_t> found = first.find(name);
     if (!found) throw_error(lua, no_such_field(first.type, name));

@@ -114,11 +114,9 @@ int command_link(lua_State* lua) {
     const dynamic_commands::target source = check_target(lua, 2);
     const type_info& relation = check_relation(lua, 3);
     const dynamic_commands::target target = check_target(lua, 4);
-    sandbox::of(lua).hold_memory(lua, relation.size);
-    if (lua_isnoneornil(lua, 5))
-        commands.link(relation, source, target);
-    else
-        commands.link(relation, source, target, made_value(lua, 5, relation, string_at(lua, 3)).get().address);
+    lua_settop(lua, 5);
+    push_given_value(lua, 5, relation);
+    commands.link(relation, source, target, made_value(lua, -1, relation, string_at(lua, 3)).get().address);
     return 0;
 }
 

@@ -9,6 +9,7 @@
 
 #include <takt/base/detail/text.hpp>
 
+#include <cmath>
 #include <cstring>
 
 namespace takt::detail::scripting {
@@ -48,9 +49,30 @@ bool write_integer(lua_State* lua, int index, mutable_value value) {
     return true;
 }
 
+/// What a value's strings and containers take outside its own bytes, roughly.
+std::size_t owned_bytes(const_value value) {
+    std::size_t bytes = 0;
+    if (value.type->life.trivial) return bytes;
+    const auto add = [&](std::string_view, const_value part) {
+        bytes += owned_bytes(part);
+        return true;
+    };
+    walk(value, [&]<class View>(const View& view) {
+        if constexpr (View::form == value_form::text) {
+            bytes = view.letters().size();
+        } else if constexpr (View::form == value_form::list) {
+            bytes = view.is_array() ? 0 : view.size() * view.element_type().size;
+            view.for_each([&](const_value element) { return add({}, element); });
+        } else if constexpr (View::form == value_form::record || View::form == value_form::choice) {
+            view.for_each(add);
+        }
+    });
+    return bytes;
+}
+
 class value_filler {
 public:
-    explicit value_filler(lua_State* lua) noexcept : lua_(lua) {}
+    value_filler(lua_State* lua, value_role role) noexcept : lua_(lua), role_(role) {}
 
     /// From the value on top, which it pops.
     bool fill(mutable_value target, std::string_view what) {
@@ -71,6 +93,13 @@ public:
     }
 
 private:
+    bool fill_key(mutable_value target, std::string_view what) {
+        const value_role outer = std::exchange(role_, value_role::key);
+        fill(target, what);
+        role_ = outer;
+        return true;
+    }
+
     /// Pushes its contents.
     int open_table(int index, std::string_view what) const {
         if (!lua_istable(lua_, index)) refuse_value(lua_, index, what, "a table");
@@ -83,6 +112,9 @@ private:
     }
 
     void fill_from(mutable_scalar to, int index, std::string_view what) const {
+        // One would break the order of a set or map, which then loses elements.
+        if (role_ == value_role::key && std::isnan(lua_tonumber(lua_, index)))
+            throw_error(lua_, "a key of a set or map cannot be NaN");
         write_scalar(lua_, index, {&to.type, to.address}, what);
     }
 
@@ -96,9 +128,12 @@ private:
         const int table = open_table(index, what);
         std::size_t others = 0;
         for (lua_pushnil(lua_); lua_next(lua_, table) != 0; lua_pop(lua_, 1)) ++others;
-        for (std::size_t i = 0; i != to.size() && others != 0; ++i, lua_settop(lua_, table)) {
-            lua_pushstring(lua_, to.name(i));
-            if (lua_rawget(lua_, table) == LUA_TNIL) continue;
+        for (std::size_t i = 0; i != to.size(); ++i, lua_settop(lua_, table)) {
+            if (others != 0) lua_pushstring(lua_, to.name(i));
+            if (others == 0 || lua_rawget(lua_, table) == LUA_TNIL) {
+                sandbox::of(lua_).hold_memory(lua_, owned_bytes({&to.field_type(i), to.address_of(i)}));
+                continue;
+            }
             fill(to[i], to.name(i));
             --others;
         }
@@ -140,16 +175,18 @@ private:
                 throw_error(lua_, "'" + std::string(what) + "' needs a list without holes or named keys");
             if (to.is_map()) {
                 lua_pushvalue(lua_, -1);
-                fill(mutable_record{*element.type, element.address}[0], what);
+                fill_key(mutable_record{*element.type, element.address}[0], what);
                 element = mutable_record{*element.type, element.address}[1];
             }
-            if (to.is_map() || !to.is_keyed()) lua_rawget(lua_, table);
+            if (to.is_keyed() && !to.is_map()) return fill_key(element, what);
+            lua_rawget(lua_, table);
             return fill(element, what);
         });
         if (!distinct) throw_error(lua_, "two keys of '" + std::string(what) + "' are equal");
     }
 
     lua_State* lua_;
+    value_role role_;
     int depth_ = 0;
 };
 
@@ -257,11 +294,12 @@ void push_copy(lua_State* lua, const_value value) {
     });
 }
 
-made_value::made_value(lua_State* lua, int index, const type_info& type, std::string_view what) : value_(type) {
+made_value::made_value(lua_State* lua, int index, const type_info& type, std::string_view what, value_role role)
+    : value_(type) {
     if (type.life.construct == nullptr)
         throw_error(lua, "'" + std::string(what) + "' has no default value to start from");
     lua_pushvalue(lua, index);
-    value_filler(lua).fill(value_.make_default(), what);
+    value_filler(lua, role).fill(value_.make_default(), what);
 }
 
 void made_value::move_to(mutable_value target) const {

@@ -30,10 +30,14 @@ void unwrap(lua_State* lua, mutable_value value, function_ref<void(mutable_value
 /// Pushes a deep copy.
 void push_copy(lua_State* lua, const_value value);
 
+/// A key is one that may go into a set or map.
+enum class value_role : std::uint8_t { plain, key };
+
 /// A value made from a Lua value or a view. Fields that a table leaves out have their defaults.
 class made_value {
 public:
-    made_value(lua_State* lua, int index, const type_info& type, std::string_view what);
+    made_value(lua_State* lua, int index, const type_info& type, std::string_view what,
+               value_role role = value_role::plain);
 
     [[nodiscard]] mutable_value get() const noexcept { return value_.get(); }
     /// Once, to a value of the same type.

@@ -166,7 +166,7 @@ int read_view(lua_State* lua) {
 
 void write_keyed(lua_State* lua, mutable_list list) {
     if (!list.can_resize()) throw_error(lua, "the elements of this container cannot be made");
-    const made_value key(lua, 2, key_type_of({list.type, list.address}), "a key");
+    const made_value key(lua, 2, key_type_of({list.type, list.address}), "a key", value_role::key);
     const const_value old = find_element(lua, {list.type, list.address}, 2);
     if (list.is_map() ? lua_isnil(lua, 3) : lua_toboolean(lua, 3) == 0) {
         if (old.address == nullptr) return;

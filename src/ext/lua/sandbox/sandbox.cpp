@@ -238,8 +238,6 @@ void sandbox::start(lua_State* lua, std::string_view source) {
 }
 
 result<> sandbox::load(std::string_view source, function_ref<void(lua_State*)> add_globals) {
-    if (source.starts_with(LUA_SIGNATURE[0])) return error{{}, {}, "is compiled Lua; a script must be text"};
-    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
     return run([&](lua_State* lua) {
         prepare_freezing(lua);
         lua_newtable(lua);
