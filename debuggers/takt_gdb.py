@@ -35,9 +35,8 @@ def store_of(value: gdb.Value) -> gdb.Value | None:
     return plain(value).address.cast(gdb.lookup_type("takt::detail::store").pointer().pointer()).dereference()
 
 
-def nearest_store() -> gdb.Value | None:
-    """That of the first world, app or query among the variables of the selected frame and its callers."""
-    frame: gdb.Frame | None = gdb.selected_frame()
+def store_on_stack(frame: gdb.Frame | None) -> gdb.Value | None:
+    """That of the first world, app or query among the variables of a frame and its callers."""
     while frame is not None:
         block: gdb.Block | None = frame.block() if frame.function() is not None else None
         while block is not None and not block.is_static:
@@ -49,6 +48,32 @@ def nearest_store() -> gdb.Value | None:
             block = block.superblock
         frame = frame.older()
     return None
+
+
+def nearest_store() -> gdb.Value | None:
+    """A worker in a `par_each` has no world on its own stack, so the other threads come next, oldest first."""
+    thread, frame = gdb.selected_thread(), gdb.selected_frame()
+    if (store := store_on_stack(frame)) is not None:
+        return store
+    try:
+        for other in sorted(gdb.selected_inferior().threads(), key=lambda each: each.num):
+            other.switch()
+            if (store := store_on_stack(gdb.newest_frame())) is not None:
+                store.fetch_lazy()
+                return store
+        return None
+    finally:
+        thread.switch()
+        frame.select()
+
+
+def evaluated(text: str) -> gdb.Value:
+    """An argument of a command, or what it points to."""
+    try:
+        value = plain(gdb.parse_and_eval(text))
+        return value.dereference() if value.type.strip_typedefs().code == gdb.TYPE_CODE_PTR else value
+    except gdb.error as error:
+        raise gdb.GdbError(str(error)) from None
 
 
 def columns(store: gdb.Value) -> Iterator[tuple[str, gdb.Value, gdb.Value]]:
@@ -106,23 +131,23 @@ class WorldPrinter:
     def children(self) -> Iterator[tuple[str, str]]:
         for index in range(int(self.store["page_end"]) * 64 if int(self.store) else 0):
             if not (generation := int(self.store["generations"][index])) & DEAD_BIT:
-                yield f"{index}v{generation}", ", ".join(name for name, _ in components(self.store, index))
+                yield f"{index}v{generation}", "{" + ", ".join(name for name, _ in components(self.store, index)) + "}"
 
 
 def printer_for(value: gdb.Value) -> EntityPrinter | WorldPrinter | None:
     if type_name(value) == "takt::entity":
         return EntityPrinter(int(plain(value)["bits_"]), None)
-    store = store_of(value) if type_name(value) == "takt::world" else None
+    store = store_of(value) if re.fullmatch(r"takt::(world|app_ref|app<.*>)", type_name(value)) else None
     return None if store is None else WorldPrinter(store)
 
 
 class EntityCommand(gdb.Command):  # type: ignore[misc]  # GDB has no type hints.
     """Shows an entity with its components: takt-entity ENTITY [WORLD]
 
-    WORLD is a world, app or query. Without it, the nearest one among the variables on the stack is used."""
+    WORLD is a world, app or query. Without it, the nearest one on this stack is used, or else on another's."""
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        values = [gdb.parse_and_eval(text) for text in gdb.string_to_argv(argument)]
+        values = [evaluated(text) for text in gdb.string_to_argv(argument)]
         if len(values) not in (1, 2) or type_name(values[0]) != "takt::entity":
             raise gdb.GdbError("Usage: takt-entity ENTITY [WORLD]")
         store = store_of(values[1]) if len(values) == 2 else nearest_store()

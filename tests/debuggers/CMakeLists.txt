@@ -12,4 +12,5 @@ add_test(NAME gdb_printers COMMAND ${TAKT_GDB} -nx -batch -x ${PROJECT_SOURCE_DI
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS printed.txt)
 file(READ printed.txt printed)
 string(REGEX REPLACE "[$().]" "\\\\\\0" printed "${printed}")
+string(REPLACE "---" ".*---" printed "${printed}") # What GDB itself says at each stop comes before the dashes.
 set_tests_properties(gdb_printers PROPERTIES PASS_REGULAR_EXPRESSION "${printed}")

@@ -2,6 +2,8 @@
 
 #include <takt/app/app.hpp>
 
+#include <thread>
+
 namespace debugged {
 
 struct place {
@@ -33,4 +35,5 @@ int main() {
         hunters.each([](takt::entity fox, const hunter&) { stop_here(fox); });
     });
     app.step();
+    std::thread([hare] { stop_here(hare); }).join();
 }
