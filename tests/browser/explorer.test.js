@@ -69,6 +69,35 @@ test("a field is edited, refused with the reason beside it, and taken back by th
   assert.equal(await tick(), then);
 });
 
+test("a box follows its value again after the same text is typed, and Escape gives the keys back", async (t) => {
+  const { page, pause, find, field, press } = await explore(t, swarm("--entities=300"));
+  await pause();
+  await find("agent");
+  const x = field("position.x");
+  for (const last of ["Enter", "Tab"]) {
+    const before = await x.inputValue();
+    for (const key of ["End", "1", "Backspace", last]) await x.press(key);
+    await press("Step one tick (.)");
+    await eventually(async () => assert.notEqual(await x.inputValue(), before));
+  }
+
+  for (const key of ["/", "Escape", "2"]) await page.keyboard.press(key);
+  await page.getByRole("tab", { name: "Query", selected: true }).waitFor();
+  await holds(page.getByLabel("Search"), "agent");
+});
+
+test("the marks of an axis differ, however close they are", async (t) => {
+  const { page } = await explore(t, swarm("--entities=10"));
+  const texts = await page.evaluate(async () => {
+    const plot = new (await import("./plot.js")).Plot("", "line");
+    Object.assign(plot.element.style, { position: "fixed", width: "400px", height: "100px" });
+    document.body.append(plot.element);
+    plot.drawSeries(0, [1e9, 1e9 + 2]);
+    return [...plot.element.querySelectorAll("[text-anchor=end]")].map((text) => text.textContent);
+  });
+  assert.deepEqual(texts, ["1e+9", "1000000001", "1000000002"]);
+});
+
 test("a field is plotted over the history, with who changed it and what else changed", async (t) => {
   const { page, pause, find, press, tab, tick } = await explore(t, swarm("--entities=300"));
   await pause();
@@ -188,6 +217,8 @@ test("entities of the colony are spawned, named as text, nested, changed and des
   await press("goods");
   await page.getByLabel("New key of bag.goods").fill("wood");
   await press("Add to goods");
+  await enter(page.getByLabel("New key of bag.goods"), "stone");
+  await holds(field('bag.goods["stone"]'), "0");
   await enter(field('bag.goods["wood"]'), "07");
   await holds(field('bag.goods["wood"]'), "7");
   await field("order.task").selectOption("haul");

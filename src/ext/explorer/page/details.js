@@ -8,6 +8,8 @@ import { valueList } from "./value_tree.js";
 
 /** @import { Links, Part, View } from "./protocol.js" */
 
+const notAlive = 3;
+
 /**
  * One side of a relation with many targets.
  * @param {Links} side
@@ -80,7 +82,7 @@ function entityView(entity) {
       call("types", { world: state.world }),
     ]);
     const dead = found instanceof Refusal;
-    setText(gone, dead ? "It is not alive at this tick." : "");
+    setText(gone, dead ? (found.code === notAlive ? "It is not alive at this tick." : found.message) : "");
     components.hidden = links.hidden = dead;
     edits.disabled = dead || !writable();
     if (dead) return;

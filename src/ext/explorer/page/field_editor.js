@@ -14,30 +14,36 @@ import { act } from "./state.js";
  */
 function textBox(fault, write) {
   const element = html("input", { class: "code", spellcheck: "false" });
-  let [typing, latest] = [false, ""];
+  let [typing, unsent, latest] = [false, false, ""];
   element.addEventListener("input", () => {
-    typing = true;
+    typing = unsent = true;
   });
-  element.addEventListener("change", async () => {
-    if (!typing) return;
-    const sent = element.value;
-    const accepted = await act(fault, () => write(sent));
-    typing = !accepted || element.value !== sent;
+  async function send() {
+    if (!unsent) return;
+    unsent = false;
+    const accepted = await act(fault, () => write(element.value));
+    typing = !accepted || unsent;
     element.ariaInvalid = String(!accepted);
-  });
-  element.addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
-    [typing, element.value, element.ariaInvalid, fault.textContent] = [false, latest, "false", ""];
+  }
+  // Not "change", which stays away if the text ends as it began.
+  element.addEventListener("blur", () => document.hasFocus() && send());
+  element.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) {
+      unsent = typing;
+      send();
+    } else if (key === "Escape") {
+      [typing, unsent, element.value, element.ariaInvalid, fault.textContent] = [false, false, latest, "false", ""];
+    }
   });
   return {
     element,
     update({ text = "", editable }) {
-      latest = text;
       // A text box would drop the line breaks.
-      element.readOnly = !editable || /[\r\n]/.test(text);
-      if (typing || element.value === text) return;
+      latest = text.replace(/\r\n?|\n/g, "↵");
+      element.readOnly = !editable || latest !== text;
+      if (typing || element.value === latest) return;
       const allSelected = element.selectionEnd === element.value.length && element.selectionStart === 0;
-      element.value = text;
+      element.value = latest;
       if (allSelected && element === document.activeElement) element.select();
     },
   };

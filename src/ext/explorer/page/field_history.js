@@ -11,7 +11,7 @@ import { act, orRefusal, state, writable } from "./state.js";
 /** @param {Writer} writer */
 function writerLine({ by, system, before, after }) {
   const who =
-    { system, commands: `commands of ${system}`, app: "a level's reset", outside: "an edit between ticks" }[by] ?? "";
+    { system, commands: `commands of ${system}`, app: "the app itself", outside: "an edit between ticks" }[by] ?? "";
   const change = html("span", { class: "code" }, ` ${before ?? "absent"} → ${after ?? "absent"}`);
   return html("li", {}, html("strong", {}, who), change);
 }

@@ -40,6 +40,10 @@ function chooseWorld() {
 addEventListener("keydown", (event) => {
   const within = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
   const typing = within("input:not([type=range], [type=checkbox]), select");
+  if (typing instanceof HTMLElement && event.key === "Escape") {
+    event.preventDefault(); // A search box would be emptied.
+    typing.blur();
+  }
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === " " && within("button, [type=checkbox]")) return;
   const focusText = () => views.view().element.querySelector("input")?.focus();

@@ -3,6 +3,7 @@
 import { html, svg } from "./dom.js";
 
 const margin = { left: 60, right: 16, top: 10, bottom: 24 };
+const letterWidth = 7;
 
 /**
  * @param {(number | null)[]} values
@@ -30,8 +31,14 @@ function marks([low, high], wanted) {
   return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(12)));
 }
 
-/** @param {number} mark */
-const markText = (mark) => (String(mark).length > 8 ? mark.toExponential(1) : String(mark));
+/**
+ * The shorter of two exact spellings, so that no two marks read the same.
+ * @param {number} mark
+ */
+function markText(mark) {
+  const [plain, scientific] = [String(mark), mark.toExponential()];
+  return plain.length > 8 && scientific.length < plain.length ? scientific : plain;
+}
 
 export class Plot {
   #picture = svg("svg", { "aria-hidden": "true" });
@@ -67,19 +74,21 @@ export class Plot {
   draw(xs, ys, marked = -1) {
     const [right, bottom] = [this.element.clientWidth - margin.right, this.element.clientHeight - margin.bottom];
     const [across, up] = [extent(xs), extent(ys)];
+    const levels = marks(up, (bottom - margin.top) / 28);
+    const left = Math.max(margin.left, ...levels.map((mark) => markText(mark).length * letterWidth + 6));
     /** @param {number} x */
-    const xOf = (x) => margin.left + ((x - across[0]) / (across[1] - across[0])) * (right - margin.left);
+    const xOf = (x) => left + ((x - across[0]) / (across[1] - across[0])) * (right - left);
     /** @param {number} y */
     const yOf = (y) => bottom - ((y - up[0]) / (up[1] - up[0])) * (bottom - margin.top);
 
     const parts = [];
-    for (const mark of marks(across, (right - margin.left) / 70)) {
+    for (const mark of marks(across, (right - left) / 80)) {
       parts.push(svg("path", { class: "rule", d: `M${xOf(mark)} ${margin.top}V${bottom}` }));
       parts.push(svg("text", { x: xOf(mark), y: bottom + 16, "text-anchor": "middle" }, markText(mark)));
     }
-    for (const mark of marks(up, (bottom - margin.top) / 28)) {
-      parts.push(svg("path", { class: "rule", d: `M${margin.left} ${yOf(mark)}H${right}` }));
-      parts.push(svg("text", { x: margin.left - 6, y: yOf(mark) + 4, "text-anchor": "end" }, markText(mark)));
+    for (const mark of levels) {
+      parts.push(svg("path", { class: "rule", d: `M${left} ${yOf(mark)}H${right}` }));
+      parts.push(svg("text", { x: left - 6, y: yOf(mark) + 4, "text-anchor": "end" }, markText(mark)));
     }
 
     this.#points = [];

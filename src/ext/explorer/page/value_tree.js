@@ -107,6 +107,7 @@ function partsOf(node, owner, opened, fault) {
   const keyed = node.kind === "set" || node.kind === "map";
   const key = html("input", { class: "code", placeholder: "key", "aria-label": `New key of ${node.path}` });
   const insert = () => act(fault, () => call("insert", { ...place(), ...(keyed && { key: key.value }) }));
+  key.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && insert());
   const adder = html("div", { class: "bar" }, keyed ? key : "", button(`Add to ${node.name}`, insert));
   const element = html("div", { class: "parts" }, rows, pager, adder);
 
