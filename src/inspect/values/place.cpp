@@ -10,6 +10,7 @@
 #include <takt/base/detail/text.hpp>
 
 #include <cmath>
+#include <tuple>
 
 namespace takt::detail::inspector {
 namespace {
@@ -91,14 +92,16 @@ result<> place::check_state() const {
 
 result<place> find_place(const takt::world& world, std::optional<entity> of, std::string_view path) {
     std::optional<place> best;
-    // A name may have dots of its own, so the longest that fits is taken. Of look-alikes, one that has a value.
+    // A name may have dots of its own. A reading that leads to a value is best, and then the longest name.
+    const auto rank = [&](const place& where) {
+        const void* const root = where.root.in(world);
+        return std::tuple(!where.read(root, [](const_value) {}), where.steps.size(), root == nullptr);
+    };
     const auto offer = [&](const value_root& root) {
         const std::string start = root.path();
         if (!starts_path(path, start)) return;
-        const std::string_view steps = path.substr(start.size());
-        if (!best || steps.size() < best->steps.size() ||
-            (steps.size() == best->steps.size() && best->root.in(world) == nullptr))
-            best = {root, std::string(steps)};
+        place found{root, std::string(path.substr(start.size()))};
+        if (!best || rank(found) < rank(*best)) best = std::move(found);
     };
     if (of) {
         for (const auto* values : world_view(world).columns())

@@ -83,7 +83,7 @@ private:
         const std::size_t count = open(node, list.size(), first_elements);
         if (count == 0) return;
         element_cursor rest = list.elements();
-        // A path leads to the first of equal keys, so the others cannot be edited.
+        // A path leads to the first of equal keys, so the others cannot be edited. Nor can one that is not UTF-8.
         std::string before;
         if (list.is_map() && node.offset != 0) {
             advance_to(rest, list.size() - node.offset + 1);
@@ -93,7 +93,8 @@ private:
         for (std::size_t i = node.offset; i != node.offset + count; ++i) {
             const_value element = rest.next();
             const std::string step = list.is_keyed() ? key_step(list, element) : index_step(i);
-            const bool reachable = !list.is_keyed() || (list.is_map() && std::exchange(before, step) != step);
+            const bool reachable = !list.is_keyed() || (list.is_map() && std::exchange(before, step) != step &&
+                                                        valid_utf8_length(step) == step.size());
             if (list.is_map()) element = {mapped_of(element).type, mapped_of(element).address};
             add(node, shortened(step), step, element, node.editable && reachable);
         }

@@ -20,6 +20,12 @@ bool has_part(std::string_view whole, std::string_view lower_part) noexcept {
                        [](char a, char b) { return lower(a) == b; }) != whole.end();
 }
 
+/// `word` is an index, or an id such as `12v1`.
+bool fits_generation(entity e, std::string_view word) {
+    const std::size_t mark = word.find('v');
+    return mark >= word.size() - 1 || word.substr(mark + 1) == std::to_string(e.generation());
+}
+
 } // namespace
 
 void entity_rows::search(std::string_view words) {
@@ -37,7 +43,10 @@ void entity_rows::search(std::string_view words) {
         std::uint32_t index = 0;
         const char* const end = text.data() + text.size();
         const auto [stop, failure] = std::from_chars(text.data() + (text.starts_with('#') ? 1 : 0), end, index);
-        const bool is_index = failure == std::errc{} && stop == end;
+        const bool is_id = stop != end && *stop == 'v' && !text.starts_with('#');
+        const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+        const bool is_index =
+            failure == std::errc{} && (stop == end || (is_id && std::all_of(stop + 1, end, is_digit)));
         words_.push_back({std::move(text), wanted, is_index ? std::optional(index) : std::nullopt, {}});
     }
 }
@@ -98,7 +107,9 @@ void entity_rows::keep_matches(world_view world, const word& term) {
             components.push_back(values);
     for (std::uint32_t page = 0; page != tops_.size(); ++page) {
         std::uint64_t found = term.named[page];
-        if (term.index && *term.index / page_slots == page) found |= bit_at(*term.index);
+        if (term.index && *term.index / page_slots == page && (tops_[page] & bit_at(*term.index)) != 0 &&
+            fits_generation(world.entity_at(*term.index), term.text))
+            found |= bit_at(*term.index);
         for (const column* values : components) found |= values->mask(page);
         tops_[page] &= term.wanted ? found : ~found;
     }

@@ -9,6 +9,8 @@ namespace explorer_tests::looking {
 using garden::gnome;
 using garden::position;
 
+struct undescribed {};
+
 TEST_F(explorer, lists_the_tree_and_searches_it) {
     EXPECT_EQ(each(call("entities")["rows"], "name"), "['Oak','<b>Bo</b>']");
     json rows = call("entities", R"("open": [@])")["rows"];
@@ -18,6 +20,37 @@ TEST_F(explorer, lists_the_tree_and_searches_it) {
     EXPECT_EQ(each(call("entities", R"("search": "POS -root")")["rows"], "name"), "['<b>Bo</b>']");
     app.cosmetic_world().spawn(takt::name{"bad \xff byte"});
     EXPECT_EQ(each(call("entities", R"("world": "cosmetic")")["rows"], "name"), "['bad ...']");
+}
+
+TEST_F(explorer, finds_an_entity_by_the_id_that_it_shows) {
+    const auto found = [&](const std::string& words) {
+        return each(call("entities", R"("search": ")" + words + '"')["rows"], "name");
+    };
+    EXPECT_EQ(found(id_of(hat)), "['Hat']");
+    EXPECT_EQ(found(std::to_string(hat.index()) + 'v'), "['Hat']");
+    EXPECT_EQ(found(id_of(hat) + '0'), "[]");
+    EXPECT_EQ(found("position -" + id_of(bo)), "['Oak']");
+    EXPECT_EQ(found("4000000000v1"), "[]");
+}
+
+TEST_F(explorer, tells_a_field_from_a_component_that_is_named_like_its_path) {
+    ASSERT_TRUE(takt::define_type(world, {"position.x", {{"unit", "u8", "4"}}}));
+    call.subject = hat;
+    call("add", R"("entity": @, "component": "position.x")");
+    EXPECT_EQ(call("value", R"("entity": @, "path": "position.x.unit")")["text"], "4");
+    call.subject = bo;
+    call("set", R"("entity": @, "path": "position.x", "text": "7")");
+    EXPECT_EQ(field("position"), "{x: 7, y: 2}");
+    EXPECT_EQ(call("sample", R"("text": "position", "x": "position.x", "y": "position.y")")["x"].dump(), "[50.0,7.0]");
+}
+
+TEST_F(explorer, says_what_it_shows_but_cannot_reach) {
+    world.get<gnome>(bo)->bag["\xff"] = 1;
+    EXPECT_EQ(each(call("value", R"("entity": @, "path": "gnome.bag")")["children"], "editable"), "[true,false]");
+    world.add(bo, undescribed{});
+    const std::string name = takt::type_of<undescribed>().display_name();
+    EXPECT_TRUE(call.refuses(4, "needs a TAKT_DESCRIBE", "query", R"("text": "gnome, !)" + name + '"'));
+    EXPECT_TRUE(call.refuses(4, "no type named", "query", R"("text": "gnom")"));
 }
 
 TEST_F(explorer, pages_through_many_entities_and_finds_the_last_name_at_once) {

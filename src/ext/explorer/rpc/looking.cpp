@@ -6,6 +6,8 @@
 #include "inspect/world/matches.hpp"
 #include "inspect/world/resources.hpp"
 
+#include <takt/base/detail/text.hpp>
+
 #include <charconv>
 
 namespace takt::detail::explore {
@@ -114,13 +116,22 @@ json list_world_types(const call& asked) {
     return {{"types", std::move(types)}};
 }
 
+/// The page shows components that a query cannot name, so "no such type" would be a riddle.
+std::string explained(const takt::world& world, const std::string& cause) {
+    for (const column* values : world_view(world).columns())
+        if (const std::string name = values->type.display_name();
+            cause.find("no type named " + in_quotes(name)) != std::string::npos)
+            return in_quotes(name) + " needs a TAKT_DESCRIBE before a query can name it";
+    return cause;
+}
+
 dynamic_query query_in(const call& asked) {
     result<dynamic_query> query = make_query(std::as_const(asked.world()), asked.text("text"));
     if (query) return *std::move(query);
     const std::string& place = query.error().place; // "column N"
     std::size_t column = 1;
     std::from_chars(place.data() + (place.rfind(' ') + 1), place.data() + place.size(), column);
-    throw rpc_error(fault::bad_query, query.error().cause, column);
+    throw rpc_error(fault::bad_query, explained(asked.world(), query.error().cause), column);
 }
 
 json run_query(const call& asked) {
@@ -140,8 +151,10 @@ json run_query(const call& asked) {
 
 json take_sample(const call& asked) {
     const dynamic_query query = query_in(asked);
+    const std::vector<inspector::match_table::row> first = inspector::table_of(asked.world(), query, {0, 1}).rows;
     const auto axis = [&](const char* name) {
-        return accepted(inspector::find_place(asked.world(), entity{}, asked.text(name)));
+        return accepted(
+            inspector::find_place(asked.world(), first.empty() ? entity{} : first[0].who, asked.text(name)));
     };
     const inspector::match_sample sample = accepted(
         inspector::sample_of(asked.world(), query, axis("x"), axis("y"), asked.count("limit", 2000, 1, 20'000)));
