@@ -108,7 +108,7 @@ public:
     [[nodiscard]] T value_or(Other&& other) && {
         return std::move(value_).value_or(std::forward<Other>(other));
     }
-    [[nodiscard]] takt::error error_or(takt::error other) const { return value_ ? std::move(other) : error_; }
+    [[nodiscard]] takt::error error_or(const takt::error& other) const { return value_ ? other : error_; }
 
     /// `next(value)`, which gives a result; or this error.
     template <class Next>
@@ -206,7 +206,7 @@ public:
         return error_;
     }
     [[nodiscard]] takt::error& error() { return const_cast<takt::error&>(std::as_const(*this).error()); }
-    [[nodiscard]] takt::error error_or(takt::error other) const { return failed_ ? error_ : std::move(other); }
+    [[nodiscard]] takt::error error_or(const takt::error& other) const { return failed_ ? error_ : other; }
 
     template <class Next>
     auto and_then(Next&& next) const {
