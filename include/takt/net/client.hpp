@@ -71,7 +71,7 @@ public:
     [[nodiscard]] std::chrono::nanoseconds idle_time() const;
 
     /// Asks for the match to end. Once more than half of the connected players' clients have, it ends for all at one
-    /// tick.
+    /// tick. For a spectator it is a broken precondition.
     void end_match();
 
     /// The handler is called at the end of `update`. It may use the client, except to update, move or destroy it.

@@ -72,7 +72,8 @@ private:
         chunk_pool& pool = registry_of(world_).chunks;
         while (width != 0) {
             std::size_t count = 0;
-            for (std::size_t i = 0; i != width; ++i) count += lookup<const link_list>(lists_, level[i])->count;
+            for (std::size_t i = 0; i != width; ++i)
+                count += static_cast<std::size_t>(lookup<const link_list>(lists_, level[i])->count);
             chunk* buffer = pool.take(count * sizeof(std::uint32_t));
             const scope_guard give_back{[&] { pool.give_back(buffer); }};
             auto* children = reinterpret_cast<std::uint32_t*>(buffer->begin());

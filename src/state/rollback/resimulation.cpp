@@ -35,7 +35,7 @@ void resimulation::step(function_ref<bool()> set_inputs) {
     } else {
         app.step();
     }
-    if ((tick_ + 1) % hash_period == 0) hashes_[tick_ / hash_period % hashes_.size()] = hash(app);
+    if ((tick_ + 1) % hash_period == 0) hashes_[place_of(tick_ / hash_period)] = hash(app);
     ++tick_;
     running_ = false;
 }

@@ -32,7 +32,7 @@ public:
     void restart() noexcept;
 
     [[nodiscard]] std::uint64_t tick() const noexcept { return tick_; }
-    [[nodiscard]] std::uint64_t hash_number(std::uint64_t n) const noexcept { return hashes_[n % hashes_.size()]; }
+    [[nodiscard]] std::uint64_t hash_number(std::uint64_t n) const noexcept { return hashes_[place_of(n)]; }
 
     app_ref app;
     const std::uint64_t origin;
@@ -41,6 +41,10 @@ public:
     std::uint64_t snapshots_taken = 0;
 
 private:
+    [[nodiscard]] std::size_t place_of(std::uint64_t n) const noexcept {
+        return static_cast<std::size_t>(n % hashes_.size());
+    }
+
     app_driver app_alive_{"a match"};
     snapshot_ring snapshots_;
     std::array<std::uint64_t, input_timeline::history> hashes_{};
