@@ -76,7 +76,7 @@ void store_number(json_value from, const reading& read, Number& number) {
     }
 }
 
-void read_number(json_value from, const type_info& type, void* object) {
+void read_number_field(json_value from, const type_info& type, void* object) {
     if (!from.is(json_kind::number) && !from.is(json_kind::string)) return from.expected("a number");
     std::string text{trimmed(from.text())};
     const bool named = !type.enumerators.empty() && text.find_first_not_of("+-.0123456789") == 0;
@@ -108,7 +108,7 @@ void refuse_type(json_value from, const type_info& type) {
 
 void read_scalar(json_value from, mutable_scalar to) {
     if (to.kind() == type_kind::entity) return refuse_type(from, to.type);
-    if (to.kind() != type_kind::boolean) return read_number(from, to.type, to.address);
+    if (to.kind() != type_kind::boolean) return read_number_field(from, to.type, to.address);
     const bool has_text = from && !from.is(json_kind::array) && !from.is(json_kind::object);
     const std::string text{has_text ? trimmed(from.text()) : ""};
     if (text != "true" && text != "false" && text != "1" && text != "0") return from.expected("true or false");
