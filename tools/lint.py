@@ -20,6 +20,8 @@ FOLDERS = ["src", "tests", "examples", "apps", "benchmarks", "tools"]
 APART: tuple[str, ...] = ("tests/app/plugin/plugin.cpp", "tests/state/save/save_allocation.cpp", "examples/tween_glm.cpp", "examples/mujoco.cpp", "benchmarks/compile/", "benchmarks/net/")
 # performance-unnecessary-value-param walks the whole unit for each of its many findings in CLI11's headers.
 APART += ("apps/common/command_line.cpp",)
+# A program is linted inside a namespace, where these would not find their own headers' names.
+APART += ("apps/state/main.cpp", "benchmarks/explorer/")
 # These compile only for the browser.
 WEB = ("src/ext/web/", "apps/swarm/web/", "tests/ext/web/")
 

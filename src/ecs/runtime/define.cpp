@@ -32,7 +32,7 @@ std::string default_difference(const type_info& known, const made_type& wanted) 
 }
 
 /// Empty if `known` is what the definition asks for. A C++ type may also be boxed or tracked.
-std::string difference(const type_info& known, const made_type& wanted) {
+std::string first_difference(const type_info& known, const made_type& wanted) {
     if (std::string found = type_difference(known, wanted.info, likeness::fields); !found.empty()) return found;
     const trait optional = known.id.made == nullptr ? trait::boxed | trait::tracked : trait::none;
     if (!has_all(known.traits, wanted.info.traits) || !has_all(wanted.info.traits | optional, known.traits))
@@ -68,7 +68,7 @@ private:
         for (const type_definition& each : definitions) {
             const type_info* const known = find_type(front_, each.name);
             const std::string found =
-                known != nullptr ? difference(*known, *made_of(*trial->by_name.at(each.name))) : std::string();
+                known != nullptr ? first_difference(*known, *made_of(*trial->by_name.at(each.name))) : std::string();
             if (known == nullptr || !found.empty()) wanted_.push_back(each);
             if (found.empty()) continue;
             if (known->id.made == nullptr || !may_replace_ || catalog_.is_compiled(each.name))
