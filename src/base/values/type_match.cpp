@@ -36,8 +36,10 @@ std::optional<made_storage> storage_of(const type_info& type) {
     if (type.kind == type_kind::optional && spells_standard(spelling, "::optional")) return made_storage::optional;
     if (type.kind != type_kind::vector) return std::nullopt;
     if (spells_standard(spelling, "::vector")) return made_storage::vector;
-    return spelling.find("takt::detail::link_items<") < spelling.find('<') ? std::optional(made_storage::links)
-                                                                           : std::nullopt;
+    // GCC leaves out the namespace that it shares with `signature_of`.
+    const std::string_view head = std::string_view(spelling).substr(0, spelling.find('<'));
+    if (head == "link_items" || head.ends_with("takt::detail::link_items")) return made_storage::links;
+    return std::nullopt;
 }
 
 bool same_enumerators(const type_info& a, const type_info& b) noexcept {
