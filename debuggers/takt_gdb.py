@@ -35,6 +35,18 @@ def store_of(value: gdb.Value) -> gdb.Value | None:
     return plain(value).address.cast(gdb.lookup_type("takt::detail::store").pointer().pointer()).dereference()
 
 
+def sound_store_of(value: gdb.Value) -> gdb.Value | None:
+    """A variable on the stack may not be initialised yet, or may have lent its place to another."""
+    try:
+        store = store_of(value)
+        if store is None:
+            return None
+        size, capacity, mask = int(store["size"]), int(store["capacity"]), int(store["index_mask"])
+        return store if size <= capacity and capacity % 4096 == 0 and mask != 0 and mask & (mask + 1) == 0 else None
+    except gdb.error:
+        return None
+
+
 def store_on_stack(frame: gdb.Frame | None) -> gdb.Value | None:
     """That of the first world, app or query among the variables of a frame and its callers."""
     while frame is not None:
@@ -42,8 +54,7 @@ def store_on_stack(frame: gdb.Frame | None) -> gdb.Value | None:
         while block is not None and not block.is_static:
             for symbol in block:
                 if symbol.is_variable or symbol.is_argument:
-                    value = frame.read_var(symbol)
-                    if not value.is_optimized_out and (store := store_of(value)) is not None:
+                    if (store := sound_store_of(frame.read_var(symbol))) is not None:
                         return store
             block = block.superblock
         frame = frame.older()
