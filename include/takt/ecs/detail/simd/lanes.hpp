@@ -60,25 +60,27 @@ public:
         for (std::size_t i = 0; i != lane_count; ++i)
             __builtin_memcpy(reinterpret_cast<std::byte*>(filler_) + i * sizeof(T), value, sizeof(T));
     }
-    TAKT_DETAIL_INLINE void load(const T* slots, std::uint32_t bits) noexcept { (load_vector<Word>(slots, bits), ...); }
+    TAKT_DETAIL_INLINE void load(const T* values_at, std::uint32_t bits) noexcept {
+        (load_vector<Word>(values_at, bits), ...);
+    }
     TAKT_DETAIL_INLINE lane_in_place<T> lane(std::size_t i) noexcept { return {copies_.values + i}; }
-    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* slots, [[maybe_unused]] std::uint32_t bits) const noexcept {
-        if constexpr (!std::is_const_v<T>) (store_vector<Word>(slots, bits), ...);
+    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* values_at, [[maybe_unused]] std::uint32_t bits) const noexcept {
+        if constexpr (!std::is_const_v<T>) (store_vector<Word>(values_at, bits), ...);
     }
 
 private:
     template <std::uint32_t Number>
-    TAKT_DETAIL_INLINE void load_vector(const T* slots, std::uint32_t bits) noexcept {
+    TAKT_DETAIL_INLINE void load_vector(const T* values_at, std::uint32_t bits) noexcept {
         float_vector part;
-        __builtin_memcpy(&part, reinterpret_cast<const std::byte*>(slots) + Number * sizeof part, sizeof part);
+        __builtin_memcpy(&part, reinterpret_cast<const std::byte*>(values_at) + Number * sizeof part, sizeof part);
         blend<sizeof...(Word), Number * lane_count>(part, bits, part, filler_[Number]);
         __builtin_memcpy(reinterpret_cast<std::byte*>(&copies_) + Number * sizeof part, &part, sizeof part);
     }
     template <std::uint32_t Number>
-    TAKT_DETAIL_INLINE void store_vector(T* slots, std::uint32_t bits) const noexcept {
+    TAKT_DETAIL_INLINE void store_vector(T* values_at, std::uint32_t bits) const noexcept {
         float_vector part;
         float_vector old;
-        std::byte* const to = reinterpret_cast<std::byte*>(slots) + Number * sizeof part;
+        std::byte* const to = reinterpret_cast<std::byte*>(values_at) + Number * sizeof part;
         __builtin_memcpy(&part, reinterpret_cast<const std::byte*>(&copies_) + Number * sizeof part, sizeof part);
         __builtin_memcpy(&old, to, sizeof old);
         blend<sizeof...(Word), Number * lane_count>(part, bits, part, old);
@@ -138,15 +140,15 @@ public:
     };
 
     TAKT_DETAIL_INLINE void fill_from(const T* value) noexcept { __builtin_memcpy(filler_, value, sizeof(T)); }
-    TAKT_DETAIL_INLINE void load(const T* slots, std::uint32_t bits) noexcept {
+    TAKT_DETAIL_INLINE void load(const T* values_at, std::uint32_t bits) noexcept {
         // The low halves hold the first four values, and the high halves the last four.
         float_vector parts[words];
-        (load_halves(parts[Word], reinterpret_cast<const std::byte*>(slots) + Word * sizeof(half_vector)), ...);
+        (load_halves(parts[Word], reinterpret_cast<const std::byte*>(values_at) + Word * sizeof(half_vector)), ...);
         (pick_in_halves<Word, Word + words, Word + 2 * words, Word + 3 * words>(old_[Word], parts), ...);
         (fill_field(Word, bits), ...);
     }
     TAKT_DETAIL_INLINE assembled lane(std::size_t i) noexcept { return {*this, i}; }
-    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* slots, [[maybe_unused]] std::uint32_t bits) const noexcept {
+    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* values_at, [[maybe_unused]] std::uint32_t bits) const noexcept {
         if constexpr (!std::is_const_v<T>) {
             float_vector fields[words];
             float_vector parts[words];
@@ -155,7 +157,7 @@ public:
             (pick_in_halves<source(4 * Word), source(4 * Word + 1), source(4 * Word + 2), source(4 * Word + 3)>(
                  parts[Word], fields),
              ...);
-            (store_halves(parts[Word], reinterpret_cast<std::byte*>(slots) + Word * sizeof(half_vector)), ...);
+            (store_halves(parts[Word], reinterpret_cast<std::byte*>(values_at) + Word * sizeof(half_vector)), ...);
         }
     }
 
@@ -192,15 +194,15 @@ template <class T>
 class byte_lanes {
 public:
     TAKT_DETAIL_INLINE void fill_from(const T* value) noexcept { copy(filler_.values, value); }
-    TAKT_DETAIL_INLINE void load(const T* slots, std::uint32_t bits) noexcept {
+    TAKT_DETAIL_INLINE void load(const T* values_at, std::uint32_t bits) noexcept {
         for (std::size_t i = 0; i != lane_count; ++i)
-            copy(copies_.values + i, (bits >> i & 1) != 0 ? slots + i : filler_.values);
+            copy(copies_.values + i, (bits >> i & 1) != 0 ? values_at + i : filler_.values);
     }
     TAKT_DETAIL_INLINE lane_in_place<T> lane(std::size_t i) noexcept { return {copies_.values + i}; }
-    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* slots, [[maybe_unused]] std::uint32_t bits) noexcept {
+    TAKT_DETAIL_INLINE void store([[maybe_unused]] T* values_at, [[maybe_unused]] std::uint32_t bits) noexcept {
         if constexpr (!std::is_const_v<T>)
             for (std::size_t i = 0; i != lane_count; ++i)
-                copy((bits >> i & 1) != 0 ? slots + i : discarded_.values, copies_.values + i);
+                copy((bits >> i & 1) != 0 ? values_at + i : discarded_.values, copies_.values + i);
     }
 
 private:
@@ -216,9 +218,9 @@ private:
 template <class T>
 struct tag_lanes {
     TAKT_DETAIL_INLINE void fill_from(const T* /*value*/) const noexcept {}
-    TAKT_DETAIL_INLINE void load(const T* /*slots*/, std::uint32_t /*bits*/) const noexcept {}
+    TAKT_DETAIL_INLINE void load(const T* /*values_at*/, std::uint32_t /*bits*/) const noexcept {}
     TAKT_DETAIL_INLINE lane_in_place<T> lane(std::size_t /*i*/) const noexcept { return {value_at<T>(nullptr, 0, 0)}; }
-    TAKT_DETAIL_INLINE void store(T* /*slots*/, std::uint32_t /*bits*/) const noexcept {}
+    TAKT_DETAIL_INLINE void store(T* /*values_at*/, std::uint32_t /*bits*/) const noexcept {}
 };
 
 } // namespace takt::detail
