@@ -93,6 +93,7 @@ export class PagedList {
     const offset = this.first;
     const page = await fetch({ offset, limit: Math.min(this.#fitting, 1000) });
     this.total = page.total;
+    if (this.#goal !== null && this.#goal >= page.total) this.#goal = page.total > 0 ? page.total - 1 : null;
     this.#spacer.style.height = `${Math.min(page.total * rowHeight + this.header.offsetHeight, tallest)}px`;
     if (this.first !== offset) return page; // The user has scrolled on, which has asked for more.
     if (page.offset !== offset || offset > this.#lastFirst) this.scrollTo(page.offset);
