@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <limits>
+#include <memory>
 #include <string>
 
 namespace takt::detail {
@@ -60,14 +61,14 @@ std::from_chars_result read_float(std::string_view text, Float& number, Float (*
         std::string digits{take_run(rest)};
         const std::string_view fraction = take_word(rest, ".") ? take_run(rest) : std::string_view{};
         digits += fraction;
-        if (digits.empty()) return {text.data(), std::errc::invalid_argument};
+        if (digits.empty()) return {std::to_address(text.begin()), std::errc::invalid_argument};
         const bool is_zero = digits.find_first_not_of('0') == std::string::npos;
         const std::int64_t exponent = take_exponent(rest) - static_cast<std::int64_t>(fraction.size());
         magnitude = convert((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
         in_range = magnitude <= limits::max() && (magnitude != 0 || is_zero);
     }
     number = negative ? -magnitude : magnitude;
-    return {rest.data(), in_range ? std::errc{} : std::errc::result_out_of_range};
+    return {std::to_address(rest.begin()), in_range ? std::errc{} : std::errc::result_out_of_range};
 }
 
 } // namespace

@@ -69,6 +69,7 @@ void restorer::stage(column& values, const packed_column& from) {
             work_.pages.push_back(
                 {.target = &values, .page = page, .next = from.built[i], .bytes = nullptr, .lent = true});
         else
+            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the mask gives the size
             work_.pages.push_back({&values, page, plain_page(values, page, mask), bytes.data(), true});
     }
 }

@@ -168,6 +168,7 @@ bool value_loader::read(conversion& how, byte_reader& in, void* value, unsigned 
     if (!how.prepared) prepare(how);
     if (failed()) return false;
     // A component without fields has no bytes, and nothing to copy.
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the plan gives the size
     if (plan_for(how, value) != nullptr && (in.rest().empty() || copy_value(how, in.rest().data(), value))) {
         in.take(types_[how.from].size);
         return true;

@@ -77,6 +77,7 @@ public:
 
     TAKT_DETAIL_INLINE std::string_view take(std::uint64_t size) noexcept {
         if (!expect(size <= rest_.size(), "a length reaches past the end")) return rest_;
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows
         const std::string_view taken(rest_.data(), static_cast<std::size_t>(size));
         rest_.remove_prefix(taken.size());
         return taken;
