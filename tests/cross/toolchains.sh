@@ -49,6 +49,8 @@ choose() {
     wasm-alone | wasm-threads)
         use_emscripten
         compiler=$emscripten/em++ runner=(node) suffix=.js
+        # Under the project's own package.json, Node would take Emscripten's scripts for ES modules.
+        mkdir -p "$work" && echo '{"type": "commonjs"}' >"$work/package.json"
         local link="-sNODERAWFS -sASSERTIONS=0 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=1MB"
         # A worker starts only once the main thread is back in its event loop, so `main` gets a thread of its own.
         if [[ $1 == wasm-threads ]]; then flags=-pthread link+=" -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth"; fi
