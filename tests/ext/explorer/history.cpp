@@ -85,7 +85,7 @@ TEST_F(explorer, names_each_writer_of_a_value_with_that_ticks_input) {
 TEST_F(explorer, blames_a_reset_on_the_app_and_tells_of_a_rerun_that_differs) {
     int hidden = 0;
     app.on_tick("cheat", [&](takt::resource<garden::weather> sky, takt::level_reset reset) {
-        sky->days = static_cast<std::uint64_t>(++hidden * 100);
+        sky->days = static_cast<std::uint64_t>(++hidden) * 100;
         reset.request();
     });
     call("step");
@@ -125,14 +125,16 @@ std::string seen_from_outside(bool with_reruns) {
         commands.spawn(position{}, garden::rooted{}, glow{}, handle{std::make_unique<int>(1)});
         if (fails) throw std::runtime_error("hoarse");
     });
-    app.on_frame("draw", [&](takt::event_reader<chirp> events, takt::query<takt::changed<position>> moved,
-                             takt::removed<position> gone,
-                             takt::query<const glow, const handle, takt::changed<glow>> lit) {
-        for (const chirp& each : events) note('e', each.tick);
-        moved.each([&](entity e) { note('m', e.index()); });
-        note('r', gone.size());
-        lit.each([&](const glow& g, const handle& h) { note('g', static_cast<std::uint64_t>(g.level + *h.id)); });
-    });
+    app.on_frame("draw",
+                 [&](takt::event_reader<chirp> events, takt::query<takt::changed<position>> moved,
+                     takt::removed<position> gone, takt::query<const glow, const handle, takt::changed<glow>> lit) {
+                     for (const chirp& each : events) note('e', each.tick);
+                     moved.each([&](entity e) { note('m', e.index()); });
+                     note('r', gone.size());
+                     lit.each([&](const glow& g, const handle& h) {
+                         note('g', static_cast<std::uint64_t>(g.level) + static_cast<std::uint64_t>(*h.id));
+                     });
+                 });
     const takt::connection told = app.on_effect<chirp>([&](const chirp& c) { note('+', c.tick); });
     const takt::connection untold = app.on_effect_withdrawn<chirp>([&](const chirp& c) { note('-', c.tick); });
     const support::scratch_folder folder;
