@@ -67,7 +67,7 @@ def nearest_store() -> gdb.Value | None:
     if (store := store_on_stack(frame)) is not None:
         return store
     try:
-        for other in sorted(gdb.selected_inferior().threads(), key=lambda each: each.num):
+        for other in sorted(gdb.selected_inferior().threads(), key=lambda each: int(each.num)):
             other.switch()
             if (store := store_on_stack(gdb.newest_frame())) is not None:
                 store.fetch_lazy()
