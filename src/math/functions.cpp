@@ -7,6 +7,7 @@
 #include <takt/math/detail/scalar.hpp>
 
 #include <cmath>
+#include <limits>
 
 namespace takt::math::detail {
 namespace {
@@ -46,4 +47,8 @@ float takt_detail_atan2(float y, float x) noexcept { return scalar::atan2(y, x);
 float takt_detail_exp(float x) noexcept { return scalar::exp(x); }
 float takt_detail_log(float x) noexcept { return scalar::log(x); }
 float takt_detail_pow(float base, float exponent) noexcept { return scalar::pow(base, exponent); }
-float takt_detail_sqrt(float x) noexcept { return x < 0 ? not_a_number : std::sqrt(x); }
+
+// Zero times infinity is the processor's own NaN, which the instruction gives where it is inlined.
+float takt_detail_sqrt(float x) noexcept {
+    return x < 0 ? x * 0 * std::numeric_limits<float>::infinity() : std::sqrt(x);
+}

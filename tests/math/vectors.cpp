@@ -99,7 +99,10 @@ TEST(vectors, sqrt_is_correctly_rounded_and_leaves_errno_alone) {
 
     const volatile float negative = -4;
     errno = 0;
-    EXPECT_GT(std::bit_cast<std::uint32_t>(math::sqrt(negative)) & 0x7fffffffU, 0x7f800000U);
+    const volatile float zero = 0;
+    const volatile float processors_nan = zero / zero;
+    for (const float root : {math::sqrt(negative), takt_detail_sqrt(negative)})
+        EXPECT_EQ(std::bit_cast<std::uint32_t>(root), std::bit_cast<std::uint32_t>(float{processors_nan}));
     EXPECT_EQ(errno, 0);
 }
 
