@@ -2,6 +2,7 @@
 #include "ecs/edit/edit.hpp"
 
 #include <takt/base/detail/prefetch.hpp>
+#include <takt/base/detail/without_throwing.hpp>
 #include <takt/jobs/executor.hpp>
 
 #include <atomic>
@@ -18,9 +19,9 @@ void command_batch::finish_run(const run& taken) {
     const auto edit = [&](std::size_t i) {
         if (!edit_region(taken, first + i)) unfinished.fetch_or(bit_at(first + i), std::memory_order_relaxed);
     };
-    if (taken.first != taken.last)
-        world_.pool->parallel_for(count, edit);
-    else
+    // A host's scheduler may fail to start its tasks, and the ids have changed already. A region that is edited again
+    // has only its leftovers.
+    if (taken.first == taken.last || !without_throwing([&] { world_.pool->parallel_for(count, edit); }))
         for_each_bit(regions_in_run_ >> first, edit);
     close_empty_pages();
     for_each_bit(unfinished.load(std::memory_order_relaxed), [&](unsigned region) { apply_leftovers(taken, region); });

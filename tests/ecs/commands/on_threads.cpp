@@ -118,6 +118,30 @@ TEST_F(commands_on_threads, leave_a_valid_world_whichever_allocation_fails) {
     }
 }
 
+TEST_F(commands_on_threads, are_finished_by_the_caller_if_the_executor_fails_halfway) {
+    const auto churn = [](takt::executor* pool) {
+        takt::world world({.pool = pool});
+        const std::vector<entity> crowd = spawn_crowd(world, 3'000);
+        world.defer([&](takt::commands commands) {
+            for (std::size_t i = 0; i != crowd.size(); ++i) {
+                if (i % 3 == 0) commands.destroy(crowd[i]), commands.spawn(number{1}, small{1});
+                commands.add(crowd[i], small{2});
+            }
+        });
+        takt::detail::validate(world);
+        return takt::hash(world);
+    };
+    for (std::function<void()>* hook : {&pool_.before_call, &pool_.after_call}) {
+        int calls = 0;
+        *hook = [&] {
+            if (++calls == 2) throw std::bad_alloc();
+        };
+        EXPECT_EQ(churn(&pool_), churn(nullptr));
+        EXPECT_GE(calls, 2);
+        *hook = nullptr;
+    }
+}
+
 TEST_F(commands_on_threads, do_nothing_to_an_entity_before_its_spawn) {
     takt::world world({.pool = &pool_});
     const std::vector<entity> crowd = spawn_crowd(world, 6'000);

@@ -46,12 +46,14 @@ public:
 
     [[nodiscard]] unsigned thread_count() const noexcept override { return inner_.thread_count(); }
     void run(std::size_t count, range_body body) override {
+        if (before_call) before_call();
         inner_.run(count, body);
         ++calls;
         if (after_call) after_call();
     }
 
     int calls = 0;
+    std::function<void()> before_call;
     std::function<void()> after_call;
 
 private:
