@@ -26,9 +26,8 @@ const type_info* links_of(type_set& into, const type_info& item) {
 
 made_part linked_field(type_set& into, const type_info& relation) {
     if (!has_trait(relation.traits, trait::many_targets)) return {"node", &type_of<link_node>()};
-    const made_type& link =
-        add_template(into, "takt.link", relation, {{"target", &type_of<entity>()}, {"data", &relation}});
-    return {"targets", links_of(into, link.info)};
+    const std::vector<made_part> fields{{"target", &type_of<entity>()}, {"data", &relation}};
+    return {"targets", links_of(into, add_template(into, "takt.link", relation, fields).info)};
 }
 
 } // namespace
