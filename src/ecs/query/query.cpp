@@ -38,6 +38,23 @@ void mark_occupied_dirty(group& target, std::uint64_t pages) noexcept {
     if (const std::uint64_t clean = pages & target.occupied() & ~target.dirty()) target.mark_dirty(clean);
 }
 
+/// Of a group's candidates, leaves out those that are clean and in which a `without` leaves no match.
+std::uint64_t less_excluded(const tables& found, std::uint32_t group_index, std::uint64_t pages) noexcept {
+    std::uint64_t excluding = 0, emptied = 0, clean = 0;
+    for (std::size_t i = 0; i != found.source->terms.size(); ++i) {
+        const group& each = *found.of[i]->groups[group_index];
+        if (found.source->terms[i].writes) clean |= ~each.dirty();
+        if (found.source->terms[i].need != presence::excluded) continue;
+        excluding |= each.occupied();
+        emptied |= each.full();
+    }
+    pages &= ~emptied;
+    for_each_bit(pages & excluding & clean, [&](unsigned page) {
+        if (found.match(group_index * group_pages + page) == 0) pages &= ~bit_at(page);
+    });
+    return pages;
+}
+
 } // namespace
 
 tables::tables(const selection& what) noexcept : source(&what) {
@@ -89,6 +106,10 @@ void tables::mark_dirty(std::uint32_t group_index, std::uint64_t pages) const no
         before_writing(*of[i]);
         mark_occupied_dirty(*of[i]->groups[group_index], pages);
     }
+}
+
+void tables::mark_matches_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept {
+    mark_dirty(group_index, less_excluded(*this, group_index, pages));
 }
 
 // A field index that the body used has taken the page's dirty bit, and the body may have written after that.
@@ -179,7 +200,8 @@ parallel_plan::parallel_plan(const selection& what, bool may_copy) : found(what)
         if (pages == 0) continue;
         if (end == 0) first = g * group_pages + lowest_bit(pages);
         end = (g + 1) * group_pages - static_cast<unsigned>(std::countl_zero(pages));
-        for (const page_table* table : writes()) mark_occupied_dirty(*table->groups[g], pages);
+        const std::uint64_t visited = written_count != 0 ? less_excluded(found, g, pages) : 0;
+        for (const page_table* table : writes()) mark_occupied_dirty(*table->groups[g], visited);
     }
 }
 

@@ -107,4 +107,33 @@ TEST(snapshot, costs_the_memory_of_what_changed_and_reuses_it) {
     EXPECT_EQ(memory.allocations, allocations);
 }
 
+TEST(snapshot, does_not_copy_the_pages_that_a_loop_passes_over) {
+    support::limited_memory memory;
+    takt::world world({.memory = &memory});
+    std::vector<takt::entity> made(40'000);
+    world.spawn_many(made, number{}, flag{});
+    for (std::size_t i = 1; i < made.size() / 2; i += 50) world.destroy(made[i]);
+    world.remove<flag>(made[0]);
+    const takt::snapshot start = world.snapshot();
+    const std::string before = contents(world);
+    const std::size_t one = memory.bytes;
+
+    const auto awake = world.query<number, takt::without<flag>>();
+    awake.par_each([](number& n) { ++n.value; });
+    const takt::snapshot second = world.snapshot();
+    awake.each([&](number& n) {
+        ++n.value;
+        world.remove<flag>(made[640]); // a page that had no match when the loop began
+    });
+    const takt::snapshot third = world.snapshot();
+    EXPECT_LT(memory.bytes - one, made.size() * sizeof(number) / 4);
+
+    const std::string after = contents(world);
+    world.restore(start);
+    EXPECT_EQ(contents(world), before);
+    world.restore(third);
+    EXPECT_EQ(contents(world), after);
+    EXPECT_EQ(world.get<const number>(made[640])->value, 1);
+}
+
 } // namespace snapshots_test

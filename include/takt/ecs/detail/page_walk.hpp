@@ -55,7 +55,7 @@ public:
         if (shape_.has_choice) left_ &= found_.candidates(base_ / group_pages);
         if (base_ <= first_) left_ &= all_bits << (first_ - base_);
         if (end_page_ - base_ < group_pages) left_ &= bit_at(end_page_) - 1;
-        if (serial_ && shape_.writes && left_ != 0) found_.mark_dirty(base_ / group_pages, left_);
+        if (serial_ && shape_.writes && left_ != 0) found_.mark_matches_dirty(base_ / group_pages, left_);
         return true;
     }
 

@@ -102,6 +102,8 @@ struct tables {
     void mark_last_visit(std::uint32_t from) const noexcept;
     /// Marks `pages` of a group dirty in the columns that the terms write.
     void mark_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept;
+    /// The same for `candidates`, of which it spares those that a `without` leaves no match in.
+    void mark_matches_dirty(std::uint32_t group_index, std::uint64_t pages) const noexcept;
     /// Enforces the rules of an enclosing parallel loop.
     void check_access() const;
 
