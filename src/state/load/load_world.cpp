@@ -244,6 +244,13 @@ private:
     std::string place_;
 };
 
+/// Values of a run-time type are written as bytes, which need not make a `bool` or a handle.
+bool may_hold_invalid_bytes(const meaning& part) {
+    return part.type->id.made != nullptr && find_part(*part.type, [](const type_info& leaf) {
+               return leaf.kind == type_kind::boolean || leaf.kind == type_kind::entity;
+           });
+}
+
 } // namespace
 
 result<> load_world(world& into, const save_file& file, const schema_rules& rules, purpose use) {
@@ -267,8 +274,10 @@ result<> check_loads_again(const world& saved, const save_file& file, const sche
     const bool as_it_is = std::ranges::equal(file.parts, names->parts, [](const saved_part& part, const meaning& now) {
         return now.type != nullptr && now.name == part.name;
     });
-    // Only a trial can tell for a state that is near the limit, or that a rule changes.
-    if (!as_it_is || !surely_fits(state, file, rules, *names)) return world_loader(saved, file, rules, *names).run(use);
+    // Only a trial can tell for a state that is near the limit, that a rule changes, or that may be invalid.
+    if (!as_it_is || std::ranges::any_of(names->parts, may_hold_invalid_bytes) ||
+        !surely_fits(state, file, rules, *names))
+        return world_loader(saved, file, rules, *names).run(use);
     return use == purpose::save ? check_resources(state, state, state_origin::running) : result<>();
 }
 

@@ -157,6 +157,18 @@ static void broken_rules_are_misuse(takt_app* app, takt_world* world, const takt
     FAILS(TAKT_MISUSE, "already has", takt_add_system(app, &(takt_system){"a", nothing}));
 }
 
+static void invalid_bytes_are_not_saved(const char* kind, const void* bytes, size_t size) {
+    takt_world* world;
+    takt_bytes save;
+    void* value;
+    OK(takt_world_create(&world));
+    const takt_type* type = define_one(world, "raw", kind, 0);
+    OK(takt_edit(world, spawn_one(world, type, NULL), type, &value));
+    memcpy(value, bytes, size);
+    FAILS(TAKT_REFUSED, "raw.value", takt_save(world, &save));
+    OK(takt_world_destroy(world));
+}
+
 void test_mistakes(void) {
     takt_app* app;
     takt_world* world;
@@ -170,6 +182,8 @@ void test_mistakes(void) {
     null_is_misuse(app, world, type, query);
     bad_input_is_refused(app, world, type);
     broken_rules_are_misuse(app, world, type);
+    invalid_bytes_are_not_saved("bool", &(uint8_t){2}, 1);
+    invalid_bytes_are_not_saved("entity", &(takt_entity){UINT64_MAX}, sizeof(takt_entity));
     CHECK(hash_of(world) == hash);
     OK(takt_app_destroy(app));
     FAILS(TAKT_MISUSE, "has been destroyed", takt_query_count(query, &count));
