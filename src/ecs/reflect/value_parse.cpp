@@ -1,3 +1,4 @@
+#include "ecs/runtime/made_type.hpp"
 #include "scalar_parse.hpp"
 #include "value_text.hpp"
 
@@ -16,7 +17,8 @@ constexpr unsigned deepest_text = 256;
 // The text is read twice: once to check it, and then to write. While checking, a value that does not exist yet is null.
 class text_reader {
 public:
-    text_reader(std::string_view text, bool writes) noexcept : rest_(text), writes_(writes) {}
+    text_reader(std::string_view text, bool writes, std::uint64_t* room = nullptr) noexcept
+        : rest_(text), writes_(writes), room_(room) {}
 
     std::string read_all(mutable_value value) {
         if (read(value, 0) && !skip_space().empty()) expected("the end of the text");
@@ -50,6 +52,15 @@ private:
     }
     bool expected(const std::string& what) {
         return refuse("expected " + what + (skip_space().empty() ? ", but the text ends" : " at " + in_quotes(rest_)));
+    }
+
+    /// `cost` starts as zero for each list.
+    bool pay_for_element(const mutable_list& list, std::uint64_t& cost) {
+        if (room_ == nullptr || list.is_array()) return true;
+        if (cost == 0) cost = default_bytes(list.element_type());
+        if (cost > *room_) return refuse("its elements take more memory than the limit");
+        *room_ -= cost;
+        return true;
     }
 
     bool read(mutable_value value, unsigned depth) {
@@ -94,8 +105,10 @@ private:
         if (!list.can_resize()) return refuse(list.element_type().display_name() + " has no default constructor");
         if (!take('[')) return expected("'[' and a list");
         list.truncate(0);
+        std::uint64_t cost = 0;
         for (bool first = true; !take(']'); first = false) {
             if (!first && !take(',')) return expected("',' or ']'");
+            if (!pay_for_element(list, cost)) return false;
             const std::string_view start = skip_space();
             if (!insert_element(list, [&](mutable_value element) { return read(element, depth); }))
                 return problem_.empty() && refuse("a key is given twice, at " + in_quotes(start));
@@ -154,8 +167,9 @@ private:
         const std::size_t present = list.is_array() ? list.array_length() : existing;
         const auto read_element = [&](mutable_value element) { return read(element, depth); };
         std::size_t count = 0;
-        for (; !take(']'); ++count) {
+        for (std::uint64_t cost = 0; !take(']'); ++count) {
             if (count != 0 && !take(',')) return expected("',' or ']'");
+            if (count >= existing && !pay_for_element(list, cost)) return false;
             const bool exists = count < existing || (writes_ && list.can_resize());
             if (!(exists ? list.put(count, read_element) : read_element({&list.element_type(), nullptr}))) return false;
         }
@@ -193,6 +207,7 @@ private:
 
     std::string_view rest_;
     bool writes_;
+    std::uint64_t* room_;
     std::string problem_;
 };
 
@@ -200,9 +215,7 @@ bool reads_as_text(const type_info& type) {
     return walk_type(type, []<class View>(const View&) { return View::form == value_form::text; });
 }
 
-} // namespace
-
-std::string set_from_text(mutable_value value, std::string_view text) {
+std::string check_and_set(mutable_value value, std::string_view text, std::uint64_t* room) {
     const std::string kept(text); // the caller's may lie in the value
     if (reads_as_text(*value.type))
         return walk(value,
@@ -212,8 +225,16 @@ std::string set_from_text(mutable_value value, std::string_view text) {
                           },
                           [](const auto&) { return std::string(); }},
                     [](std::string cause) { return cause; });
-    const std::string problem = text_reader(kept, false).read_all(value);
+    const std::string problem = text_reader(kept, false, room).read_all(value);
     return problem.empty() ? text_reader(kept, true).read_all(value) : problem;
+}
+
+} // namespace
+
+std::string set_from_text(mutable_value value, std::string_view text) { return check_and_set(value, text, nullptr); }
+
+std::string set_from_text(mutable_value value, std::string_view text, std::uint64_t& room) {
+    return check_and_set(value, text, &room);
 }
 
 std::string take_key(mutable_value key, std::string_view& text) { return text_reader(text, true).read_key(key, text); }

@@ -11,6 +11,8 @@ namespace takt::detail {
 
 /// Sets a value from what `to_text` writes. Returns why it could not, and has then changed nothing.
 [[nodiscard]] std::string set_from_text(mutable_value value, std::string_view text);
+/// The same, but it takes the bytes of each element that it adds from `room`, and refuses text that needs more.
+[[nodiscard]] std::string set_from_text(mutable_value value, std::string_view text, std::uint64_t& room);
 
 /// Whether `path` starts with this whole name of a component or resource.
 [[nodiscard]] inline bool starts_path(std::string_view path, std::string_view name) noexcept {

@@ -7,10 +7,14 @@
 #include <takt/base/type_of.hpp>
 #include <takt/ecs/detail/link_array.hpp>
 
+#include <unordered_map>
+
 namespace takt::detail {
 namespace {
 
 constexpr unsigned deepest_layout = 200;
+/// For all the default values that one set of definitions states.
+constexpr std::uint64_t most_initial_bytes = std::uint64_t{64} << 20;
 
 const char* made_signature() noexcept { return "[T = a type without a name]"; }
 
@@ -101,7 +105,27 @@ std::vector<const type_info*> inline_parts(const made_type& type) {
     return parts;
 }
 
+std::uint64_t owned_by_default(const type_info& type, std::unordered_map<const type_info*, std::uint64_t>& known) {
+    const made_type* const made = made_of(type);
+    if (made == nullptr || type.life.trivial || made->storage == made_storage::optional) return 0;
+    if (made->initial != nullptr) return made->initial_bytes - type.size;
+    if (const auto found = known.find(&type); found != known.end()) return found->second;
+    std::uint64_t bytes = 0;
+    for (const type_info* part : inline_parts(*made)) bytes += owned_by_default(*part, known);
+    return known[&type] = bytes * (made->storage == made_storage::array ? made->length : 1);
+}
+
+std::string too_large_a_default(const made_type& type, std::size_t largest_size) {
+    return "the default value of '" + type.info.display_name() + "' takes more than " + std::to_string(largest_size) +
+           " bytes";
+}
+
 } // namespace
+
+std::uint64_t default_bytes(const type_info& type) {
+    std::unordered_map<const type_info*, std::uint64_t> known;
+    return type.size + owned_by_default(type, known);
+}
 
 void type_keeper::keep(const type_info& type) {
     if (!keeps(type)) owners_.push_back(type.id.made->owner.lock());
@@ -165,22 +189,29 @@ std::string type_set::lay_out(made_type& type, std::size_t largest_size, unsigne
 }
 
 // The text of a field may make values of any type inside it, so those come first.
-std::string type_set::make_initial(made_type& type) {
+std::string type_set::make_initial(made_type& type, std::size_t largest_size, std::uint64_t& kept) {
     if (std::exchange(type.state, made_type::progress::complete) == made_type::progress::complete ||
         std::ranges::all_of(type.parts, [](const made_part& field) { return field.value.empty(); }))
         return {};
     std::string problem;
     for_each_type_in(type.info, [&](const type_info& part) {
-        if (made_type* inner = own(part)) problem = make_initial(*inner);
+        if (made_type* inner = own(part)) problem = make_initial(*inner, largest_size, kept);
         return problem.empty();
     });
     if (!problem.empty()) return problem;
+    std::uint64_t bytes = default_bytes(type.info);
+    for (const made_part& field : type.parts) bytes += field.type->life.trivial ? 0 : field.value.size();
+    if (bytes > largest_size) return too_large_a_default(type, largest_size);
+    std::uint64_t spare = largest_size - bytes;
     temporary_value value(type.info);
     auto* const start = static_cast<std::byte*>(value.make_default().address);
     for (const made_part& field : type.parts) {
-        if (!field.value.empty()) problem = set_from_text({field.type, start + field.place}, field.value);
+        if (!field.value.empty()) problem = set_from_text({field.type, start + field.place}, field.value, spare);
         if (!problem.empty()) return "the default of '" + type.name + '.' + field.name + "': " + problem;
     }
+    type.initial_bytes = largest_size - spare;
+    kept += type.initial_bytes;
+    if (kept > most_initial_bytes) return "with that of '" + type.name + "', the default values take more than 64 MiB";
     std::pmr::memory_resource& memory = *std::pmr::new_delete_resource();
     void* const room = memory.allocate(type.info.size, type.info.alignment);
     scope_guard undo{[&] { memory.deallocate(room, type.info.size, type.info.alignment); }};
@@ -206,8 +237,13 @@ std::string type_set::finish(std::size_t largest_size) {
         if (std::string problem = type.defined ? too_many_types_in(type.info) : std::string(); !problem.empty())
             return problem;
     }
+    std::uint64_t kept = 0;
     for (made_type& type : types_)
-        if (std::string problem = make_initial(type); !problem.empty()) return problem;
+        if (std::string problem = make_initial(type, largest_size, kept); !problem.empty()) return problem;
+    std::unordered_map<const type_info*, std::uint64_t> known;
+    for (const made_type& type : types_)
+        if (type.info.size + owned_by_default(type.info, known) > largest_size)
+            return too_large_a_default(type, largest_size);
     return {};
 }
 

@@ -41,9 +41,10 @@ struct made_type : made_origin {
 
     // What `finish` works out.
     enum class progress : std::uint8_t { open, being_laid_out, laid_out, complete } state = progress::open;
-    bool zeroed = false;     ///< It is trivial, and its default value is all zeros.
-    bool has_box = false;    ///< A variant lies in its own bytes.
-    void* initial = nullptr; ///< The default value, where a field states its own.
+    bool zeroed = false;             ///< It is trivial, and its default value is all zeros.
+    bool has_box = false;            ///< A variant lies in its own bytes.
+    void* initial = nullptr;         ///< The default value, where a field states its own.
+    std::uint64_t initial_bytes = 0; ///< Its `default_bytes`.
     std::vector<field_info> field_table;
     std::vector<enumerator_info> enumerator_table;
     std::vector<alternative_info> alternative_table;
@@ -73,12 +74,13 @@ public:
     made_type& add_list(type_kind kind, made_storage storage, const type_info& element, std::size_t length = 0);
 
     /// Lays out all that was added since the last call, and makes its default values. Returns why it could not.
+    /// `largest_size` bounds the `default_bytes` of each type too.
     [[nodiscard]] std::string finish(std::size_t largest_size);
 
 private:
     [[nodiscard]] made_type* own(const type_info& type) const noexcept;
     std::string lay_out(made_type& type, std::size_t largest_size, unsigned depth);
-    std::string make_initial(made_type& type);
+    std::string make_initial(made_type& type, std::size_t largest_size, std::uint64_t& kept);
 
     std::deque<made_type> types_;
     type_keeper others_;
@@ -86,6 +88,9 @@ private:
 
 /// Gives a type whose size and parts are known the operations of its storage.
 void bind_operations(made_type& type);
+
+/// The memory of a default value, with the strings and elements that definitions give it. It may be too high.
+[[nodiscard]] std::uint64_t default_bytes(const type_info& type);
 
 /// Empty, or a sentence that says so.
 [[nodiscard]] std::string too_many_types_in(const type_info& type);

@@ -161,6 +161,31 @@ TEST(runtime_type, defaults_reach_nested_types_and_new_elements) {
     EXPECT_EQ(field(world, e, "bag"), R"({first: {count: 3, name: "rock"}, rest: [{count: 1, name: "rock"}]})");
 }
 
+TEST(runtime_type, a_default_value_cannot_multiply_past_the_limit) {
+    const auto refused = [](const std::vector<takt::type_definition>& definitions, const char* words) {
+        takt::world world;
+        const std::string message = said(takt::redefine_types(world, definitions));
+        EXPECT_NE(message.find(words), std::string::npos) << message;
+    };
+    const takt::type_definition page{"page", {{"text", "string", std::string(1 << 20, 'x')}}};
+    const std::string twenty = "[{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}]";
+    refused({page, {"book", {{"pages", "array<page,15>"}}}}, "ok");
+    refused({page, {"book", {{"pages", "array<page,16>"}}}}, "takes more than 16777216 bytes");
+    refused({page, {"book", {{"pages", "array<page,99999>"}, {"count", "u8", "1"}}}}, "'book' takes more than");
+    refused({page, {"book", {{"pages", "vector<page>", twenty}}}}, "'book.pages': its elements take more memory");
+    refused({page, {"book", {{"pages", "vector<vector<page>>", '[' + twenty + ']'}}}}, "its elements take more memory");
+
+    // The shelf's elements get their weight only once the shelf has its own.
+    refused(
+        {page, {"shelf", {{"first", "page"}, {"rooms", "vector<room>", "[]"}}}, {"room", {{"all", "array<shelf,16>"}}}},
+        "takes more than 16777216 bytes");
+
+    std::vector<takt::type_definition> many;
+    for (const char* name : {"a", "b", "c", "d", "e"})
+        many.push_back({name, {{"x", "array<u8,16000000>"}, {"y", "u8", "1"}}});
+    refused(many, "with that of 'e', the default values take more than 64 MiB");
+}
+
 struct queue {
     std::deque<std::int32_t> waiting{1, 2};
 };
