@@ -42,6 +42,8 @@ std::vector<const type_info*> app_view::event_types() const {
     return all;
 }
 
+bool app_view::is_frame_name(const std::string& name) const noexcept { return app_.systems.is_frame_name(name); }
+
 void app_view::move_behind(std::string_view system, std::string_view other) const {
     app_.begin_edit();
     app_.systems.move_behind(app_.systems.named(system), app_.systems.named(other));

@@ -41,6 +41,8 @@ public:
 
     /// The types of the events that systems send or read. The world knows only those that are read.
     [[nodiscard]] std::vector<const type_info*> event_types() const;
+    /// Whether a frame system has or once had the name.
+    [[nodiscard]] bool is_frame_name(const std::string& name) const noexcept;
     /// As if one system had been added right after another of its phase. A reloaded script keeps its order with it.
     void move_behind(std::string_view system, std::string_view other) const;
 

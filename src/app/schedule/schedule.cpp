@@ -19,8 +19,7 @@ std::unique_ptr<system_record> schedule::prepare(phase when, std::string_view na
     auto made = std::make_unique<system_record>();
     made->name = name;
     // The world keeps what belongs to a name either as state or not, for as long as it lives.
-    if (const auto old = names_.find(made->name);
-        old != names_.end() && (old->second == phase::frame) != (when == phase::frame))
+    if (ever_had(made->name) && is_frame_name(made->name) != (when == phase::frame))
         fail("the name '" + made->name + "' cannot pass between a frame system and one of another phase");
     made->when = when;
     made->stage = open_stage_[static_cast<std::size_t>(when)];

@@ -35,6 +35,10 @@ public:
     /// Also takes it out of its groups. A group must be empty.
     [[nodiscard]] std::unique_ptr<system_record> remove(system_record& system);
     [[nodiscard]] bool ever_had(const std::string& name) const noexcept { return names_.contains(name); }
+    /// Whether a frame system has had the name, which no other may then take.
+    [[nodiscard]] bool is_frame_name(const std::string& name) const noexcept {
+        return ever_had(name) && names_.find(name)->second == phase::frame;
+    }
     /// How many systems were ever added.
     [[nodiscard]] std::uint64_t added() const noexcept { return added_; }
     /// As if `system` had been added right after `other`, which is of its phase.

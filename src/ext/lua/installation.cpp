@@ -1,6 +1,7 @@
 #include "installation.hpp"
 
 #include "app/app_view.hpp"
+#include "ecs/runtime/made_type.hpp"
 
 #include <takt/app/app.hpp>
 #include <takt/app/schedule.hpp>
@@ -80,7 +81,8 @@ result<> check_types(world& stand_in, const declarations& declared, const declar
         const auto refuse = [&](const char* cause) {
             return error{{}, place_of_line(declared.type_lines[i]), "'" + name + "' " + cause};
         };
-        if (now != before[i] && now->size > largest_type) return refuse("is larger than the limit of 64 KiB");
+        if (now != before[i] && default_bytes(*now) > largest_type)
+            return refuse("is larger than the limit of 64 KiB, with what its default value holds");
         if (now != before[i] && before[i] != nullptr &&
             std::ranges::count(old.types, name, &type_definition::name) == 0)
             return refuse("was defined otherwise by the app or another script");
@@ -107,13 +109,16 @@ result<> swap_systems(app_ref app, program& next, const declarations& old, const
     return {};
 }
 
-result<> check_names(const declarations& declared, const declarations& old, const std::vector<system_info>& present) {
+result<> check_names(app_view app, const declarations& declared, const declarations& old,
+                     const std::vector<system_info>& present) {
     const auto is_foreign = [&](const std::string& name) {
         return std::ranges::count(present, name, &system_info::name) != 0 && system_named(old, name) == nullptr;
     };
     for (const system_declaration& each : declared.systems) {
         if (is_foreign(each.name))
             return error{{}, place_in_system({}, each), "the app or another script has a system of this name"};
+        if (app.is_frame_name(each.name))
+            return error{{}, place_in_system({}, each), "a frame system has had this name: choose another"};
         for (const auto* others : {&each.after, &each.before})
             for (const std::string& other : *others)
                 if (!is_foreign(other) && system_named(declared, other) == nullptr)
@@ -123,7 +128,7 @@ result<> check_names(const declarations& declared, const declarations& old, cons
 }
 
 result<> rehearse(app_ref app, program& next, const declarations& old, const std::vector<system_info>& present) {
-    if (result<> named = check_names(next.declared(), old, present); !named) return named;
+    if (result<> named = check_names(app_view(app), next.declared(), old, present); !named) return named;
     takt::app<> stand_in{{.threads = 1}};
     for (const type_info* type : list_types(app.world())) static_cast<void>(declare_type(stand_in.world(), *type));
     imitate_systems(stand_in, present, old);

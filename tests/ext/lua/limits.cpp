@@ -114,6 +114,9 @@ TEST(lua_limits, a_script_cannot_fill_the_world) {
     EXPECT_TRUE(says(game.run("for i = 1, 11 do a:spawn {} end", "takt.commands()"), "limit of 10 entities"));
     EXPECT_EQ(game.world().size(), 10U);
     EXPECT_TRUE(says(game.play("takt.define('big', { 'bytes: array<u8,70000>' })"), "limit of 64 KiB"));
+    EXPECT_TRUE(says(game.play("takt.define('page', { 's: string = ' .. ('x'):rep(1000) }) "
+                               "takt.define('book', { 'pages: array<page,100>' })"),
+                     "'book' is larger than the limit of 64 KiB"));
     EXPECT_TRUE(says(game.play("for i = 1, 300 do takt.on_tick('s' .. i, {}, print) end"), "at most 256 systems"));
     EXPECT_TRUE(says(game.play(std::string((4 << 20) + 1, ' ')), "4 MiB"));
 }

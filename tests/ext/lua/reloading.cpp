@@ -64,6 +64,8 @@ TEST(lua_reloading, a_mistake_leaves_the_old_script_running) {
     game.app.add_group("physics").after("late");
     game.app.on_tick("fall", [] {}).in_group("physics");
     game.app.on_frame("draw", [] {});
+    game.app.on_frame("splash", [] {});
+    game.app.remove_system("splash");
     game.play(first_version);
     game.app.end_stage();
     game.app.on_tick("next stage", [] {});
@@ -99,6 +101,7 @@ TEST(lua_reloading, a_mistake_leaves_the_old_script_running) {
         {system_with("after = 'fall', before = 'late'"), "has a cycle"},
         {system_with("after = 'physics', before = 'fall'"), "has a cycle"},
         {changed + empty_systems({"late"}), "has a system of this name"},
+        {changed + empty_systems({"splash"}), "a frame system has had this name"},
         {changed + empty_systems({"twin", "twin"}), "line 3: two systems"},
         {changed + empty_systems({""}), "1 to 256 bytes"}};
     const std::string schedule = takt::schedule_text(game.app);
