@@ -52,6 +52,9 @@ x^]], [=[]]..]=] .. 0x1p+2 .. 1e-1 .. 0xE+1, "\z
         ;(function() function replaced() return 2 end end)()
         do local guard <close> = setmetatable({}, { __close = function() print "closed" end }) end
         print(total, other, replaced())
+        local square = total ^ 2
+        (print)(square) local label = square .. "m"
+        (print)(label)
         return;
     )lua");
 }

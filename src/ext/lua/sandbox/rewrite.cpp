@@ -194,6 +194,7 @@ private:
 
     void call_or_assignment() {
         const std::size_t first = at_;
+        if (next_is("(")) edits_[first].before += ';'; // the statement before may now end in a call
         do {
             const std::size_t target = at_;
             suffixed();
