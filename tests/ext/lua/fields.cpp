@@ -128,6 +128,15 @@ TEST_F(lua_fields, a_kept_view_follows_its_value_or_is_an_error) {
     EXPECT_FALSE(world().alive(first));
 }
 
+TEST_F(lua_fields, a_view_that_is_inserted_into_a_table_still_writes_its_value) {
+    world().spawn(position{1, 0});
+    world().spawn(position{2, 0});
+    EXPECT_EQ(run("local all = {} for _, p in a:each() do table.insert(all, 1, p) end "
+                  "for i, p in ipairs(all) do p.y = i end for _, p in a:each() do print(p) end",
+                  "takt.query 'position'"),
+              "{x: 1, y: 2}\n{x: 2, y: 1}");
+}
+
 TEST_F(lua_fields, columns_give_what_each_gives) {
     host other;
     for (host* game : {static_cast<host*>(this), &other}) {

@@ -39,7 +39,7 @@ int list_insert(lua_State* lua) {
     const lua_Integer position = lua_gettop(lua) == 3 ? luaL_checkinteger(lua, 2) : end;
     luaL_argcheck(lua, position >= 1 && position <= end, 2, "position out of bounds");
     charge_range(lua, position, end);
-    if (lua_islightuserdata(lua, -1) && position != end) push_detached(lua, -1);
+    if (lua_islightuserdata(lua, 1) && position != end) push_detached(lua, -1);
     for (lua_Integer i = end; i > position; --i) {
         lua_geti(lua, 1, i - 1);
         lua_seti(lua, 1, i);
