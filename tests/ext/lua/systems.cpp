@@ -105,6 +105,21 @@ TEST(lua_systems, commands_links_and_change_detection_work) {
               "0\t2\tfalse\tfalse\t0\tnil\tnil");
 }
 
+TEST(lua_systems, linking_again_without_a_value_keeps_the_links_own) {
+    host game;
+    game.world().spawn(takt::name{"a"});
+    game.world().spawn(takt::name{"b"});
+    EXPECT_EQ(game.play(R"(
+        takt.define("owes", { "coins: i32 = 1", many_targets = true })
+        takt.on_tick("lend", { takt.commands() }, function(commands)
+          local a, b = takt.find "a", takt.find "b"
+          print(takt.link_data(a, "owes", b))
+          commands:link(a, "owes", b, takt.tick() == 1 and { coins = 5 } or nil)
+        end))",
+                        4),
+              "nil\n{coins: 1}\n{coins: 5}\n{coins: 5}");
+}
+
 TEST(lua_systems, no_misuse_breaks_a_precondition) {
     host game;
     const takt::entity parent = game.world().spawn(position{}, takt::name{"it"});

@@ -116,7 +116,8 @@ int command_link(lua_State* lua) {
     const dynamic_commands::target target = check_target(lua, 4);
     lua_settop(lua, 5);
     push_given_value(lua, 5, relation);
-    commands.link(relation, source, target, made_value(lua, -1, relation, string_at(lua, 3)).get().address);
+    const made_value data(lua, -1, relation, string_at(lua, 3)); // a default one counts as memory too
+    commands.link(relation, source, target, lua_isnil(lua, 5) ? nullptr : data.get().address);
     return 0;
 }
 
