@@ -1,5 +1,8 @@
 #include "program.hpp"
 
+#include "bindings/parameters.hpp"
+#include "ecs/runtime/holder_types.hpp"
+
 #include <takt/base/detail/scope_guard.hpp>
 #include <takt/base/detail/text.hpp>
 
@@ -58,6 +61,15 @@ result<> program::put_systems(app_ref app) {
                    [self = shared_from_this(), i](const system_context& context) { self->run(i, context); });
     }
     return {};
+}
+
+const system_declaration* program::system_taking_tag(std::string_view name) const {
+    for (std::size_t i = 0; i != bound_.systems.size(); ++i)
+        for (const std::vector<query_term>& terms : bound_.systems[i].access.queries)
+            for (const auto [type, kind] : terms)
+                if (gives_value(kind) && current_type(*bound_.world, *type).life.empty && type->stable_name() == name)
+                    return &declared().systems[i];
+    return nullptr;
 }
 
 void program::run(std::size_t position, const system_context& context) {

@@ -24,6 +24,8 @@ public:
     /// Looks its names up in the app's world anew, and puts its systems into the app. Each keeps the place of the
     /// system of its name.
     result<> put_systems(app_ref app);
+    /// A system whose query hands out this tag, or null. It waits for nobody, so it cannot follow a change to fields.
+    [[nodiscard]] const system_declaration* system_taking_tag(std::string_view name) const;
     /// Gives the handlers what the systems have left for them.
     void deliver_reports();
 

@@ -39,6 +39,23 @@ void require_between_ticks(const app_ref& app) {
     require(app_view(app).idle(), "a script is loaded between ticks, and not from a system or an effect's handler");
 }
 
+/// A system of another script would break a precondition in its next run.
+result<> check_tags(const script_state& self, const declarations& next) {
+    for (const script_state& other : script_host::of(self.app).scripts) {
+        if (&other == &self || !other.running) continue;
+        for (std::size_t i = 0; i != next.types.size(); ++i) {
+            const type_definition& type = next.types[i];
+            if (type.fields.empty()) continue;
+            if (const system_declaration* const system = other.running->system_taking_tag(type.name))
+                return error{{},
+                             place_of_line(next.type_lines[i]),
+                             "'" + type.name + "' cannot gain fields while the system '" + system->name +
+                                 "' of another script takes it as a tag: there, write 'with " + type.name + "'"};
+        }
+    }
+    return {};
+}
+
 } // namespace
 } // namespace takt::detail::scripting
 
@@ -60,8 +77,9 @@ result<> script::load_text(std::string_view source, std::string_view name) {
     if (source.size() > largest_script) return error{std::string(name), {}, detail::too_large(largest_script)};
     const auto next = program::make(source, std::string(name), self.settings, self.app.thread_count());
     if (!next) return next.error();
-    if (const result<> installed = install_program(self.app, **next, self.declared); !installed)
-        return error{std::string(name), installed.error().place, installed.error().cause};
+    result<> installed = check_tags(self, (*next)->declared());
+    if (installed) installed = install_program(self.app, **next, self.declared);
+    if (!installed) return error{std::string(name), installed.error().place, installed.error().cause};
 
     self.running = *next;
     self.declared.systems = self.running->declared().systems;

@@ -147,6 +147,19 @@ TEST(lua_systems, no_misuse_breaks_a_precondition) {
               "");
 }
 
+TEST(lua_systems, a_tag_cannot_gain_fields_under_another_scripts_query) {
+    host game;
+    takt::lua::script other(game.app);
+    const char* const with_fields = "takt.define('mark', { 'x: i32' })";
+    game.play("takt.define 'mark'");
+    ASSERT_TRUE(other.load_text("takt.on_tick('watch', { takt.query 'mark' }, function() end)"));
+    EXPECT_TRUE(says(game.play(with_fields), "line 1: 'mark' cannot gain fields while the system 'watch'"));
+    game.app.step();
+
+    ASSERT_TRUE(other.load_text("takt.on_tick('watch', { takt.query 'with mark' }, function() end)"));
+    EXPECT_EQ(game.play(with_fields), "");
+}
+
 TEST(lua_systems, wait_only_for_what_they_declare) {
     host game({}, {.threads = 4});
     for (int i = 0; i != 200; ++i) game.world().spawn(position{}, health{});
