@@ -83,9 +83,11 @@ public:
 
     result<std::uint16_t> take_port(std::uint16_t port) {
         const int taken = port == 0 ? http_.bind_to_any_port(loopback) : http_.bind_to_port(loopback, port) ? port : -1;
-        if (taken < 0)
+        if (taken < 0) {
+            http_.stop(); // Until then, later versions of the library refuse every other port too.
             return error{
                 {}, {}, "cannot listen on 127.0.0.1:" + std::to_string(port) + ": it is in use, or not allowed"};
+        }
         ::listen(socket_, SOMAXCONN); // The library's backlog is shorter than a browser's first requests.
         port_ = std::to_string(taken);
         return static_cast<std::uint16_t>(taken);

@@ -181,6 +181,16 @@ TEST_F(explorer_server, says_why_it_cannot_listen) {
     EXPECT_FALSE(takt::explorer(app, {.port = 0, .token = "two words", .quiet = true}).status());
 }
 
+TEST_F(explorer_server, takes_a_free_port_after_one_that_is_in_use) {
+    inner::mailbox mail;
+    inner::server second(mail);
+    EXPECT_FALSE(second.take_port(web.port));
+    const takt::result<std::uint16_t> port = second.take_port(0);
+    ASSERT_TRUE(port);
+    second.start("secret");
+    EXPECT_EQ(site(':' + std::to_string(*port) + "/?token=secret").get("/?token=secret").status, 200);
+}
+
 TEST_F(explorer_server, has_the_same_token_after_a_restart_and_another_run) {
     const support::scratch_folder folder;
     setenv("XDG_RUNTIME_DIR", folder.path().c_str(), 1); // NOLINT(concurrency-mt-unsafe)
