@@ -78,6 +78,18 @@ TEST_F(explorer, says_why_an_edit_is_wrong_and_changes_nothing) {
     EXPECT_EQ(call("status")["history"]["last"], 2);
 }
 
+TEST_F(explorer, keeps_an_edit_that_stands_though_an_observer_threw) {
+    const takt::connection watching =
+        world.on_add<garden::rooted>([](entity) { throw std::runtime_error("stony ground"); });
+    call("step", R"("ticks": 3)");
+    call("seek", R"("tick": 1)");
+    EXPECT_TRUE(call.refuses(-32603, "stony ground", "add", R"("entity": @, "component": "rooted")"));
+    ASSERT_TRUE(world.has<garden::rooted>(bo));
+    EXPECT_EQ(call("seek", R"("tick": 0)")["history"]["last"], 1);
+    call.answer("seek", R"("tick": 1)");
+    EXPECT_TRUE(world.has<garden::rooted>(bo));
+}
+
 void expect_read_only(client& call, const char* why) {
     EXPECT_NE(call("status")["read_only"].dump().find(why), std::string::npos);
     for (const char* method : {"pause", "resume", "step", "seek", "blame", "set", "insert", "erase", "select", "add",

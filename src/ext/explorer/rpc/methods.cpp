@@ -38,7 +38,15 @@ json run_method(service& app, std::string_view name, const json* parameters) {
     // A client's edit must not end the program, as a spawn past the limit of ids would.
     const violation_scope as_error([](const violation& broken) { throw std::logic_error(std::string(broken.rule)); });
     const bool of_state = &asked.world() == &app.app.world();
-    json result = chosen.run(asked);
+    json result;
+    try {
+        result = chosen.run(asked);
+    } catch (const rpc_error&) {
+        throw; // A refusal has changed nothing.
+    } catch (...) {
+        app.edited(of_state); // What was done before an observer threw stands.
+        throw;
+    }
     app.edited(of_state);
     return result;
 }
