@@ -126,6 +126,17 @@ test("a field is plotted over the history, with who changed it and what else cha
     .waitFor();
 });
 
+test("an entity among the changes is the simulation's, whichever world was chosen", async (t) => {
+  const { page, pause, field, tab } = await explore(t, swarm("--entities=300"));
+  await pause();
+  await field("World").selectOption("cosmetic");
+  await tab("Changes");
+  await holds(field("World"), "simulation");
+  await page.getByRole("button", { name: /^position / }).click();
+  await page.getByRole("gridcell", { name: /^x / }).first().click();
+  await field("position.x").waitFor();
+});
+
 test("a query gives a table and a plot, and a mistake is pointed at", async (t) => {
   const { page, pause, tab, field } = await explore(t, swarm("--entities=300"));
   await pause();

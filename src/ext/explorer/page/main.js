@@ -67,6 +67,12 @@ async function refreshStatus() {
 
 /** Returns whether the program answered. */
 async function refreshAll() {
+  // Only the simulation has changes, and their handles would name other entities in the cosmetic world.
+  world.disabled = views.title() === "Changes";
+  if (world.disabled && state.world !== "simulation") {
+    world.value = "simulation";
+    chooseWorld();
+  }
   details.element.hidden = !withDetails.includes(views.title());
   const inSight = [views.view(), fieldHistory, details].filter((view) => view !== details || !view.element.hidden);
   const outcomes = await Promise.allSettled([refreshStatus(), ...inSight.map((view) => view.refresh())]);
