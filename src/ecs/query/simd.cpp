@@ -22,12 +22,20 @@ constexpr bool takes_sample(std::uint32_t call) noexcept {
 }
 
 // Worlds on different threads share a history. An update that is lost only delays a choice.
+// libc++ has std::atomic_ref only from version 19, which most Macs lack.
+#ifdef __GNUC__
+std::uint32_t load_shared(std::uint32_t& word) noexcept { return __atomic_load_n(&word, __ATOMIC_RELAXED); }
+void store_shared(std::uint32_t& word, std::uint32_t value) noexcept {
+    __atomic_store_n(&word, value, __ATOMIC_RELAXED);
+}
+#else
 std::uint32_t load_shared(std::uint32_t& word) noexcept {
     return std::atomic_ref(word).load(std::memory_order_relaxed);
 }
 void store_shared(std::uint32_t& word, std::uint32_t value) noexcept {
     std::atomic_ref(word).store(value, std::memory_order_relaxed);
 }
+#endif
 
 // The forms that one call of a loop runs, and the time of the one that it tries.
 class form_choice {

@@ -25,7 +25,7 @@ constexpr key_bits<K> ordered_bits(K key) noexcept {
     if constexpr (std::is_enum_v<K>) {
         return ordered_bits(static_cast<std::underlying_type_t<K>>(key));
     } else if constexpr (std::is_floating_point_v<K>) {
-        constexpr auto infinity = std::bit_cast<bits>(static_cast<K>(__builtin_inf()));
+        constexpr auto infinity = std::bit_cast<bits>(static_cast<K>(__builtin_huge_val()));
         const auto all = std::bit_cast<bits>(key);
         const bits size = all & ~sign;
         return size > infinity ? ~bits{0} : all == size ? sign + size : sign - size;
