@@ -17,7 +17,12 @@ endif()
 target_include_directories(takt_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(takt_c PRIVATE TAKT_C_BUILDING)
 # As in C++, systems compile in the user's files.
-target_compile_options(takt_c INTERFACE $<IF:$<BOOL:${MSVC}>,/fp:precise,-ffp-contract=off>)
+if(NOT MSVC)
+    target_compile_options(takt_c INTERFACE -ffp-contract=off)
+else()
+    target_compile_options(takt_c INTERFACE
+        "$<IF:$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>,/clang:-ffp-contract=off,/fp:precise>")
+endif()
 if(APPLE)
     target_link_options(takt_c PRIVATE "LINKER:-exported_symbol,_takt_*")
 elseif(NOT WIN32)
