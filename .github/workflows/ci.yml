@@ -17,7 +17,7 @@ jobs:
     name: ./dev ${{ matrix.command }}
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
@@ -60,9 +60,12 @@ jobs:
       - if: runner.os == 'Windows'
         uses: ilammy/msvc-dev-cmd@v1
       - if: runner.os == 'Windows'
-        run: choco install -y ccache ninja
+        run: >-
+          choco install -y ccache ninja
+          && vcpkg install --classic --triplet x64-windows-static-md nlohmann-json pugixml cli11 fast-float
+          && echo "CMAKE_PREFIX_PATH=$env:VCPKG_INSTALLATION_ROOT/installed/x64-windows-static-md" >> $env:GITHUB_ENV
       - if: runner.os == 'macOS'
-        run: brew install ccache ninja
+        run: brew install ccache ninja nlohmann-json pugixml cli11 fast_float
       - uses: actions/cache@v4
         with:
           path: build/ccache
