@@ -44,6 +44,14 @@ std::vector<const type_info*> app_view::event_types() const {
 
 bool app_view::is_frame_name(const std::string& name) const noexcept { return app_.systems.is_frame_name(name); }
 
+app_view::waiting_orders app_view::orders_against_removed(std::string_view system) const {
+    const system_record& record = app_.systems.named(system);
+    waiting_orders orders{record.after, record.before};
+    for (auto* names : {&orders.after, &orders.before})
+        std::erase_if(*names, [&](const std::string& name) { return app_.systems.find(name) != nullptr; });
+    return orders;
+}
+
 void app_view::move_behind(std::string_view system, std::string_view other) const {
     app_.begin_edit();
     app_.systems.move_behind(app_.systems.named(system), app_.systems.named(other));

@@ -43,6 +43,11 @@ public:
     [[nodiscard]] std::vector<const type_info*> event_types() const;
     /// Whether a frame system has or once had the name.
     [[nodiscard]] bool is_frame_name(const std::string& name) const noexcept;
+    /// What a system is to run after, and before, that has been removed. The order holds again if the name returns.
+    struct waiting_orders {
+        std::vector<std::string> after, before;
+    };
+    [[nodiscard]] waiting_orders orders_against_removed(std::string_view system) const;
     /// As if one system had been added right after another of its phase. A reloaded script keeps its order with it.
     void move_behind(std::string_view system, std::string_view other) const;
 

@@ -8,6 +8,7 @@
 #include <takt/base/detail/violation_scope.hpp>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 namespace takt::detail::scripting {
@@ -29,18 +30,22 @@ bool is_old_order(const declarations& old, const std::string& earlier, const std
 }
 
 /// Gives `stand_in` empty systems with the names, stages, groups and order of the real ones.
-void imitate_systems(app_ref stand_in, const std::vector<system_info>& real, const declarations& old) {
+void imitate_systems(app_ref stand_in, app_view app, const std::vector<system_info>& real, const declarations& old) {
     const auto nothing = [](const system_context&) {};
+    std::set<std::string> removed;
     const auto keep_order = [&](const system_info& each, const auto& added) {
         for (const system_info::wait& earlier : each.waits)
             if (earlier.reason.starts_with("ordered after") && !is_old_order(old, earlier.system, each.name))
                 added.after(earlier.system);
+        const app_view::waiting_orders waiting = app.orders_against_removed(each.name);
+        for (const std::string& name : waiting.after) added.after(*removed.insert(name).first);
+        for (const std::string& name : waiting.before) added.before(*removed.insert(name).first);
     };
     std::vector<std::pair<const system_info*, system_options<void, phase::tick>>> ticking;
     std::size_t stage = 0;
     for (const system_info& each : real) {
         if (each.when == phase::frame) {
-            add_system<phase::frame>(stand_in, each.name, {}, nothing);
+            keep_order(each, add_system<phase::frame>(stand_in, each.name, {}, nothing));
         } else if (each.when == phase::start) {
             keep_order(each, add_system<phase::start>(stand_in, each.name, {}, nothing));
         } else {
@@ -52,6 +57,10 @@ void imitate_systems(app_ref stand_in, const std::vector<system_info>& real, con
     for (const auto& [each, added] : ticking) {
         keep_order(*each, added);
         for (const std::string& group : each->groups) added.in_group(group);
+    }
+    for (const std::string& name : removed) {
+        add_system(stand_in, name, {}, nothing);
+        stand_in.remove_system(name);
     }
 }
 
@@ -131,7 +140,7 @@ result<> rehearse(app_ref app, program& next, const declarations& old, const std
     if (result<> named = check_names(app_view(app), next.declared(), old, present); !named) return named;
     takt::app<> stand_in{{.threads = 1}};
     for (const type_info* type : list_types(app.world())) static_cast<void>(declare_type(stand_in.world(), *type));
-    imitate_systems(stand_in, present, old);
+    imitate_systems(stand_in, app_view(app), present, old);
     if (result<> defined = check_types(stand_in.world(), next.declared(), old); !defined) return defined;
     if (result<> swapped = swap_systems(stand_in, next, old, present); !swapped) return swapped;
     static_cast<void>(list_systems(stand_in)); // finds an order that cannot be met

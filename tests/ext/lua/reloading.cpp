@@ -133,6 +133,20 @@ TEST(lua_reloading, systems_run_in_the_order_of_the_file_where_the_old_ones_did)
     EXPECT_EQ(order_of(game.app), "first last ");
 }
 
+TEST(lua_reloading, an_order_against_a_removed_system_holds_when_its_name_returns) {
+    host game;
+    game.play(empty_systems({"a"}));
+    game.app.on_tick("b", [] {}).after("a");
+    game.app.on_tick("c", [] {}).before("a");
+    game.app.step();
+    EXPECT_EQ(game.play(""), "");
+    EXPECT_TRUE(says(game.play("takt.on_tick('a', { after = 'b' }, print)"), "has a cycle"));
+    EXPECT_TRUE(says(game.play("takt.on_tick('a', { before = 'c' }, print)"), "has a cycle"));
+    EXPECT_TRUE(says(game.play("takt.on_start('a', {}, print)"), "among their like"));
+    EXPECT_EQ(game.play(empty_systems({"a"})), "");
+    EXPECT_EQ(order_of(game.app), "c a b ");
+}
+
 TEST(lua_reloading, another_script_follows_a_type_but_cannot_change_it) {
     host game;
     game.play(first_version);
