@@ -67,7 +67,7 @@ const system_declaration* program::system_taking_tag(std::string_view name) cons
     for (std::size_t i = 0; i != bound_.systems.size(); ++i)
         for (const std::vector<query_term>& terms : bound_.systems[i].access.queries)
             for (const auto [type, kind] : terms)
-                if (gives_value(kind) && current_type(*bound_.world, *type).life.empty && type->stable_name() == name)
+                if (has_values(kind) && current_type(*bound_.world, *type).life.empty && type->stable_name() == name)
                     return &declared().systems[i];
     return nullptr;
 }

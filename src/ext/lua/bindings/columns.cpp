@@ -47,7 +47,7 @@ struct open_field {
     std::uint64_t given[batch_size] = {}; ///< The bytes that were copied in, to tell what the script changed.
 
     [[nodiscard]] void* at(std::size_t row) const noexcept { return part->rows[row] + offset; }
-    [[nodiscard]] bool writable() const noexcept { return part->term != nullptr && may_write(part->term->kind); }
+    [[nodiscard]] bool writable() const noexcept { return part->term != nullptr && is_write(part->term->kind); }
 };
 
 /// Calls `use(T{})` for a plain number's type, and says whether it is one.
@@ -284,7 +284,7 @@ int start_column_loop(lua_State* lua) {
     for (const query_term& term : query.terms()) {
         if (term.kind == term_kind::optional_read || term.kind == term_kind::optional_write)
             throw_error(lua, "a query with an optional term has no columns; use 'each'");
-        if (gives_value(term.kind)) add_batch_part(lua, &term);
+        if (has_values(term.kind)) add_batch_part(lua, &term);
     }
     lua_setiuservalue(lua, 2, 1);
     lua_pushnil(lua);

@@ -3,6 +3,7 @@
 // What a script's system is called with, and the functions of the table `takt` that ask the world.
 // The interpreter opens them once, and pushes the parameters for each run.
 
+#include "ecs/dynamic/query_data.hpp"
 #include "ext/lua/interpreter.hpp"
 
 namespace takt::detail::scripting {
@@ -58,11 +59,6 @@ struct match_cursor {
         }
     }
 };
-
-[[nodiscard]] constexpr bool gives_value(term_kind kind) noexcept { return kind <= term_kind::optional_read; }
-[[nodiscard]] constexpr bool may_write(term_kind kind) noexcept {
-    return kind == term_kind::write || kind == term_kind::optional_write;
-}
 
 /// `query:columns()`.
 int start_column_loop(lua_State* lua);

@@ -20,8 +20,8 @@ int next_row(lua_State* lua) {
     luaL_checkstack(lua, static_cast<int>(terms.size()) + 8, nullptr);
     push_entity(lua, at.page.entity_at(at.slot));
     for (std::size_t i = 0; i != terms.size(); ++i)
-        if (gives_value(terms[i].kind))
-            push_view(lua, {terms[i].type, at.page.columns()[i].at(at.slot)}, may_write(terms[i].kind));
+        if (has_values(terms[i].kind))
+            push_view(lua, {terms[i].type, at.page.columns()[i].at(at.slot)}, is_write(terms[i].kind));
     ++at.slot;
     return lua_gettop(lua) - below;
 }
@@ -43,8 +43,8 @@ int query_get(lua_State* lua) {
     const int below = lua_gettop(lua);
     luaL_checkstack(lua, static_cast<int>(query.terms().size()) + 8, nullptr);
     for (const auto [type, kind] : query.terms())
-        if (gives_value(kind))
-            push_view(lua, {type, may_write(kind) ? context.edit(e, *type) : context.get(e, *type)}, may_write(kind));
+        if (has_values(kind))
+            push_view(lua, {type, is_write(kind) ? context.edit(e, *type) : context.get(e, *type)}, is_write(kind));
     return lua_gettop(lua) - below;
 }
 
