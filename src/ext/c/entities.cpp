@@ -195,6 +195,7 @@ takt_status takt_unlink(takt_world* world, takt_entity source, takt_entity targe
         if (system != nullptr && target == 0) return system->commands().unlink(type, target_in(world, source));
         if (system != nullptr)
             return system->commands().unlink(type, target_in(world, source), target_in(world, target));
+        if (!whole(world).alive(entity_from(source))) raise(TAKT_REFUSED, "the entity is not alive");
         if (target != 0 && !entity_from(target)) raise(TAKT_REFUSED, "the target is no entity");
         accepted(takt::unlink_entities(whole(world), type, entity_from(source), entity_from(target)));
     });

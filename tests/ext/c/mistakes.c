@@ -182,6 +182,8 @@ void test_mistakes(void) {
     null_is_misuse(app, world, type, query);
     bad_input_is_refused(app, world, type);
     broken_rules_are_misuse(app, world, type);
+    FAILS(TAKT_REFUSED, "not alive",
+          takt_unlink(world, (takt_entity)99 << 32 | 1, 0, define_one(world, "likes", NULL, 0)));
     invalid_bytes_are_not_saved("bool", &(uint8_t){2}, 1);
     invalid_bytes_are_not_saved("entity", &(takt_entity){UINT64_MAX}, sizeof(takt_entity));
     CHECK(hash_of(world) == hash);
