@@ -52,7 +52,7 @@ for name in "${builds[@]}"; do
     choose "$name"
     start=$SECONDS
     logged "$name" "does not build" build "$name"
-    hash=$("${runner[@]}" "$work/$name/cross_scene$suffix" write "$name") || fail "$name does not give the recorded hash"
+    hash=$(timeout 600 "${runner[@]}" "$work/$name/cross_scene$suffix" write "$name") || fail "$name does not give the recorded hash"
     for file in "${builds[0]}".*; do cmp "$file" "$name${file#"${builds[0]}"}"; done
     $scene_only || logged "$name" "fails in another target" build_the_rest "$name"
     printf '%-14s %s  (%d s)\n' "$name" "${hash%$'\r'}" $((SECONDS - start))
@@ -61,7 +61,7 @@ done
 for place in "${!builds[@]}"; do
     name=${builds[place]}
     choose "$name"
-    "${runner[@]}" "$work/$name/cross_scene$suffix" read "${builds[place - 1]}" >/dev/null ||
+    timeout 600 "${runner[@]}" "$work/$name/cross_scene$suffix" read "${builds[place - 1]}" >/dev/null ||
         fail "$name cannot continue from the files of ${builds[place - 1]}"
 done
 ((${#builds[@]} == 0)) || echo "cross: ${#builds[@]} builds agree, and each continues from another's saves and replays"

@@ -8,7 +8,8 @@ all=(gcc-O0 gcc-O3 gcc-native clang-libc++ gcc-newest clang-newest x86 arm32 arm
 cross_linux() {
     compiler=$1-g++
     options=(-DCMAKE_SYSTEM_NAME=Linux "-DCMAKE_SYSTEM_PROCESSOR=$2")
-    runner=("qemu-${2/i686/i386}" -L "/usr/$1")
+    # Without the path, the loader would take this machine's own 32-bit C library, if it has one, and threads would hang.
+    runner=("qemu-${2/i686/i386}" -L "/usr/$1" -E "LD_LIBRARY_PATH=/usr/$1/lib")
 }
 
 # Sets `compiler`, `flags`, `optimise` and `options` for CMake, `runner` to what runs a program, and its `suffix`.
