@@ -79,5 +79,8 @@ endif()
 if(NOT TARGET takt-sheet)
     return()
 endif()
+# Only pugixml's headers are lent, so what calls it must be an object that takt-sheet can leave out.
+file(GLOB track_sources ${root}/src/assets/track/*.cpp)
+set_source_files_properties(${track_sources} TARGET_DIRECTORY takt_assets PROPERTIES UNITY_GROUP track)
 file(WRITE "${PROJECT_BINARY_DIR}/größe 世界.json" [[{"meta": {"image": "a.png"}, "frames": {"keg": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}}}]])
 add_test(NAME file_name_beyond_ascii COMMAND takt-sheet "größe 世界.json")
