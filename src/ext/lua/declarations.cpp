@@ -29,7 +29,7 @@ declarations& open_for_declaring(lua_State* lua) {
 std::string take_string(lua_State* lua, std::string_view what) {
     if (lua_type(lua, -1) != LUA_TSTRING)
         throw_error(lua, std::string(what) + " must be a string, not a " + luaL_typename(lua, -1));
-    sandbox::of(lua).hold_memory(lua, 128 + lua_rawlen(lua, -1));
+    sandbox::of(lua).hold_memory(lua, 128 + string_at(lua, -1).size());
     std::string text(string_at(lua, -1));
     lua_pop(lua, 1);
     return text;

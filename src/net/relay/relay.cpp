@@ -3,6 +3,7 @@
 #include <takt/base/detail/text.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace takt::detail::net {
 namespace {
@@ -79,7 +80,8 @@ nanoseconds relay_core::update() {
 void relay_core::accept(const transport_event& event) {
     const auto from_there =
         std::ranges::count_if(callers, [&](const auto& each) { return each.second.address == event.address; });
-    if (callers.size() >= options_.max_connections || from_there >= options_.max_connections_per_address) {
+    if (callers.size() >= options_.max_connections ||
+        std::cmp_greater_equal(from_there, options_.max_connections_per_address)) {
         secure_connection::greet_as_full(link_, event.connection);
         return link_.close(event.connection);
     }
@@ -132,7 +134,8 @@ void relay_core::found_match(caller& line, const join_message& request) {
     matches.remove_if([](const match& each) { return each.empty(); });
     if (matches.size() >= options_.max_matches)
         return line.refuse("the relay has reached its limit of " + std::to_string(options_.max_matches) + " matches");
-    if (std::ranges::count(matches, line.address, &match::founder_address) >= options_.max_matches_per_address)
+    if (std::cmp_greater_equal(std::ranges::count(matches, line.address, &match::founder_address),
+                               options_.max_matches_per_address))
         return line.refuse("this address has reached its limit of " + std::to_string(options_.max_matches_per_address) +
                            " matches");
     matches.emplace_back(request, line.address, options_, now_).admit(line, request);

@@ -120,7 +120,7 @@ private:
 
     void fill_from(mutable_text to, int index, std::string_view what) const {
         if (lua_type(lua_, index) != LUA_TSTRING) refuse_value(lua_, index, what, "a string");
-        sandbox::of(lua_).hold_memory(lua_, lua_rawlen(lua_, index));
+        sandbox::of(lua_).hold_memory(lua_, string_at(lua_, index).size());
         to.assign(string_at(lua_, index));
     }
 
