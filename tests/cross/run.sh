@@ -26,6 +26,9 @@ build() {
 # The first three differ only in flags from the build of `./dev test`, which has every target.
 build_the_rest() {
     [[ $1 == gcc-O[03] || $1 == gcc-native ]] && return
+    if [[ $1 == windows ]]; then
+        libuv_for_windows && cmake "-DLIBUV=$toolchains/libuv-windows/libuv.a" "$work/$1" || return
+    fi
     cmake --build "$work/$1" --target cross_all -- -k 0 && ctest --test-dir "$work/$1" --output-on-failure --timeout 300
 }
 

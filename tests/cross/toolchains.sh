@@ -63,3 +63,14 @@ choose() {
         ;;
     esac
 }
+
+# Builds $toolchains/libuv-windows/libuv.a once, from the source of this system's package, since none is packaged for MinGW.
+libuv_for_windows() (
+    mkdir -p "$toolchains/libuv-windows/lists/partial" && cd "$toolchains/libuv-windows" || exit
+    [[ -f libuv.a ]] && exit
+    apt-cache madison libuv1 | awk '{ sub("/", " ", $6); print "deb-src", $5, $6 }' >sources.list
+    local apt=(apt-get -q -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists"
+        -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+    "${apt[@]}" update && "${apt[@]}" source --tar-only libuv1 && tar --strip-components=1 -xf libuv1_*.orig.tar.?z &&
+        "${compiler/g++/gcc}" -w -c -DWIN32_LEAN_AND_MEAN -Iinclude -Isrc src/*.c src/win/*.c && llvm-ar-19 rcs libuv.a ./*.o
+)
