@@ -51,6 +51,10 @@ public:
         // SDL's software renderer draws the thin triangles of smooth edges unevenly.
         ImGui::GetStyle().TabRounding = 0;
         ImGui::GetStyle().AntiAliasedLines = false;
+#if IMGUI_VERSION_NUM >= 19280
+        // Each command sets all the state that it needs.
+        ImGui::GetPlatformIO().DrawCallback_ResetRenderState = [](const ImDrawList*, const ImDrawCmd*) {};
+#endif
         detail::inspector::event_feed::set_up();
         presenting_ = renderer.before_present.connect([this](SDL_Renderer* native) { present(native); });
     }
@@ -141,8 +145,10 @@ private:
 
     bool draw(SDL_Renderer* native, const ImDrawList& list, const ImDrawCmd& command) {
         if (command.UserCallback != nullptr) {
-            if (command.UserCallback != ImDrawCallback_ResetRenderState)
-                command.UserCallback(&list, &command); // NOLINT
+#ifdef ImDrawCallback_ResetRenderState
+            if (command.UserCallback == ImDrawCallback_ResetRenderState) return true; // NOLINT
+#endif
+            command.UserCallback(&list, &command);
             return true;
         }
         const ImVec4 edges = command.ClipRect;
