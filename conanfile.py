@@ -40,8 +40,10 @@ class Takt(ConanFile):  # type: ignore[misc]  # Conan has no type hints.
         for part in ("TESTS", "EXAMPLES", "APPS", "BENCHMARKS"):
             toolchain.cache_variables[f"TAKT_BUILD_{part}"] = False
         # Only what Conan provides counts, so that the package does not depend on what the machine has installed.
-        for places in ("CMAKE_SYSTEM_PATH", "SYSTEM_ENVIRONMENT_PATH"):
-            toolchain.variables[f"CMAKE_FIND_USE_{places}"] = False
+        roots = [self.generators_folder, *(each.package_folder for each in self.dependencies.host.values())]
+        toolchain.variables["CMAKE_FIND_ROOT_PATH"] = ";".join(roots).replace("\\", "/")
+        for kind in ("PACKAGE", "INCLUDE", "LIBRARY"):
+            toolchain.variables[f"CMAKE_FIND_ROOT_PATH_MODE_{kind}"] = "ONLY"
         toolchain.generate()
 
     def build(self) -> None:
