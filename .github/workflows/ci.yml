@@ -60,6 +60,7 @@ jobs:
       - if: runner.os == 'Windows'
         uses: ilammy/msvc-dev-cmd@v1
       - if: runner.os == 'Windows'
+        shell: pwsh
         run: >-
           choco install -y ccache ninja
           && vcpkg install --classic --triplet x64-windows-static-md nlohmann-json pugixml cli11 fast-float
