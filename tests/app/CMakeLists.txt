@@ -14,12 +14,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SYSTEM_NAME STREQUAL 
     endforeach()
 endif()
 
-takt_add_test(app_features SOURCES changes.cpp edges.cpp events.cpp features_model.cpp ordering.cpp
-    LIBRARIES takt::state)
-takt_add_test(app_guarantees SOURCES guarantees/mistakes.cpp guarantees/throwing.cpp guarantees/watching.cpp
-    LIBRARIES takt::state)
-takt_add_test(app_levels SOURCES levels/groups.cpp levels/levels.cpp levels/model.cpp levels/modes.cpp levels/removal.cpp
-    LIBRARIES takt::state)
-takt_add_test(app_queries SOURCES queries_model.cpp LIBRARIES takt::state)
-takt_add_test(app_dynamic SOURCES dynamic/model.cpp dynamic/systems.cpp LIBRARIES takt::state)
+takt_add_test(app_features LIBRARIES takt::state SOURCES changes.cpp edges.cpp events.cpp features_model.cpp ordering.cpp
+    queries_model.cpp guarantees/mistakes.cpp guarantees/throwing.cpp guarantees/watching.cpp)
+takt_add_test(app_changing LIBRARIES takt::state SOURCES dynamic/model.cpp dynamic/systems.cpp levels/groups.cpp
+    levels/levels.cpp levels/model.cpp levels/modes.cpp levels/removal.cpp)
 add_subdirectory(plugin)

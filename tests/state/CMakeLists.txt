@@ -1,14 +1,9 @@
-takt_add_test(saves SOURCES diff/desync.cpp hash/hash.cpp save/save.cpp load/save_changes.cpp load/save_damage.cpp
-    save/advice.cpp codec/bulk_paths.cpp codec/value_codec.cpp
-    LIBRARIES takt::state)
+takt_add_test(saves LIBRARIES takt::state SOURCES audit/audit.cpp codec/bulk_paths.cpp codec/value_codec.cpp diff/desync.cpp
+    hash/hash.cpp load/owning_values.cpp load/program_changes.cpp load/save_changes.cpp load/save_damage.cpp
+    load/system_values.cpp load/value_guesses.cpp save/advice.cpp save/loads_again.cpp save/save.cpp)
 if(TARGET test_saves)
     target_compile_definitions(test_saves PRIVATE SAVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/files/")
 endif()
-takt_add_test(loads LIBRARIES takt::state
-    SOURCES load/owning_values.cpp load/program_changes.cpp load/system_values.cpp load/value_guesses.cpp save/loads_again.cpp)
-takt_add_test(audit SOURCES audit/audit.cpp LIBRARIES takt::state)
-takt_add_test(external_state LIBRARIES takt::state SOURCES external/external_state.cpp external/model.cpp
-    save/of_snapshots.cpp)
 takt_add_test(save_allocation SOURCES save/save_allocation.cpp LIBRARIES takt::state)
 
 takt_add_test(netcode LIBRARIES takt::state
@@ -18,13 +13,14 @@ if(TARGET test_netcode)
         TAKT_CHECKED=$<BOOL:${TAKT_CHECKED}>)
 endif()
 takt_add_test(rewind_threads SOURCES rollback/threads.cpp LIBRARIES takt::state)
-takt_add_test(paged_vector SOURCES kinds/paged.cpp LIBRARIES takt::state)
-takt_add_test(kinds SOURCES kinds/model.cpp kinds/old_saves.cpp kinds/self_check.cpp kinds/values.cpp LIBRARIES takt::state)
 
+# These share the types of kinds/estate.hpp and pond.hpp, which take long to compile.
+takt_add_test(kinds LIBRARIES takt::state SOURCES external/external_state.cpp external/model.cpp kinds/model.cpp
+    kinds/old_saves.cpp kinds/paged.cpp kinds/self_check.cpp kinds/values.cpp open/open_save.cpp open/strange_tables.cpp
+    save/of_snapshots.cpp)
 set(released_files ${PROJECT_SOURCE_DIR}/tests/released/release_1/files)
-takt_add_test(open_save SOURCES open/open_save.cpp open/strange_tables.cpp LIBRARIES takt::state)
-if(TARGET test_open_save)
-    target_compile_definitions(test_open_save PRIVATE RELEASED_FILES="${released_files}/")
+if(TARGET test_kinds)
+    target_compile_definitions(test_kinds PRIVATE RELEASED_FILES="${released_files}/")
 endif()
 if(TARGET takt-state)
     add_test(NAME state_program WORKING_DIRECTORY ${released_files}
