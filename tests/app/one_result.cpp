@@ -123,4 +123,28 @@ TEST(one_result, ticks_that_have_run_before_take_no_more_memory) {
     EXPECT_EQ(again(), 0U);
 }
 
+TEST(one_result, nor_do_they_when_their_loops_are_cut_more_finely) {
+    struct cutting_executor final : takt::executor {
+        [[nodiscard]] unsigned thread_count() const noexcept override { return 2; }
+        void run(std::size_t count, range_body body) override {
+            for (std::size_t i = 0; i < count; i += piece) body(i, std::min(count, i + piece));
+        }
+        std::size_t piece = 1'000;
+    } pool;
+    support::limited_memory memory;
+    takt::world world({.pool = &pool, .memory = &memory});
+    world.spawn_many(20'000, place{});
+    const auto mark_a_few = [&] {
+        world.defer([&](takt::commands commands) {
+            world.query<const place>().par_each([&](takt::entity e, const place&) {
+                if (e.index() % 64 == 0) commands.add(e, tired{});
+            });
+        });
+        return memory.allocations;
+    };
+    const std::size_t warm = mark_a_few();
+    pool.piece = 1;
+    EXPECT_EQ(mark_a_few(), warm);
+}
+
 } // namespace one_result_test

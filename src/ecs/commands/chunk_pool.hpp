@@ -10,6 +10,10 @@
 
 namespace takt::detail {
 
+/// How finely a parallel loop is cut: enough to balance skewed work, and little enough that taking a piece costs
+/// nothing beside running it.
+inline constexpr std::size_t most_pieces = 256;
+
 /// The recording buffers of one world, shared by all its journals and threads.
 ///
 /// A used chunk goes back to a free list of the thread that filled it. That thread takes it again without a lock, and

@@ -7,8 +7,6 @@
 namespace takt::detail {
 namespace {
 
-// Enough pieces to balance skewed work, and few enough that taking one costs nothing beside running it.
-constexpr std::size_t most_pieces = 256;
 // A system that has been quick so far runs a loop of fewer pages than this without asking for help.
 constexpr std::size_t few_pages = 16;
 
