@@ -21,7 +21,7 @@ INNER_INTERFACE = {
     "ecs/world_view.hpp", "ecs/world_builder.hpp", "ecs/validate.hpp", "ecs/snapshot/packed_column.hpp",
     "ecs/system_outline.hpp", "ecs/external/external_image.hpp", "ecs/reflect/value_text.hpp",
     "ecs/entity_batch.hpp", "ecs/snapshot_view.hpp", "ecs/tracking/compare.hpp", "ecs/snapshot/page_plan.hpp", "ecs/reflect/scalar_parse.hpp",
-    "ecs/runtime/made_type.hpp", "ecs/runtime/holder_types.hpp",
+    "ecs/runtime/made_type.hpp", "ecs/runtime/holder_types.hpp", "ecs/dynamic/term_kinds.hpp",
     *(f"ecs/storage/{name}.hpp" for name in ("bits", "column", "memory", "poison", "resource_slot", "system_key", "values")),
     "app/app_view.hpp", "app/app_state.hpp", "app/listener.hpp", "app/zone.hpp",
 }

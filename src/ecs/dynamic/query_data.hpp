@@ -1,5 +1,7 @@
 #pragma once
 
+#include "term_kinds.hpp"
+
 #include <takt/ecs/dynamic_query.hpp>
 
 #include <atomic>
@@ -46,11 +48,6 @@ struct term_fault {
 
 /// The first term that no query can have; or none outside a system, if `in_system` is false.
 [[nodiscard]] std::optional<term_fault> first_fault(std::span<const query_term> terms, bool in_system);
-
-[[nodiscard]] constexpr bool has_values(term_kind kind) noexcept { return kind <= term_kind::optional_read; }
-[[nodiscard]] constexpr bool is_write(term_kind kind) noexcept {
-    return kind == term_kind::write || kind == term_kind::optional_write;
-}
 
 /// Terms, and the column of the text at which each starts.
 struct parsed_query {

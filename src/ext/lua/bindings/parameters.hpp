@@ -3,7 +3,7 @@
 // What a script's system is called with, and the functions of the table `takt` that ask the world.
 // The interpreter opens them once, and pushes the parameters for each run.
 
-#include "ecs/dynamic/query_data.hpp"
+#include "ecs/dynamic/term_kinds.hpp"
 #include "ext/lua/interpreter.hpp"
 
 namespace takt::detail::scripting {
