@@ -62,7 +62,7 @@ private:
     std::uint32_t version_ = 1;
     std::vector<const type_info*> open_lists_; ///< Those whose element is being added.
     std::vector<const type_info*> named_;      ///< The structs and variants that have an entry.
-    bool has_made_type_ = false;
+    bool has_many_origins_ = false;
     std::vector<std::string> entries_;
     std::map<const type_info*, std::uint32_t> by_type_;
     std::map<std::string, std::uint32_t> by_entry_;

@@ -55,12 +55,15 @@ std::uint32_t type_table_writer::reserve_entry(const type_info& type) {
     return by_type_[&type] = static_cast<std::uint32_t>(entries_.size() - 1);
 }
 
-// A run-time type and the C++ type that it equals are one entry, as they would be if both were C++.
+// A type has an info in each shared library that uses it, and perhaps one made at run time. They are one entry, so the
+// bytes do not depend on how the program was put together.
 const type_info* type_table_writer::twin_of(const type_info& type) {
-    has_made_type_ = has_made_type_ || type.id.made != nullptr;
-    if (!has_made_type_) return nullptr;
+    has_many_origins_ = has_many_origins_ || type.id.made != nullptr ||
+                        (!named_.empty() && type.id.module != named_.front()->id.module);
+    if (!has_many_origins_) return nullptr;
     const auto twin = std::find_if(named_.begin(), named_.end(), [&](const type_info* other) {
-        return (type.id.made != nullptr || other->id.made != nullptr) && are_twins(*other, type, likeness::fields);
+        return (type.id.made != nullptr || type.id.module != other->id.module) &&
+               are_twins(*other, type, likeness::fields);
     });
     return twin != named_.end() ? *twin : nullptr;
 }
