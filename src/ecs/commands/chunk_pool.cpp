@@ -76,7 +76,8 @@ chunk* chunk_pool::take_with_lock(std::size_t which) {
     // How many chunks are left part full depends on how the threads split the work. Growing far ahead of need keeps
     // that chance from causing an allocation in a warmed-up tick. On a busy machine each piece of a loop may begin one.
     if (blocks->exhausted())
-        blocks->add_slab(which != 0 ? 0 : 3 * blocks->blocks() + (threads_ == 1 ? 4 : most_pieces + 16 * threads_));
+        blocks->add_slab(
+            which != 0 ? 0 : 3 * blocks->blocks() + (threads_ == 1 ? 4 : most_pieces + std::size_t{16} * threads_));
     auto* made = static_cast<chunk*>(blocks->take());
     ++in_use_;
     return made;
